@@ -1,0 +1,1 @@
+"""Daemons that tend an argument graph in Neo4j. The timer observes, a person decides."""

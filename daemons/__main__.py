@@ -1,0 +1,4 @@
+from daemons.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""One file format each, to and from a `Document`. No database."""

@@ -1,0 +1,1 @@
+"""The one way to write: tiers, shapes, provenance and the log, in one transaction."""

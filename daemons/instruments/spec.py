@@ -1,0 +1,69 @@
+"""What a daemon is. It describes; the framework stamps, validates and writes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daemons.model.change import Operation
+from daemons.model.finding import Observation
+from daemons.model.graph import ArgumentGraph
+from daemons.model.load import load
+from daemons.settings import Settings
+from daemons.signals.bundle import Signals
+
+
+@dataclass
+class Scene:
+    """All that a rule can see. One scene serves every rule of a pass."""
+
+    graph: ArgumentGraph
+    today: date
+    settings: Settings
+    signals: Signals
+    stored_embeddings: frozenset[str] = frozenset()
+    """The ids of the `Embedding` nodes in the graph."""
+
+    @cached_property
+    def load(self) -> NDArray[np.float64]:
+        """How much of the debate turns on each claim."""
+        return load(self.graph)
+
+
+@dataclass(frozen=True)
+class Commit:
+    """Commit-tier operations, written in one transaction without waiting for a person."""
+
+    change: tuple[Operation, ...]
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    """What a rule could not check, so that it is never reported as fine."""
+
+    count: int
+    what: str
+    """Follows the count: "premises have no date"."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`find` raises `Blocked` if a model that it needs is not to be had."""
+
+    name: str
+    find: Callable[[Scene], Iterable[Observation | Commit | Unchecked]]
+    needs: tuple[str, ...] = ()
+    """The signal mechanisms that it uses."""
+    urgent: bool = False
+    """Its findings neither wait for room in the backlog nor expire."""
+
+
+@dataclass(frozen=True)
+class Daemon:
+    name: str
+    version: str
+    purpose: str
+    rules: tuple[Rule, ...] = field(default_factory=tuple)

@@ -1,0 +1,1 @@
+"""Plain types and pure functions: the graph, changes, findings. No I/O."""

@@ -1,0 +1,119 @@
+"""What a daemon brings to a person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+from daemons.model.change import Operation
+from daemons.model.codec import digest
+from daemons.model.fragment import Ref
+from daemons.model.graph import ArgumentGraph
+from daemons.model.vocabulary import CLAIM
+from daemons.model.witness import Fact, Passed, Ring, Unlinked
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    ACCEPTED = "accepted"
+    CONFIRMED = "confirmed"
+    REJECTED = "rejected"
+    UNDONE = "undone"
+    EXPIRED = "expired"
+    INVALIDATED = "invalidated"
+    RESOLVED = "resolved"
+    WITHDRAWN = "withdrawn"
+
+
+class Signal(NamedTuple):
+    """One measurement. `mechanism` is `lexical`, `embedding`, `nli` or `llm`; `detail` says it in words."""
+
+    mechanism: str
+    name: str
+    value: float
+    detail: str
+    model: str | None = None
+
+
+class Move(NamedTuple):
+    """An edit offered to a person, with the arguments that the daemon can fill in. A key may repeat."""
+
+    name: str
+    arguments: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Observation:
+    """What a rule saw. With a `change` it is a proposal, otherwise a flag; with `signals` it is judged."""
+
+    about: tuple[str, ...]
+    """The ids of the claims at fault or paired, not of their context."""
+    summary: str
+    """What is wrong, in a sentence or two. The claims' texts are shown beside it."""
+    evidence: tuple[str, ...] = ()
+    """Lines that let a reader check it."""
+    witness: tuple[Fact, ...] = ()
+    """While all of these hold, the fault stands. They are part of the finding's identity."""
+    signals: tuple[Signal, ...] = ()
+    moves: tuple[Move, ...] = ()
+    change: tuple[Operation, ...] = ()
+    weight: float = 0.0
+    """Its rank in the queue, heaviest first: as a rule, the load on its claims."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """An observation with its identity, which no load, wording, time or daemon version enters."""
+
+    daemon: str
+    rule: str
+    seen: Observation
+    content_hash: str
+
+    @classmethod
+    def of(cls, daemon: str, rule: str, seen: Observation, graph: ArgumentGraph) -> "Finding":
+        return cls(daemon, rule, seen, content_hash(seen, graph))
+
+    @property
+    def id(self) -> str:
+        return digest(f"{self.daemon}\n{self.rule}\n{self.content_hash}")[:12]
+
+    @property
+    def tier(self) -> str:
+        return "propose" if self.seen.change else "flag"
+
+    def nodes(self) -> set[Ref]:
+        """Every node that the finding names."""
+        named = {node for fact in self.seen.witness for node in fact.nodes()}
+        return named | {Ref(CLAIM, claim) for claim in self.seen.about}
+
+    def content_stands(self, graph: ArgumentGraph) -> bool:
+        return content_hash(self.seen, graph) == self.content_hash
+
+    def false_facts(self, graph: ArgumentGraph, today: date) -> list[Fact]:
+        return [fact for fact in self.seen.witness if not fact.holds(graph, today)]
+
+
+def content_hash(seen: Observation, graph: ArgumentGraph) -> str:
+    """A hash of the claims' texts and the witness, in no order."""
+    index = graph.claims.index
+    texts = [f"{c!a} {graph.text[index[c]] if c in index else None!a}" for c in set(seen.about)]
+    return digest("\n".join(sorted(texts) + sorted({_spelling(fact) for fact in seen.witness})))
+
+
+def heaviest_first(findings: Sequence[Finding]) -> list[Finding]:
+    # Rounding keeps the order of a sum's terms from deciding between equal weights.
+    return sorted(findings, key=lambda finding: (-round(finding.seen.weight, 6), finding.content_hash))
+
+
+def _spelling(fact: Fact) -> str:
+    # Stored ids depend on this, and so on the names of the facts and their fields. A test pins it.
+    match fact:
+        case Passed():
+            fact = replace(fact, days=0)
+        case Ring(edges):
+            fact = Ring(tuple(sorted(edges)))
+        case Unlinked(edge) if edge.end < edge.start:
+            fact = Unlinked(edge._replace(start=edge.end, end=edge.start))
+    return ascii(fact)

@@ -1,0 +1,210 @@
+"""The read-only picture that daemons see: columns and integer indexes, so that a million claims fit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daemons.model.fragment import Edge, Fragment, Ref
+from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, AUTHOR, CLAIM, ENDS, PROPERTIES, SOURCE
+
+Indexes = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+@dataclass
+class Nodes:
+    """The nodes of one label. Their order means nothing: break ties by id.
+
+    Values are as people wrote them, which may be of any type.
+    """
+
+    label: str
+    ids: list[str]
+    props: dict[str, dict[int, Any]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.ids, range(len(self.ids)), strict=True))
+
+    def ref(self, i: int) -> Ref:
+        return Ref(self.label, self.ids[i])
+
+    def column(self, key: str) -> dict[int, Any]:
+        """A property's values, by the index of each node that has it."""
+        return self.props.get(key, {})
+
+    def get(self, i: int, key: str) -> Any:
+        return self.column(key).get(i)
+
+    def where(self, key: str, *values: Any) -> Mask:
+        """Which nodes have one of these values, or any value if none is given."""
+        mask = np.zeros(len(self), dtype=bool)
+        mask[[i for i, value in self.column(key).items() if not values or value in values]] = True
+        return mask
+
+
+class _Adjacency:
+    def __init__(self, keys: Indexes, values: Indexes, degree: Indexes) -> None:
+        self._values = values[np.argsort(keys, kind="stable")]
+        self._offsets = np.concatenate(([0], np.cumsum(degree)))
+
+    def __getitem__(self, key: int) -> list[int]:
+        found: list[int] = self._values[self._offsets[key] : self._offsets[key + 1]].tolist()
+        return found
+
+
+@dataclass
+class Edges:
+    """The distinct edges of one type, as indexes into the nodes at each end."""
+
+    start: Indexes
+    end: Indexes
+    shape: tuple[int, int]
+    machine: Mask
+    """Which of them a daemon wrote or proposed."""
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def pairs(self) -> list[tuple[int, int]]:
+        return list(zip(self.start.tolist(), self.end.tolist(), strict=True))
+
+    def out(self, start: int) -> list[int]:
+        return self._forward[start]
+
+    def into(self, end: int) -> list[int]:
+        return self._backward[end]
+
+    def only(self, keep: Mask | Indexes) -> "Edges":
+        return Edges(self.start[keep], self.end[keep], self.shape, self.machine[keep])
+
+    @cached_property
+    def out_degree(self) -> Indexes:
+        return np.bincount(self.start, minlength=self.shape[0])
+
+    @cached_property
+    def in_degree(self) -> Indexes:
+        return np.bincount(self.end, minlength=self.shape[1])
+
+    @cached_property
+    def _forward(self) -> _Adjacency:
+        return _Adjacency(self.start, self.end, self.out_degree)
+
+    @cached_property
+    def _backward(self) -> _Adjacency:
+        return _Adjacency(self.end, self.start, self.in_degree)
+
+
+class Steps(NamedTuple):
+    """Arguments flattened to one row per premise."""
+
+    premise: Indexes
+    argument: Indexes
+    target: Indexes
+
+
+class ArgumentGraph:
+    """Claims, arguments, authors and sources. `graph["CITES"]` gives the edges of a type.
+
+    An argument without a premise, or without exactly one target, is broken: it keeps no edge here.
+    """
+
+    def __init__(self, nodes: Mapping[str, Nodes], text: list[str], edges: Mapping[str, Edges]) -> None:
+        self.nodes = nodes
+        self.claims, self.arguments = nodes[CLAIM], nodes[ARGUMENT]
+        self.authors, self.sources = nodes[AUTHOR], nodes[SOURCE]
+        self.text = text
+        self._edges = _without_broken_arguments({type_: _distinct(e) for type_, e in edges.items()})
+
+    def __getitem__(self, type_: str) -> Edges:
+        return self._edges[type_]
+
+    def find(self, node: Ref) -> int | None:
+        return self.nodes[node.label].index.get(node.id) if node.label in self.nodes else None
+
+    def has(self, edge: Edge) -> bool:
+        if ENDS.get(edge.type) != (edge.start.label, edge.end.label):
+            return False
+        start, end, edges = self.find(edge.start), self.find(edge.end), self[edge.type]
+        if start is None or end is None:
+            return False
+        # One end may be a hub, so look from the other.
+        if edges.out_degree[start] <= edges.in_degree[end]:
+            return end in edges.out(start)
+        return start in edges.into(end)
+
+    def edge(self, start: int, type_: str, end: int) -> Edge:
+        start_label, end_label = ENDS[type_]
+        return Edge(type_, self.nodes[start_label].ref(start), self.nodes[end_label].ref(end))
+
+    def author_name(self, author: int) -> str:
+        return str(self.authors.get(author, "name") or self.authors.ids[author])
+
+    @cached_property
+    def supports(self) -> Steps:
+        return self._steps("SUPPORTS")
+
+    @cached_property
+    def attacks(self) -> Steps:
+        return self._steps("ATTACKS")
+
+    @cached_property
+    def undercuts(self) -> Steps:
+        """Here each target is an argument."""
+        return self._steps("UNDERCUTS")
+
+    def _steps(self, type_: str) -> Steps:
+        target = np.full(len(self.arguments), -1)
+        target[self[type_].start] = self[type_].end
+        premises = self["PREMISE_OF"].only(target[self["PREMISE_OF"].end] >= 0)
+        return Steps(premises.start, premises.end, target[premises.end])
+
+    @classmethod
+    def of(cls, fragment: Fragment) -> "ArgumentGraph":
+        nodes = {label: Nodes(label, []) for label in PROPERTIES}
+        text: list[str] = []
+        at: dict[Ref, int] = {}
+        for ref, props in fragment.nodes.items():
+            if ref.label not in nodes or (ref.label == CLAIM and not is_text(props.get("text"))):
+                continue
+            column = nodes[ref.label]
+            at[ref] = len(column)
+            column.ids.append(ref.id)
+            for key in (*PROPERTIES[ref.label], "daemon"):
+                if key == "text":
+                    text.append(props[key])
+                elif key in props:
+                    column.props.setdefault(key, {})[at[ref]] = props[key]
+        rows: dict[str, list[tuple[int, int, bool]]] = {type_: [] for type_ in ENDS}
+        for (type_, start, end), props in fragment.edges.items():
+            if ENDS.get(type_) == (start.label, end.label) and start in at and end in at:
+                rows[type_].append((at[start], at[end], "daemon" in props))
+        edges = {}
+        for type_, (start_label, end_label) in ENDS.items():
+            starts, ends, machine = np.array(rows[type_], dtype=np.int64).reshape(-1, 3).T
+            edges[type_] = Edges(starts, ends, (len(nodes[start_label]), len(nodes[end_label])), machine > 0)
+        return cls(nodes, text, edges)
+
+
+def is_text(value: object) -> bool:
+    return isinstance(value, str) and value != "" and not value.isspace()
+
+
+def _distinct(edges: Edges) -> Edges:
+    return edges.only(np.unique(edges.start * edges.shape[1] + edges.end, return_index=True)[1])
+
+
+def _without_broken_arguments(edges: dict[str, Edges]) -> dict[str, Edges]:
+    targets = sum(edges[type_].out_degree for type_ in ARGUMENT_TARGETS)
+    sound = (targets == 1) & (edges["PREMISE_OF"].in_degree > 0)
+    edges["PREMISE_OF"] = edges["PREMISE_OF"].only(sound[edges["PREMISE_OF"].end])
+    for type_ in ARGUMENT_TARGETS:
+        edges[type_] = edges[type_].only(sound[edges[type_].start])
+    return edges

@@ -1,0 +1,50 @@
+"""The names in the graph. A test holds them to `ontology/`."""
+
+CLAIM, ARGUMENT, AUTHOR, SOURCE = "Claim", "Argument", "Author", "Source"
+
+PROPERTIES: dict[str, tuple[str, ...]] = {
+    AUTHOR: ("name", "neutral", "placeholder"),
+    SOURCE: ("title", "url", "doi", "published", "retracted", "superseded_by"),
+    CLAIM: (
+        "text",
+        "kind",
+        "sorry",
+        "terminus",
+        "contested",
+        "as_of",
+        "valid_until",
+        "reviewed_at",
+        "horizon_days",
+    ),
+    ARGUMENT: ("scheme",),
+}
+"""What people write, by label, apart from `id`."""
+
+KINDS = ("fact", "value", "policy", "question")
+RESIDUES = ("empirical", "definitional", "value", "fittingness")
+CLAIM_LINKS = ("REPHRASES", "CONTRADICTS", "SAME_AS", "REUSES", "MISREPRESENTS")
+ARGUMENT_TARGETS = ("SUPPORTS", "ATTACKS", "UNDERCUTS")
+
+ENDS: dict[str, tuple[str, str]] = {
+    "PREMISE_OF": (CLAIM, ARGUMENT),
+    "SUPPORTS": (ARGUMENT, CLAIM),
+    "ATTACKS": (ARGUMENT, CLAIM),
+    "UNDERCUTS": (ARGUMENT, ARGUMENT),
+    "ASSERTS": (AUTHOR, CLAIM),
+    "AGREES_WITH": (AUTHOR, CLAIM),
+    "DISPUTES": (AUTHOR, CLAIM),
+    "VOTED": (AUTHOR, CLAIM),
+    "OPPOSES": (AUTHOR, AUTHOR),
+    "CITES": (CLAIM, SOURCE),
+    "ATTRIBUTED_TO": (CLAIM, AUTHOR),
+    **dict.fromkeys(CLAIM_LINKS, (CLAIM, CLAIM)),
+    "SIMILAR_TO": (CLAIM, CLAIM),
+    "ALIAS_OF": (AUTHOR, AUTHOR),
+}
+"""The labels at the start and the end of each type of edge in the argument graph."""
+
+MACHINE_EDGES = ("SIMILAR_TO", "ALIAS_OF", "ABOUT", "RAISED")
+"""Types that only a machine writes."""
+
+RESERVED_LABEL = "DaemonMade"
+PROVENANCE = ("daemon", "run", "created_at", "accepted_by")

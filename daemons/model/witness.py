@@ -1,0 +1,121 @@
+"""Facts about the graph that a finding rests on. The gate checks them without the daemon's help."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from daemons.model.dates import last_day
+from daemons.model.fragment import Edge, Ref
+from daemons.model.graph import ArgumentGraph
+from daemons.model.vocabulary import ENDS
+
+
+@dataclass(frozen=True, slots=True)
+class Linked:
+    """This edge is there."""
+
+    edge: Edge
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return self.edge.start, self.edge.end
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        return graph.has(self.edge)
+
+
+@dataclass(frozen=True, slots=True)
+class Unlinked:
+    """This edge is not there, in either direction."""
+
+    edge: Edge
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return self.edge.start, self.edge.end
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        type_, start, end = self.edge
+        return not graph.has(self.edge) and not graph.has(Edge(type_, end, start))
+
+
+@dataclass(frozen=True, slots=True)
+class Degree:
+    """A node has exactly so many edges of a type. With none, this is a missing support, source or answer."""
+
+    node: Ref
+    type: str
+    direction: Literal["in", "out"]
+    count: int = 0
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return (self.node,)
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        i, incoming = graph.find(self.node), self.direction == "in"
+        if i is None or self.type not in ENDS or ENDS[self.type][incoming] != self.node.label:
+            return False
+        edges = graph[self.type]
+        return bool((edges.in_degree if incoming else edges.out_degree)[i] == self.count)
+
+
+@dataclass(frozen=True, slots=True)
+class Valued:
+    """A property has this value, or with `None` is absent."""
+
+    node: Ref
+    key: str
+    value: object
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return (self.node,)
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        i = graph.find(self.node)
+        return i is not None and graph.nodes[self.node.label].get(i, self.key) == self.value
+
+
+@dataclass(frozen=True, slots=True)
+class Passed:
+    """A property holds this date, and it is more than `days` ago.
+
+    `days` may come from a setting, so it is no part of a finding's identity.
+    """
+
+    node: Ref
+    key: str
+    value: object
+    days: int = 0
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return (self.node,)
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        day = last_day(self.value)
+        stated = Valued(self.node, self.key, self.value).holds(graph, today)
+        return stated and day is not None and today - day > timedelta(days=max(self.days, 0))
+
+
+@dataclass(frozen=True, slots=True)
+class Ring:
+    """These `PREMISE_OF` and `SUPPORTS` edges are there, and lead from each of their nodes to every other."""
+
+    edges: tuple[Edge, ...]
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return tuple(dict.fromkeys(end for edge in self.edges for end in (edge.start, edge.end)))
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        if not self.edges or not all(
+            e.type in ("PREMISE_OF", "SUPPORTS") and graph.has(e) for e in self.edges
+        ):
+            return False
+        at = {node: i for i, node in enumerate(self.nodes())}
+        starts, ends = [at[e.start] for e in self.edges], [at[e.end] for e in self.edges]
+        matrix = coo_array((np.ones(len(starts)), (starts, ends)), shape=(len(at), len(at)))
+        return bool(connected_components(matrix, connection="strong")[0] == 1)
+
+
+Fact = Linked | Unlinked | Degree | Valued | Passed | Ring

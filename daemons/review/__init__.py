@@ -1,0 +1,1 @@
+"""What people decide about findings and daemons, and what follows from it."""

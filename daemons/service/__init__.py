@@ -1,0 +1,1 @@
+"""Work that spans the layers: imports, runs and the scheduler."""

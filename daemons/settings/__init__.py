@@ -1,0 +1,44 @@
+"""`daemons.toml`: every number that the product uses, with its default."""
+
+import tomllib
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from daemons.errors import BadInput
+from daemons.settings.base import Section
+from daemons.settings.importing import Importing
+from daemons.settings.judged import Embedding, Reuse, Stance
+from daemons.settings.running import Brakes, Schedule
+from daemons.settings.structural import Staleness
+
+
+class Settings(Section):
+    neutral_authors: tuple[str, ...] = ()
+    brakes: Brakes = Brakes()
+    daemons: dict[str, Schedule] = {}  # noqa: RUF012 (pydantic copies defaults)
+    importing: Importing = Importing()
+    staleness: Staleness = Staleness()
+    embedding: Embedding = Embedding()
+    reuse: Reuse = Reuse()
+    stance: Stance = Stance()
+
+    def schedule(self, daemon: str) -> Schedule:
+        return self.daemons.get(daemon, Schedule())
+
+
+def read_settings(home: Path) -> Settings:
+    path = home / "daemons.toml"
+    if not path.exists():
+        return Settings()
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+        raise BadInput(f"{path}: {error}") from error
+    except ValidationError as error:
+        faults = [
+            f"{'.'.join(map(str, fault['loc']))}: "
+            + ("there is no such setting" if fault["type"] == "extra_forbidden" else fault["msg"])
+            for fault in error.errors()
+        ]
+        raise BadInput(f"{path}: {'; '.join(faults)}") from error

@@ -1,0 +1,7 @@
+"""How files are read."""
+
+from daemons.settings.base import Section
+
+
+class Importing(Section):
+    pass

@@ -1,0 +1,40 @@
+"""When daemons run, and what stops them."""
+
+import re
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from daemons.settings.base import Section
+
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+def _seconds(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if found := re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([smhd])\s*", value.lower()):
+        return float(found[1]) * _UNITS[found[2]]
+    raise ValueError('write a length of time such as "90s", "15m", "6h" or "1d"')
+
+
+Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0, le=366 * 86400)]
+
+
+class Schedule(Section):
+    every: Seconds = 3600
+    cron: str | None = None
+    """Five crontab fields, in local time. Takes the place of `every`."""
+    time_limit: Seconds = 600
+    off: tuple[str, ...] = ()
+    """Rules that are switched off."""
+
+
+class Brakes(Section):
+    window: int = Field(30, ge=1)
+    min_decisions: int = Field(5, ge=1)
+    threshold: float = Field(0.25, ge=0, le=1)
+    z: float = Field(1.645, ge=0)
+    max_open: int = Field(50, ge=1)
+    expire_days: int = Field(90, ge=1, le=36500)
+    max_failures: int = Field(3, ge=1)
