@@ -15,6 +15,7 @@ PROPERTIES: dict[str, tuple[str, ...]] = {
         "valid_until",
         "reviewed_at",
         "horizon_days",
+        "common_ground",
         "reaffirmed_sources",
     ),
     ARGUMENT: ("scheme",),
