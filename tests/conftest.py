@@ -1,0 +1,75 @@
+"""A real Neo4j for the tests, and a guard that keeps them off the one that the environment names."""
+
+import os
+import secrets
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from daemons.progress import unwatched
+from daemons.store.address import Address
+from daemons.store.local import LocalServer
+
+settings.register_profile(
+    "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("repeatable")
+
+
+@contextmanager
+def environment_with_home(home):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(name)
+        patch.setenv("DAEMONS_HOME", str(home))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def guard_shared_fixtures(tmp_path_factory):
+    """Session and module fixtures are set up before a test's own guard."""
+    with environment_with_home(tmp_path_factory.mktemp("home")):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def guard_each_test(tmp_path_factory):
+    with environment_with_home(tmp_path_factory.mktemp("home")):
+        yield
+
+
+def docker_answers():
+    from docker.errors import DockerException
+    from testcontainers.core.docker_client import DockerClient
+
+    try:
+        return DockerClient(timeout=2).client.ping()
+    except (DockerException, OSError):
+        return False
+
+
+@contextmanager
+def in_container():
+    from testcontainers.community.neo4j import Neo4jContainer
+
+    container = Neo4jContainer("neo4j:5.26-community", username="neo4j", password=secrets.token_hex(16))
+    with container.with_exposed_ports(7474):
+        browser = f"http://{container.get_container_host_ip()}:{container.get_exposed_port(7474)}/browser/"
+        yield Address(container.get_connection_url(), "neo4j", container.password, browser=browser)
+
+
+@contextmanager
+def managed(home):
+    server = LocalServer(home, heap="1g", page_cache="128m")
+    try:
+        yield server.start(print, unwatched)
+    finally:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def neo4j(tmp_path_factory):
+    """The `Address` of one server for the whole run."""
+    with in_container() if docker_answers() else managed(tmp_path_factory.mktemp("neo4j")) as address:
+        yield address
