@@ -1,0 +1,1 @@
+"""The Argument Interchange Format, and xAIF."""

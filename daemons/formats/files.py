@@ -1,0 +1,93 @@
+"""From paths to documents. A new format is one more entry in `_READERS`."""
+
+import gc
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from daemons.errors import BadInput
+from daemons.formats import strict_json
+from daemons.formats.aif.reader import is_aif, read_aif
+from daemons.formats.native.reader import read_native
+from daemons.model.fragment import Document
+from daemons.settings import Settings
+
+
+def _read_json(content: bytes, file: str, settings: Settings) -> Document:
+    data = strict_json.parse(content, file)
+    if not isinstance(data, dict):
+        raise BadInput(
+            f'{file}: top level: not an argument graph; expected an object with "claims" or "nodes"'
+        )
+    return read_aif(data, file, settings.importing) if is_aif(data) else read_native(data, file)
+
+
+_READERS: dict[str, Callable[[bytes, str, Settings], Document]] = {
+    ".json": _read_json,
+    ".aif": _read_json,
+    ".xaif": _read_json,
+}
+
+
+def find_files(paths: Sequence[Path]) -> list[Path]:
+    """Each file once, in the order of `paths`. A file that is named is taken whatever its suffix."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        with _os_errors(path):
+            path.stat()
+            for file in _files_under(path) if path.is_dir() else [path]:
+                found.setdefault(os.path.realpath(file), file)
+    return list(found.values())
+
+
+def read_file(path: Path, settings: Settings) -> Document:
+    content = _content(path, settings.importing.max_megabytes)
+    with _collector_paused():
+        document = _READERS.get(path.suffix.lower(), _read_json)(content, str(path), settings)
+    if not document.nodes:
+        document.skipped.append("the file holds no claims")
+    return document
+
+
+def _files_under(folder: Path) -> list[Path]:
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=_raise):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files += (Path(parent, name) for name in names if not name.startswith("."))
+    if readable := sorted(file for file in files if file.suffix.lower() in _READERS):
+        return readable
+    raise BadInput(f"{folder}: the folder has no file ending in {', '.join(_READERS)}")
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def _content(path: Path, megabytes: int) -> bytes:
+    limit = megabytes * 1_000_000
+    with _os_errors(path), path.open("rb") as stream:
+        # A pipe has no size until it is read.
+        if path.stat().st_size <= limit and len(content := stream.read(limit + 1)) <= limit:
+            return content
+    raise BadInput(f"{path}: it is larger than {megabytes} MB; split it, or raise importing.max_megabytes")
+
+
+@contextmanager
+def _os_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"{error.filename or path}: {error.strerror}") from error
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles, so looking for cycles only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,0 +1,119 @@
+"""Puts documents beside what is already known. One id with two meanings is never merged or overwritten."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from daemons.formats.faults import Faults, shown
+from daemons.model.fragment import Document, Edge, Fragment, Props, Ref
+from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, CLAIM
+
+
+def refs_to_fetch(document: Document) -> list[Ref]:
+    """The nodes of the graph that `settle` must know, each argument with its premises and target."""
+    return [*document.nodes, *_scoped_refs(document).values()]
+
+
+def settle(document: Document, known: Fragment) -> Document:
+    """The document with ids that are safe beside `known`. For many documents, use one `Merger`."""
+    return Merger(known).settle(document)
+
+
+def merged(documents: Iterable[Document]) -> Fragment:
+    merger = Merger()
+    for document in documents:
+        merger.add(document)
+    return merger.fragment
+
+
+class Merger:
+    """A fragment that grows by a document at a time. What came first keeps its ids and its values."""
+
+    def __init__(self, known: Fragment | None = None) -> None:
+        self.fragment = Fragment()
+        self._shapes: dict[Ref, set[Edge]] = defaultdict(set)
+        self.know(known or Fragment())
+
+    def know(self, fragment: Fragment) -> None:
+        """Take in nodes and edges as they are, such as those fetched from the graph."""
+        nodes, edges = self.fragment.nodes, self.fragment.edges
+        for ref, props in fragment.nodes.items():
+            nodes[ref] = props | nodes.get(ref, {})
+        for edge, props in fragment.edges.items():
+            edges.setdefault(edge, props)
+        for argument, edge in _argument_edges(fragment):
+            self._shapes[argument].add(edge)
+
+    def add(self, document: Document) -> Document:
+        """Settle a document and take it in. One that is refused leaves nothing behind."""
+        settled = self.settle(document)
+        self.know(settled)
+        return settled
+
+    def settle(self, document: Document) -> Document:
+        if document.scope is None:
+            self._refuse_clashes(document)
+            return document
+        scoped = _scoped_refs(document)
+        # A file that moved once stays moved, even if what it clashed with has gone since.
+        if any(ref in self.fragment.nodes for ref in scoped.values()) or any(self._clashes(document)):
+            document = _renamed(document, scoped)
+        return document
+
+    def _refuse_clashes(self, document: Document) -> None:
+        faults = Faults(document.file)
+        for ref, cause in self._clashes(document):
+            name = f"{ref.label.lower()} {shown(ref.id)}"
+            faults.add(document.places.get(ref, name), f"{name} already exists with {cause}; use another id")
+        faults.raise_any()
+
+    def _clashes(self, document: Document) -> Iterator[tuple[Ref, str]]:
+        for ref, props in document.nodes.items():
+            if ref.label == CLAIM and (known := self.fragment.nodes.get(ref)) and _other_text(known, props):
+                yield ref, f"another text ({shown(known['text'])})"
+        shapes = defaultdict(set)
+        for argument, edge in _argument_edges(document):
+            if argument in self._shapes:
+                shapes[argument].add(edge)
+        for argument, shape in shapes.items():
+            if _other_argument(self._shapes[argument], shape):
+                yield argument, "other premises or another target"
+
+
+def _other_text(known: Props, props: Props) -> bool:
+    return "text" in known and known["text"] != props.get("text")
+
+
+def _other_argument(known: set[Edge], given: set[Edge]) -> bool:
+    """An argument that has lost its target or all its premises is the same one, if the rest agrees."""
+    whole = len({edge.type == "PREMISE_OF" for edge in known}) == 2
+    return known != given if whole else not known <= given
+
+
+def _argument_edges(fragment: Fragment) -> Iterator[tuple[Ref, Edge]]:
+    for edge in fragment.edges:
+        if edge.type == "PREMISE_OF":
+            yield edge.end, edge
+        elif edge.type in ARGUMENT_TARGETS:
+            yield edge.start, edge
+
+
+def _scoped_refs(document: Document) -> dict[Ref, Ref]:
+    if document.scope is None:
+        return {}
+    prefix = f"{document.scope}:"
+    local = (ref for ref in document.nodes if ref.label in (CLAIM, ARGUMENT))
+    return {ref: Ref(ref.label, prefix + ref.id.removeprefix(prefix)) for ref in local}
+
+
+def _renamed(document: Document, refs: dict[Ref, Ref]) -> Document:
+    edges = {e: Edge(e.type, refs.get(e.start, e.start), refs.get(e.end, e.end)) for e in document.edges}
+    return replace(
+        document,
+        nodes={refs.get(ref, ref): props for ref, props in document.nodes.items()},
+        edges={edges[edge]: props for edge, props in document.edges.items()},
+        places={
+            edges[item] if isinstance(item, Edge) else refs.get(item, item): place
+            for item, place in document.places.items()
+        },
+    )
