@@ -4,6 +4,7 @@ import json
 import os
 import re
 import secrets
+import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -52,20 +53,20 @@ class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.conf = root / "conf" / "neo4j.conf"
-        self.data = root / "data"
         self.log = root / "console.log"
         self.password_file = root / "password"
         self.lock = root / "start.lock"
-        # Exists from before the store is made until its first answer, so while nothing of value is in it.
-        self.unfinished = root / "first-start-unfinished"
         # On the server's command line, this tells it from every other process.
         self.argument = f"--home-dir={root}"
         self._launch = root / "launch.json"
+        self._data = root / "data"
+        # Exists from before the store is made until its first answer.
+        self._unfinished = root / "first-start-unfinished"
 
     def last_launch(self) -> Launch:
         try:
             return Launch(**json.loads(self._launch.read_bytes()))
-        except (FileNotFoundError, ValueError, TypeError):
+        except (OSError, ValueError, TypeError):
             return Launch()
 
     def record(self, launch: Launch) -> None:
@@ -76,16 +77,28 @@ class Folder:
         settings = _SETTINGS.format(host=HOST, bolt=launch.bolt, http=launch.http, page_cache=page_cache)
         write_private(self.conf, settings)
 
-    def choose_password(self) -> None:
+    def needs_store(self) -> bool:
+        return self._unfinished.exists() or not (self._data / "databases").exists()
+
+    def begin_store(self) -> None:
+        """Neo4j cannot recover a store that it was killed while making, so one is set aside."""
+        self._unfinished.touch()
+        if (self._data / "databases").exists():
+            # Not deleted, in case it is a backup that someone put here after a failed start.
+            aside = tempfile.mkdtemp(prefix="set-aside-", dir=self._data)
+            for name in ("databases", "transactions", "dbms"):
+                if (self._data / name).exists():
+                    (self._data / name).rename(Path(aside, name))
         write_private(self.password_file, secrets.token_hex(16))
+
+    def finish_store(self) -> None:
+        self._unfinished.unlink(missing_ok=True)
 
     def password(self) -> str:
         try:
             return self.password_file.read_text(encoding="utf-8").strip()
-        except FileNotFoundError:
-            raise DaemonsError(
-                f"The local Neo4j's password file is missing. Put the password back in {self.password_file}"
-            ) from None
+        except OSError as error:
+            raise DaemonsError(f"Could not read the local Neo4j's password: {error}") from error
 
     def output(self) -> str:
         """What the server has printed since it was launched."""

@@ -1,6 +1,5 @@
 """Starting and stopping the Neo4j of one home."""
 
-import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -74,22 +73,14 @@ class LocalServer:
         # Left by a start or a stop that was cut short, so nobody knows what state it is in.
         if leftover := system.find(self._folder):
             system.end(leftover)
-        if self._folder.unfinished.exists() or not self._folder.data.exists():
-            self._begin_store(classpath)
+        if self._folder.needs_store():
+            self._folder.begin_store()
+            java.set_first_password(self._folder, classpath)
         launch = self._launch(classpath)
         self._wait_until_ready(launch)
-        self._folder.unfinished.unlink(missing_ok=True)
+        self._folder.finish_store()
         self._folder.record(replace(launch, ready=True))
         return self._address(launch)
-
-    def _begin_store(self, classpath: list[Path]) -> None:
-        self._folder.unfinished.touch()
-        if self._folder.data.exists():
-            # Neo4j cannot recover a store that it was killed while creating.
-            for made in self._folder.data.glob("*/"):
-                shutil.rmtree(made)
-        self._folder.choose_password()
-        java.set_first_password(self._folder, classpath)
 
     def _launch(self, classpath: list[Path]) -> Launch:
         last = self._folder.last_launch()

@@ -1,0 +1,42 @@
+# The first Python on the path that is new enough. Choose another with `make PYTHON=…`.
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+VENV ?= .venv
+BIN = $(VENV)/bin
+NEW_VENV = $(or $(PYTHON),$(error Python 3.11 or later is needed, and none was found)) -m venv
+INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: run test lint lock
+
+run: $(VENV)/installed
+	$(BIN)/daemons demo
+
+test: $(VENV)/installed-dev
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# In an environment of its own, so that nothing installed by hand gets pinned.
+lock:
+	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && $(NEW_VENV) "$$scratch" \
+	&& "$$scratch/bin/python" -m pip install --quiet --no-compile --editable '.[dev]' \
+	&& echo '# The versions that the tests ran with. Remake this with `make lock`.' > "$$scratch/pins" \
+	&& "$$scratch/bin/python" -m pip freeze --exclude-editable >> "$$scratch/pins" \
+	&& cp "$$scratch/pins" constraints.txt
+
+# pip is the last thing that venv makes, so an interrupted attempt is tried again.
+$(BIN)/pip:
+	$(NEW_VENV) $(VENV)
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing graph-daemons into $(VENV). The first time takes a minute or two."
+	$(INSTALL) . --quiet
+	@touch $@
+
+$(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[dev]' --quiet
+	@touch $@ $(VENV)/installed
