@@ -1,0 +1,106 @@
+"""When two claims say one thing: which pairs to look at, and what the two signals make of them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from daemons.instruments.spec import Scene, Unchecked
+from daemons.model.finding import Signal
+from daemons.signals.contrast import difference, substitution
+from daemons.signals.lexical import MAX_CHARACTERS, Reading, overlap
+from daemons.signals.word_index import WordIndex
+
+_COPIES_TRIED = 50
+_SYNONYM = 0.55
+_SAME_NAME = 0.8
+
+
+class Pair(NamedTuple):
+    claim: int
+    partner: int
+
+
+class Likeness(NamedTuple):
+    cosine: float
+    words: float
+
+
+def reading(scene: Scene, claim: int) -> Reading:
+    return scene.signals.lexical.read(scene.graph.text[claim])
+
+
+def judgeable(scene: Scene, claim: int) -> bool:
+    return scene.graph.claims.get(claim, "kind") != "question" and reading(scene, claim).stands_alone
+
+
+def too_long(scene: Scene) -> Iterator[Unchecked]:
+    if count := sum(len(text) > MAX_CHARACTERS for text in scene.graph.text):
+        yield Unchecked(count, f"claims are longer than the {MAX_CHARACTERS:,} characters that are compared")
+
+
+def candidates(
+    scene: Scene,
+    claims: Iterable[int],
+    partners: Iterable[int],
+    least: float,
+    fits: Callable[[int, int], bool],
+) -> Iterator[Pair]:
+    """Each claim with the partners that share enough of its words. Of one text's copies, the first that fits."""
+    copies: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for partner in sorted(partners, key=scene.graph.claims.ids.__getitem__):
+        copies[reading(scene, partner).words].append(partner)
+    texts = list(copies.values())
+    index = WordIndex([reading(scene, text[0]) for text in texts])
+    for claim in claims:
+        for place in index.near(reading(scene, claim), least):
+            fitting = (p for p in islice(texts[place], _COPIES_TRIED) if p != claim and fits(claim, p))
+            yield from (Pair(claim, partner) for partner in islice(fitting, 1))
+
+
+def alike(scene: Scene, pairs: Iterable[tuple[str, str]], least: Likeness) -> dict[tuple[str, str], Likeness]:
+    """Those pairs of texts that both signals take for one claim. Only what the words allow is embedded."""
+    embedding, read = scene.signals.embedding, scene.signals.lexical.read
+    worded = [
+        (a, b)
+        for a, b in dict.fromkeys(pairs)
+        if overlap(read(a), read(b)) >= least.words and not difference(read(a), read(b))
+    ]
+    return {
+        (a, b): Likeness(cosine, overlap(read(a), read(b)))
+        for (a, b), cosine in zip(worded, embedding.cosines(worded), strict=True)
+        if cosine >= least.cosine and not _changes_the_point(scene, read(a), read(b))
+    }
+
+
+def ranked(scene: Scene, pairs: Iterable[Pair], least: Likeness) -> dict[int, list[tuple[Pair, Likeness]]]:
+    """Each claim's matches, the best first."""
+    text, ids = scene.graph.text, scene.graph.claims.ids
+    texts = {pair: (text[pair.claim], text[pair.partner]) for pair in pairs}
+    found = alike(scene, texts.values(), least)
+    matches = [(pair, found[both]) for pair, both in texts.items() if both in found]
+    by_claim = defaultdict(list)
+    for pair, likeness in sorted(matches, key=lambda m: (-m[1].cosine, -m[1].words, ids[m[0].partner])):
+        by_claim[pair.claim].append((pair, likeness))
+    return by_claim
+
+
+def embedding_signal(scene: Scene, name: str, cosine: float, what: str = "the two texts") -> Signal:
+    detail = f"the model reads {what} as near in meaning (cosine {cosine:.2f})"
+    return Signal("embedding", name, cosine, detail, scene.signals.embedding.key)
+
+
+def words_signal(share: float) -> Signal:
+    detail = (
+        f"{share:.0%} of their content words are shared; no number, date, name, negation or direction differs"
+    )
+    return Signal("lexical", "shared_words", round(share, 3), detail)
+
+
+def _changes_the_point(scene: Scene, a: Reading, b: Reading) -> bool:
+    """As in "a shortage of staff" and "a shortage of supplies": one frame, and unrelated words in it."""
+    if not (swapped := substitution(a, b)):
+        return False
+    # A first word's capital may hide a name, and the names of two countries are near without being one.
+    named = a.capital and b.capital and swapped == ([a.words[0]], [b.words[0]])
+    return scene.signals.embedding.nearest_words(*swapped) < (_SAME_NAME if named else _SYNONYM)

@@ -1,0 +1,138 @@
+"""The `stance` daemon: an agreement between opponents may be one side quoting the other."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from daemons.instruments.agreements import Agreement, agreements
+from daemons.instruments.likeness import Likeness, alike, embedding_signal, too_long, words_signal
+from daemons.instruments.opposition import Opposition
+from daemons.instruments.spec import Daemon, Rule, Scene, Unchecked
+from daemons.instruments.wording import capped, quoted
+from daemons.model.finding import Move, Observation, Signal
+from daemons.model.fragment import Edge
+from daemons.model.graph import ArgumentGraph, Nodes
+from daemons.model.witness import Fact, Linked, Unlinked, Valued
+from daemons.signals.lexical import report
+
+_LINKS = {
+    "AGREES_WITH": "{start} is recorded as agreeing with {end}.",
+    "PREMISE_OF": "{start} supports the other claim, in argument {end}.",
+    "REPHRASES": "{start} is recorded as a rephrasing of {end}.",
+    "SAME_AS": "{start} is recorded as the same as {end}.",
+}
+
+
+class Wording(NamedTuple):
+    """The two views to compare. Where just one side reports its view, which side, and in what words."""
+
+    views: tuple[str, str]
+    reporter: int | None = None
+    cue: str = ""
+
+
+def agreement_across_opposition(scene: Scene) -> Iterator[Observation | Unchecked]:
+    settings, opposition = scene.settings.stance, Opposition(scene)
+    worded = [(agreement, _wording(scene.graph, agreement)) for agreement in agreements(scene, opposition)]
+    for reported, least in (
+        (True, Likeness(settings.reported_cosine, 0)),
+        (False, Likeness(settings.echo_cosine, settings.echo_words)),
+    ):
+        chosen = [(a, wording) for a, wording in worded if (wording.reporter is not None) == reported]
+        found = alike(scene, (wording.views for _, wording in chosen), least)
+        for agreement, wording in chosen:
+            if wording.views in found:
+                yield _flag(scene, opposition, agreement, wording, found[wording.views])
+    yield from too_long(scene)
+
+
+def _wording(graph: ArgumentGraph, agreement: Agreement) -> Wording:
+    first, second = (graph.text[claim] for claim in agreement.claims)
+    one, other = report(first), report(second)
+    if one and not other:
+        return Wording((one.view, second), 0, one.cue)
+    if other and not one:
+        return Wording((first, other.view), 1, other.cue)
+    return Wording((first, second))
+
+
+def _flag(
+    scene: Scene, opposition: Opposition, agreement: Agreement, wording: Wording, likeness: Likeness
+) -> Observation:
+    graph, (claims, authors, links) = scene.graph, agreement
+    sides = (0, 1) if wording.reporter is None else (wording.reporter,)
+    attributions = [graph.edge(claims[side], "ATTRIBUTED_TO", authors[1 - side]) for side in sides]
+    lines = (_LINKS[link.type].format(start=link.start.id, end=link.end.id) for link in links)
+    return Observation(
+        about=tuple(graph.claims.ids[claim] for claim in claims),
+        summary=_summary([graph.author_name(author) for author in authors], wording.reporter),
+        evidence=(
+            *(
+                f"{graph.author_name(a)} asserts {graph.claims.ids[c]}."
+                for a, c in zip(authors, claims, strict=True)
+            ),
+            *capped(lines, len(links)),
+            opposition.record(*authors),
+        ),
+        witness=(*_standing(graph, agreement), *map(Unlinked, attributions)),
+        signals=_signals(scene, wording, likeness),
+        moves=_moves(graph, agreement, attributions),
+        weight=float(scene.load[list(claims)].sum()),
+    )
+
+
+def _summary(names: list[str], reporter: int | None) -> str:
+    if reporter is None:
+        return (
+            f"{names[0]} and {names[1]} are opposed, yet the graph has them agreeing in nearly the same words. "
+            "Either this is common ground, or one is quoting the other."
+        )
+    return (
+        f"The graph has {names[reporter]} agreeing with an opponent, {names[1 - reporter]}, "
+        "but the words only report that view."
+    )
+
+
+def _signals(scene: Scene, wording: Wording, likeness: Likeness) -> tuple[Signal, ...]:
+    if wording.reporter is None:
+        return (
+            embedding_signal(scene, "near_identical", likeness.cosine),
+            Signal("lexical", "reported_asymmetry", 0.0, "the two are worded alike as to whose view this is"),
+            words_signal(likeness.words),
+        )
+    return (
+        embedding_signal(scene, "near_identical", likeness.cosine, "the reported view and the other claim"),
+        Signal(
+            "lexical", "reported_asymmetry", 1.0, f"one side only reports the view: {quoted(wording.cue)}"
+        ),
+    )
+
+
+def _standing(graph: ArgumentGraph, agreement: Agreement) -> Iterator[Fact]:
+    yield from map(Linked, agreement.links)
+    for claim, author in zip(agreement.claims, agreement.authors, strict=True):
+        yield Linked(graph.edge(author, "ASSERTS", claim))
+        yield from _unmarked(graph.claims, claim, "common_ground")
+        yield from _unmarked(graph.authors, author, "neutral")
+
+
+def _unmarked(nodes: Nodes, node: int, key: str) -> list[Fact]:
+    value = nodes.get(node, key)
+    # Values of other types may not come back from storage equal to themselves.
+    return [Valued(nodes.ref(node), key, value)] if isinstance(value, int | str | None) else []
+
+
+def _moves(graph: ArgumentGraph, agreement: Agreement, attributions: list[Edge]) -> tuple[Move, ...]:
+    return (
+        *(Move("attribute", (("claim", link.start.id), ("author", link.end.id))) for link in attributions),
+        Move("common-ground"),
+        *(Move("neutral", (("author", graph.authors.ids[author]),)) for author in agreement.authors),
+        Move("retract", tuple(("link", str(link)) for link in agreement.links)),
+    )
+
+
+DAEMON = Daemon(
+    name="stance",
+    version="1",
+    purpose="Finds agreements between opponents that may be one side quoting the other.",
+    rules=(Rule("agreement-across-opposition", agreement_across_opposition, needs=("embedding", "lexical")),),
+)

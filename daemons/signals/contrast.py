@@ -1,0 +1,100 @@
+"""The differences of wording that keep two like claims from being one. Embeddings see few of them."""
+
+from collections.abc import Callable
+from functools import cache
+
+from daemons.signals import english
+from daemons.signals.lexical import Reading, overlap, quantities, stem
+
+_CLOSE = 0.6
+"""From this overlap on, two claims share a frame, and what differs within it is likely the point."""
+
+
+def difference(a: Reading, b: Reading) -> str | None:
+    """What the two differ in: "number", "name", "negation" or "direction"."""
+    if a.words == b.words:
+        return None
+    return next((name for name, differs in _CHECKS.items() if differs(a, b) or differs(b, a)), None)
+
+
+def substitution(a: Reading, b: Reading) -> tuple[list[str], list[str]] | None:
+    """Where each has content words of its own within a shared frame, those words."""
+    mine, yours = _own_words(a, b), _own_words(b, a)
+    in_one_frame = overlap(a, b) >= _CLOSE or len(mine) == len(yours) == 1
+    return (mine, yours) if mine and yours and in_one_frame else None
+
+
+def _own_words(a: Reading, b: Reading) -> list[str]:
+    own = a.stems - b.stems
+    return [word for word in dict.fromkeys(a.words) if stem(word) in own]
+
+
+def _number(a: Reading, b: Reading) -> bool:
+    return quantities(a) != quantities(b)
+
+
+def _name(a: Reading, b: Reading) -> bool:
+    return not {stem(name) for name in a.names} <= {stem(word) for word in b.words}
+
+
+def _negation(a: Reading, b: Reading) -> bool:
+    mine, yours = _negated(a), _negated(b)
+    if len(mine) % 2 != len(yours) % 2:
+        return True
+    # "Cars are not banned but taxed" and "cars are banned, not taxed" have one negation each.
+    return a.stems == b.stems and sorted(mine) != sorted(yours) and "but" in a.words + b.words
+
+
+def _negated(reading: Reading) -> list[str]:
+    """For each negation, the next content word."""
+    return [
+        next((stem(w) for w in reading.words[place:] if w not in english.FUNCTION_WORDS), "")
+        for place, word in enumerate(reading.words)
+        if word in english.NEGATIONS
+    ]
+
+
+def _opposite(a: Reading, b: Reading) -> bool:
+    mine, yours = ({stem(w) for w in x.words} - {stem(w) for w in y.words} for x, y in ((a, b), (b, a)))
+    if any(prefix + word in yours for word in mine for prefix in english.NEGATING_PREFIXES):
+        return True
+    if any(word.endswith("less") and stem(word[:-4]) in mine for word in b.words):
+        return True
+    return any(mine & one and yours & other for one, other in _opposites())
+
+
+@cache
+def _opposites() -> list[tuple[set[str], set[str]]]:
+    return [(set(map(stem, one)), set(map(stem, other))) for one, other in english.OPPOSITES]
+
+
+def _reversed(a: Reading, b: Reading) -> bool:
+    """As in "A causes B" against "B causes A", or against "A is caused by B"."""
+    if overlap(a, b) < _CLOSE:
+        return False
+    mine, yours = _order(a, b), _order(b, a)
+    for pivot in set(mine) & set(yours):
+        i, j = mine.index(pivot), yours.index(pivot)
+        before, after = (set(side) - english.RELATIONS for side in (yours[:j], yours[j + 1 :]))
+        if _passive(a, pivot) != _passive(b, pivot):
+            before, after = after, before
+        if after.intersection(mine[:i]) and before.intersection(mine[i + 1 :]):
+            return True
+    return False
+
+
+def _order(a: Reading, b: Reading) -> list[str]:
+    shared = (a.stems & b.stems) | english.RELATIONS
+    return list(dict.fromkeys(stem_ for word in a.words if (stem_ := stem(word)) in shared))
+
+
+def _passive(reading: Reading, verb: str) -> bool:
+    return any(w == "by" and stem(reading.words[i]) == verb for i, w in enumerate(reading.words[1:]))
+
+
+_CHECKS: dict[str, Callable[[Reading, Reading], bool]] = {
+    "number": _number,
+    "name": _name,
+    "negation": _negation,
+    "direction": lambda a, b: _opposite(a, b) or _reversed(a, b),
+}

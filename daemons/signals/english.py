@@ -1,0 +1,113 @@
+"""The English words that the lexical signal knows."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NEGATIONS = _words("not no never none nobody nothing neither nowhere without hardly scarcely non")
+
+POINTERS = _words("it this that these those they them he she him her his their its such")
+"""As the subject of a claim, each stands for something said elsewhere."""
+
+AUXILIARIES = _words("""
+    am is are was were be been being do does did have has had having
+    will would shall should can could may might must ought
+""")
+
+FUNCTION_WORDS = (
+    NEGATIONS
+    | POINTERS
+    | AUXILIARIES
+    | _words("""
+        a an the and or nor but so as at by for from in into of on onto to with about than then if because
+        i me my we us our you your there here which who whom whose what when where why how whether while
+        also too very really just quite actually absolutely indeed simply even still yet well yes ok okay
+        any some each both own itself themselves ourselves through upon get gets got getting going
+    """)
+)
+
+EMPTY_WORDS = _words("""
+    true false right wrong correct incorrect agree agrees disagree case point thing things something
+    anything everything someone somebody way lot kind sort happen happens happened happening done doing
+    think thinks know knows say says said good bad exactly completely totally entirely nonsense
+""")
+"""A claim made only of these says nothing by itself."""
+
+RELATIONS = _words("than to from because if over for of into")
+"""Function words whose two sides cannot change places."""
+
+COUNTING = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty
+"""
+TENS = "thirty forty fifty sixty seventy eighty ninety"
+NUMERALS = {word: str(n) for n, word in enumerate(COUNTING.split())} | {
+    word: str(10 * n) for n, word in enumerate(TENS.split(), 3)
+}
+
+AMOUNTS_AND_DATES = _words("""
+    hundred thousand million billion trillion hundreds thousands millions billions dozen half quarter
+    twice double doubled triple tripled halved second third fourth fifth tenth
+    january february april june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday yesterday tomorrow
+    spring summer autumn winter hourly daily weekly monthly
+""")
+
+UNITS = _words("""
+    second minute hour day week fortnight month year decade century percent pound dollar euro cent
+    mile metre meter kilometre kilometer km kg gram tonne ton litre liter degree
+""")
+"""Part of a number when they follow one."""
+
+REPORTING = _words("""
+    say says said claim claims claimed argue argues argued believe believes believed think thinks thought
+    insist insists insisted maintain maintains maintained allege alleges alleged assert asserts asserted
+    suggest suggests suggested contend contends contended reckon reckons pretend pretends
+    saying claiming arguing suggesting
+""")
+
+_OPPOSED = """
+    increase rise rose risen raise grow grew grown boost expand more higher greater up high most
+        / decrease fall fell fallen lower reduce cut shrink drop decline less fewer down low least few
+    good better best benefit beneficial help improve positive protect
+        / bad worse worst harm harmful hurt damage worsen negative detrimental
+    allow permit legalise legalize / ban forbid prohibit outlaw
+    cause encourage promote enable / prevent discourage stop hinder
+    support accept approve favour favor / oppose reject against refuse
+    keep retain / abolish scrap remove
+    all every always everyone / some sometimes few rarely seldom
+    safe safer / dangerous risky
+    cheap cheaper affordable / expensive costly dearer
+    strong stronger strengthen / weak weaker weaken
+    big bigger large larger / small smaller
+    long longer / short shorter
+    fast faster quick / slow slower
+    easy easier / hard harder difficult
+    rich richer / poor poorer
+    win won gain succeed success / lose lost loss fail failure
+    open / close shut
+    start begin / end finish
+    before earlier early / after later late
+    last previous / next
+    above over / below under
+    true right / false wrong
+    public / private
+    import / export
+    buy / sell
+    include / exclude
+    join remain stay / leave
+    majority maximum / minority minimum
+    men man male boys / women woman female girls
+    young younger / old older
+    north / south
+    east / west
+    guilty / innocent
+    compulsory mandatory / optional voluntary
+"""
+OPPOSITES = [
+    (_words(one), _words(other))
+    for one, other in (line.split("/") for line in _OPPOSED.replace("\n        /", " /").strip().splitlines())
+]
+
+NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "anti")

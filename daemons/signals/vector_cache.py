@@ -1,0 +1,81 @@
+"""Vectors on disk, by model and text, shared by every home and process."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from daemons.errors import Blocked
+from daemons.model.codec import digest
+from daemons.settings.judged import Embedding
+
+TOKENIZER = "tokenizer.json"
+_WANTED = "FROM vectors WHERE hash IN (SELECT value FROM json_each(?))"
+
+
+def text_hash(text: str) -> str:
+    return digest(text)
+
+
+def embedding_id(model_key: str, text_hash: str) -> str:
+    return f"embedding:{digest(model_key)[:12]}:{text_hash}"
+
+
+def model_key(settings: Embedding) -> str:
+    """Names the weights, so that vectors of two models never meet. A folder is known by what it holds."""
+    if settings.folder is None:
+        return f"{settings.model}@{settings.revision}/{settings.file}"
+    folder = settings.folder.expanduser()
+    try:
+        content = digest(_file_hash(folder / settings.file) + _file_hash(folder / TOKENIZER))
+    except OSError:
+        # Loading the model is what reports this. No vector is ever stored under this key.
+        content = "unreadable"
+    return f"folder@{content[:40]}/{settings.file}"
+
+
+def _file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class VectorCache:
+    """One model's vectors, as little-endian float32 bytes by text hash."""
+
+    def __init__(self, cache_dir: Path, model_key: str) -> None:
+        self.model_key = model_key
+        self._path = cache_dir / "vectors" / f"{digest(model_key)[:24]}.sqlite"
+
+    def missing(self, text_hashes: Iterable[str]) -> list[str]:
+        wanted = list(dict.fromkeys(text_hashes))
+        with self._database() as database:
+            held = {row[0] for row in database.execute(f"SELECT hash {_WANTED}", [json.dumps(wanted)])}
+        return [hash_ for hash_ in wanted if hash_ not in held]
+
+    def get(self, text_hashes: Iterable[str]) -> dict[str, bytes]:
+        with self._database() as database:
+            return dict(database.execute(f"SELECT hash, vector {_WANTED}", [json.dumps(list(text_hashes))]))
+
+    def put(self, vectors: Mapping[str, bytes]) -> None:
+        with self._database() as database:
+            database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", vectors.items())
+
+    def turn(self) -> FileLock:
+        """Held from asking what is missing until it is put, so that two processes never compute one text."""
+        return FileLock(self._path.with_suffix(".lock"))
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection]:
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self._path, timeout=60)) as database, database:
+                database.execute("CREATE TABLE IF NOT EXISTS vectors (hash TEXT PRIMARY KEY, vector BLOB)")
+                yield database
+        except (OSError, sqlite3.Error) as error:
+            raise Blocked(
+                f"the cache of embeddings at {self._path} cannot be used: {error}. It is safe to delete"
+            ) from error
