@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from daemons.instruments.likeness import candidates, judgeable
 from daemons.instruments.opposition import Opposition
+from daemons.instruments.retraction import link_to_cut
 from daemons.instruments.spec import Scene
 from daemons.model.fragment import Edge
 
@@ -43,7 +44,7 @@ def _between_claims(scene: Scene, opposition: Opposition) -> Iterator[tuple[int,
         yield from ((a, b, graph.edge(a, type_, b)) for a, b in graph[type_].pairs())
     for premise, argument, target in zip(*(column.tolist() for column in graph.supports), strict=True):
         if opposition.across(premise, target):
-            yield premise, target, graph.edge(premise, "PREMISE_OF", argument)
+            yield premise, target, link_to_cut(graph, argument, [premise])
 
 
 def _by_authors(scene: Scene, opposition: Opposition) -> Iterator[tuple[int, int, Edge]]:

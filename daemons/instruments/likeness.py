@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from daemons.instruments.spec import Scene, Unchecked
 from daemons.model.finding import Signal
-from daemons.signals.contrast import difference, substitution
+from daemons.signals.contrast import difference, exchanged, in_one_frame, says_more
 from daemons.signals.lexical import MAX_CHARACTERS, Reading, overlap
 from daemons.signals.word_index import WordIndex
 
@@ -46,7 +46,7 @@ def candidates(
     least: float,
     fits: Callable[[int, int], bool],
 ) -> Iterator[Pair]:
-    """Each claim with the partners that share enough of its words. Of one text's copies, the first that fits."""
+    """Each claim with partners that share enough of its words: of one text's copies, the first that fits."""
     copies: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for partner in sorted(partners, key=scene.graph.claims.ids.__getitem__):
         copies[reading(scene, partner).words].append(partner)
@@ -69,7 +69,8 @@ def alike(scene: Scene, pairs: Iterable[tuple[str, str]], least: Likeness) -> di
     return {
         (a, b): Likeness(cosine, overlap(read(a), read(b)))
         for (a, b), cosine in zip(worded, embedding.cosines(worded), strict=True)
-        if cosine >= least.cosine and not _changes_the_point(scene, read(a), read(b))
+        if cosine >= least.cosine
+        and not (in_one_frame(read(a), read(b)) and _changes_the_point(scene, read(a), read(b)))
     }
 
 
@@ -85,6 +86,14 @@ def ranked(scene: Scene, pairs: Iterable[Pair], least: Likeness) -> dict[int, li
     return by_claim
 
 
+def restates(scene: Scene, pair: Pair, likeness: Likeness) -> bool:
+    """The closer likeness that is asked for where sharing a subject proves little."""
+    settings = scene.settings.reuse
+    close = likeness.cosine >= settings.close_cosine and likeness.words >= settings.close_words
+    a, b = reading(scene, pair.claim), reading(scene, pair.partner)
+    return close and not says_more(a, b) and not _changes_the_point(scene, a, b)
+
+
 def embedding_signal(scene: Scene, name: str, cosine: float, what: str = "the two texts") -> Signal:
     detail = f"the model reads {what} as near in meaning (cosine {cosine:.2f})"
     return Signal("embedding", name, cosine, detail, scene.signals.embedding.key)
@@ -98,9 +107,9 @@ def words_signal(share: float) -> Signal:
 
 
 def _changes_the_point(scene: Scene, a: Reading, b: Reading) -> bool:
-    """As in "a shortage of staff" and "a shortage of supplies": one frame, and unrelated words in it."""
-    if not (swapped := substitution(a, b)):
+    """As in "a shortage of staff" and "a shortage of supplies": each has words with no near counterpart."""
+    if not (own := exchanged(a, b)):
         return False
     # A first word's capital may hide a name, and the names of two countries are near without being one.
-    named = a.capital and b.capital and swapped == ([a.words[0]], [b.words[0]])
-    return scene.signals.embedding.nearest_words(*swapped) < (_SAME_NAME if named else _SYNONYM)
+    named = a.capital and b.capital and own == ([a.words[0]], [b.words[0]])
+    return scene.signals.embedding.nearest_words(*own) < (_SAME_NAME if named else _SYNONYM)

@@ -51,7 +51,8 @@ class Opposition:
         premise, target = min(attacks.values(), key=lambda step: (ids[step[0]], ids[step[1]]))
         return (
             f"The graph has {counted(len(attacks), 'attack')} between {graph.author_name(a)} and "
-            f"{graph.author_name(b)}, such as {quoted(graph.text[premise])} against {quoted(graph.text[target])}."
+            f"{graph.author_name(b)}, such as {quoted(graph.text[premise])} "
+            f"against {quoted(graph.text[target])}."
         )
 
     def _attacks_between(self) -> dict[frozenset[int], dict[int, tuple[int, int]]]:

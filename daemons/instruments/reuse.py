@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 
 from daemons.instruments.likeness import (
     Likeness,
@@ -10,6 +11,7 @@ from daemons.instruments.likeness import (
     embedding_signal,
     judgeable,
     ranked,
+    restates,
     too_long,
     words_signal,
 )
@@ -24,16 +26,16 @@ from daemons.model.witness import Degree, Unlinked, Valued
 
 def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
     settings, placement = scene.settings.reuse, Placement(scene.graph)
-    least = Likeness(settings.descent_cosine, settings.descent_words)
-    untold = 0
+    least = Likeness(settings.close_cosine, settings.close_words)
+    untold, inheritance = 0, cache(partial(_inheritance, scene))
     for matches in ranked(scene, _descent_candidates(scene, placement, least.words), least).values():
-        for pair, likeness in matches:
+        for pair, likeness in (match for match in matches if restates(scene, *match)):
             circular = placement.rests_on(pair.partner, pair.claim)
             if circular is None:
                 untold += 1
                 break
             if not circular:
-                yield _descent(scene, pair, likeness)
+                yield _descent(scene, pair, likeness, inheritance(pair.partner))
                 break
     if untold:
         yield Unchecked(untold, "premises have a match among too many supports to rule out a circle")
@@ -74,14 +76,14 @@ def _reasons(scene: Scene, claim: int) -> set[int]:
     }
 
 
-def _descent(scene: Scene, pair: Pair, likeness: Likeness) -> Observation:
+def _descent(scene: Scene, pair: Pair, likeness: Likeness, inherited: tuple[str, ...]) -> Observation:
     graph, ids = scene.graph, scene.graph.claims.ids
     link, bare = graph.edge(pair.claim, "REUSES", pair.partner), graph.claims.ref(pair.claim)
     return Observation(
         about=(ids[pair.claim], ids[pair.partner]),
         summary=f"Premise {ids[pair.claim]} has no support, but says what {ids[pair.partner]} says, which "
         "has its grounds already. Accept to let it reuse them; both claims stay as they are.",
-        evidence=_inheritance(scene, pair.partner),
+        evidence=inherited,
         witness=(
             Unlinked(link),
             Degree(bare, "SUPPORTS", "in"),
@@ -111,7 +113,7 @@ def same_claim(scene: Scene) -> Iterator[Observation | Unchecked]:
     proposed = {}
     for matches in ranked(scene, _siblings(scene, placement, least.words), least).values():
         for pair, likeness in matches:
-            if not (placement.rests_on(*pair) or placement.rests_on(pair.partner, pair.claim)):
+            if _counts_twice(scene, placement, pair, likeness):
                 proposed[Pair(*sorted(pair, key=ids.__getitem__))] = likeness
                 break
     conclusions = _conclusions(scene.graph, placement)
@@ -121,6 +123,14 @@ def same_claim(scene: Scene) -> Iterator[Observation | Unchecked]:
         )
         yield _sameness(scene, pair, likeness, shared)
     yield from too_long(scene)
+
+
+def _counts_twice(scene: Scene, placement: Placement, pair: Pair, likeness: Likeness) -> bool:
+    # A speaker's next point takes up the words of the last, so it looks alike without being the same.
+    one_author = set(scene.graph["ASSERTS"].into(pair.claim)) & set(scene.graph["ASSERTS"].into(pair.partner))
+    if one_author and not restates(scene, pair, likeness):
+        return False
+    return not (placement.rests_on(pair.claim, pair.partner) or placement.rests_on(pair.partner, pair.claim))
 
 
 def _siblings(scene: Scene, placement: Placement, least: float) -> Iterator[Pair]:

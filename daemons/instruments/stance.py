@@ -6,6 +6,7 @@ from typing import NamedTuple
 from daemons.instruments.agreements import Agreement, agreements
 from daemons.instruments.likeness import Likeness, alike, embedding_signal, too_long, words_signal
 from daemons.instruments.opposition import Opposition
+from daemons.instruments.retraction import retract
 from daemons.instruments.spec import Daemon, Rule, Scene, Unchecked
 from daemons.instruments.wording import capped, quoted
 from daemons.model.finding import Move, Observation, Signal
@@ -17,6 +18,7 @@ from daemons.signals.lexical import report
 _LINKS = {
     "AGREES_WITH": "{start} is recorded as agreeing with {end}.",
     "PREMISE_OF": "{start} supports the other claim, in argument {end}.",
+    "SUPPORTS": "The other claim supports {end}, in argument {start}.",
     "REPHRASES": "{start} is recorded as a rephrasing of {end}.",
     "SAME_AS": "{start} is recorded as the same as {end}.",
 }
@@ -59,17 +61,15 @@ def _flag(
     scene: Scene, opposition: Opposition, agreement: Agreement, wording: Wording, likeness: Likeness
 ) -> Observation:
     graph, (claims, authors, links) = scene.graph, agreement
+    names, about = [graph.author_name(a) for a in authors], tuple(graph.claims.ids[c] for c in claims)
     sides = (0, 1) if wording.reporter is None else (wording.reporter,)
     attributions = [graph.edge(claims[side], "ATTRIBUTED_TO", authors[1 - side]) for side in sides]
     lines = (_LINKS[link.type].format(start=link.start.id, end=link.end.id) for link in links)
     return Observation(
-        about=tuple(graph.claims.ids[claim] for claim in claims),
-        summary=_summary([graph.author_name(author) for author in authors], wording.reporter),
+        about=about,
+        summary=_summary(names, wording.reporter),
         evidence=(
-            *(
-                f"{graph.author_name(a)} asserts {graph.claims.ids[c]}."
-                for a, c in zip(authors, claims, strict=True)
-            ),
+            *(f"{name} asserts {id_}." for name, id_ in zip(names, about, strict=True)),
             *capped(lines, len(links)),
             opposition.record(*authors),
         ),
@@ -126,7 +126,7 @@ def _moves(graph: ArgumentGraph, agreement: Agreement, attributions: list[Edge])
         *(Move("attribute", (("claim", link.start.id), ("author", link.end.id))) for link in attributions),
         Move("common-ground"),
         *(Move("neutral", (("author", graph.authors.ids[author]),)) for author in agreement.authors),
-        Move("retract", tuple(("link", str(link)) for link in agreement.links)),
+        retract(agreement.links),
     )
 
 

@@ -21,11 +21,11 @@ class Embedding(Section):
 
 
 class Reuse(Section):
-    same_cosine: Share = 0.72
-    same_words: Share = 0.25
-    descent_cosine: Share = 0.85
-    descent_words: Share = 0.6
-    """Stricter than for `same-claim`, where a shared conclusion already vouches for the subject."""
+    same_cosine: Share = 0.73
+    same_words: Share = 0.4
+    close_cosine: Share = 0.85
+    close_words: Share = 0.6
+    """For `existing-descent`, and for `same-claim` between two claims of one author."""
 
 
 class Stance(Section):

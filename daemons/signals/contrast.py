@@ -17,11 +17,25 @@ def difference(a: Reading, b: Reading) -> str | None:
     return next((name for name, differs in _CHECKS.items() if differs(a, b) or differs(b, a)), None)
 
 
-def substitution(a: Reading, b: Reading) -> tuple[list[str], list[str]] | None:
-    """Where each has content words of its own within a shared frame, those words."""
+def exchanged(a: Reading, b: Reading) -> tuple[list[str], list[str]] | None:
+    """Where each has content words that the other lacks, and none are known to mean alike, those words."""
     mine, yours = _own_words(a, b), _own_words(b, a)
-    in_one_frame = overlap(a, b) >= _CLOSE or len(mine) == len(yours) == 1
-    return (mine, yours) if mine and yours and in_one_frame else None
+    sides = (side for both in _opposites() for side in both)
+    akin = any(side & (a.stems - b.stems) and side & (b.stems - a.stems) for side in sides)
+    return (mine, yours) if mine and yours and not akin else None
+
+
+def in_one_frame(a: Reading, b: Reading) -> bool:
+    """Word for word alike, but for articles and the content words that only one of them has."""
+    kept = (a.stems & b.stems) | english.FUNCTION_WORDS - {"a", "an", "the"}
+    mine, yours = ([stem(w) for w in r.words if w in kept or stem(w) in kept] for r in (a, b))
+    return mine == yours
+
+
+def says_more(a: Reading, b: Reading) -> bool:
+    """One adds to the other, or turns "is" into "should be", "will be" or "if"."""
+    moods = [{mood for mood, words in english.MOODS.items() if words.intersection(r.words)} for r in (a, b)]
+    return moods[0] != moods[1] or abs(len(a.stems) - len(b.stems)) > 1
 
 
 def _own_words(a: Reading, b: Reading) -> list[str]:
@@ -41,6 +55,9 @@ def _negation(a: Reading, b: Reading) -> bool:
     mine, yours = _negated(a), _negated(b)
     if len(mine) % 2 != len(yours) % 2:
         return True
+    shared = a.stems & b.stems
+    if overlap(a, b) >= _CLOSE and shared & set(mine) - set(yours) and set(yours) - shared:
+        return True
     # "Cars are not banned but taxed" and "cars are banned, not taxed" have one negation each.
     return a.stems == b.stems and sorted(mine) != sorted(yours) and "but" in a.words + b.words
 
@@ -56,7 +73,13 @@ def _negated(reading: Reading) -> list[str]:
 
 def _opposite(a: Reading, b: Reading) -> bool:
     mine, yours = ({stem(w) for w in x.words} - {stem(w) for w in y.words} for x, y in ((a, b), (b, a)))
-    if any(prefix + word in yours for word in mine for prefix in english.NEGATING_PREFIXES):
+    bare = (
+        w[len(p) :]
+        for w in b.words
+        for p in english.NEGATING_PREFIXES
+        if w.startswith(p) and w not in a.words
+    )
+    if any(len(word) > 3 and stem(word) in mine for word in bare):
         return True
     if any(word.endswith("less") and stem(word[:-4]) in mine for word in b.words):
         return True
@@ -89,7 +112,11 @@ def _order(a: Reading, b: Reading) -> list[str]:
 
 
 def _passive(reading: Reading, verb: str) -> bool:
-    return any(w == "by" and stem(reading.words[i]) == verb for i, w in enumerate(reading.words[1:]))
+    words = reading.words
+    return any(
+        word == "by" and stem(words[i]) == verb and not english.AUXILIARIES.isdisjoint(words[:i])
+        for i, word in enumerate(words[1:])
+    )
 
 
 _CHECKS: dict[str, Callable[[Reading, Reading], bool]] = {

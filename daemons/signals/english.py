@@ -34,6 +34,13 @@ EMPTY_WORDS = _words("""
 """)
 """A claim made only of these says nothing by itself."""
 
+MOODS = {
+    "condition": _words("if unless"),
+    "duty": _words("should must ought shall need needs let"),
+    "prospect": _words("will would could may might"),
+}
+"""Words that make a claim something other than a statement of how things are."""
+
 RELATIONS = _words("than to from because if over for of into")
 """Function words whose two sides cannot change places."""
 
@@ -94,6 +101,7 @@ _OPPOSED = """
     true right / false wrong
     public / private
     import / export
+    arrive come / depart
     buy / sell
     include / exclude
     join remain stay / leave
