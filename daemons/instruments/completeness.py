@@ -15,6 +15,8 @@ from daemons.model.witness import Degree, Fact, Linked, Valued
 
 MOVES = (Move("support"), Move("cite"), Move("terminus"))
 NOTHING = "no support, source or terminus"
+ATTACK_WIDTH = 300
+"""A reader judges the finding by the attack's words, so they are seldom cut."""
 
 
 def sorry_frontier(scene: Scene) -> Iterator[Observation | Unchecked]:
@@ -99,7 +101,7 @@ def _attack_summary(graph: ArgumentGraph, claim: int, attacks: list[int]) -> str
     author = speakers(graph, [claim])
     attacker = speakers(graph, (premise for attack in attacks for premise in _premises(graph, attack)))
     return (
-        f"This premise{author and f' of {author}'} has {NOTHING}, and nobody has answered "
+        f"This premise{author and f', asserted by {author},'} has {NOTHING}, and nobody has answered "
         f"{'an attack' if len(attacks) == 1 else counted(len(attacks), 'attack')} on it"
         f"{attacker and f' by {attacker}'}."
     )
@@ -107,7 +109,7 @@ def _attack_summary(graph: ArgumentGraph, claim: int, attacks: list[int]) -> str
 
 def _attack_line(graph: ArgumentGraph, attack: int) -> str:
     premises = _premises(graph, attack)
-    words = listed([claim_named(graph, premise) for premise in premises])
+    words = listed([claim_named(graph, premise, ATTACK_WIDTH) for premise in premises])
     return f"Attacked by {speakers(graph, premises) or 'an unknown author'}: {words}"
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from daemons.model.graph import ArgumentGraph
 from daemons.model.load import resting_on
 
+WIDTH = 110
 SHOWN = 3
 """How many of anything a finding spells out."""
 
 
-def quoted(text: object, width: int = 110) -> str:
+def quoted(text: object, width: int = WIDTH) -> str:
     """On one line, in quotes, and cut at a word if it is long."""
     line = " ".join(str(text).split())
     if len(line) > width:
@@ -33,9 +34,9 @@ def capped(lines: Iterable[str], total: int, limit: int = SHOWN) -> list[str]:
     return [*shown, f"… and {total - limit:,} more like this."] if total > limit else shown
 
 
-def claim_named(graph: ArgumentGraph, claim: int) -> str:
+def claim_named(graph: ArgumentGraph, claim: int, width: int = WIDTH) -> str:
     """A claim's words, and the id to look it up by."""
-    return f"{quoted(graph.text[claim])} ({graph.claims.ids[claim]})"
+    return f"{quoted(graph.text[claim], width)} ({graph.claims.ids[claim]})"
 
 
 def speakers(graph: ArgumentGraph, claims: Iterable[int]) -> str:
