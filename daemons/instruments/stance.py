@@ -83,7 +83,7 @@ def _flag(
 def _summary(names: list[str], reporter: int | None) -> str:
     if reporter is None:
         return (
-            f"{names[0]} and {names[1]} are opposed, yet the graph has them agreeing in nearly the same words. "
+            f"{names[0]} and {names[1]} are opposed, yet the graph has them agreeing in almost equal words. "
             "Either this is common ground, or one is quoting the other."
         )
     return (

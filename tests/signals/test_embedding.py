@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -78,3 +79,10 @@ def test_importing_the_daemons_loads_no_model_library():
         "print({'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_with_no_download_and_no_hub_the_signal_is_blocked(tmp_path):
+    code = "from daemons.signals.encoder import Embedding, Encoder; Encoder(Embedding())"
+    offline = {**os.environ, "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    result = subprocess.run([sys.executable, "-c", code], env=offline, capture_output=True, text=True)
+    assert "Blocked: the embedding model Xenova/all-MiniLM-L6-v2 cannot be loaded" in result.stderr
