@@ -51,7 +51,7 @@ def _cause(error: Exception) -> str:
 
 
 def _too_deep(data: Any) -> bool:
-    level = [[data]]
+    level: list[Any] = [[data]]
     for _ in range(DEEPEST + 1):
         level = [
             inner

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from daemons.settings.base import Section
 
-# A name that ends in a date code ("AudienceMember 20210624QT14") is one person's pseudonym, so it is no match.
+# A name that ends in a date code ("AudienceMember 20210624QT14") is one person's pseudonym, not a match.
 _PLACEHOLDER = (
     r"(?i)^(?!.*\d{8})(?:.*(?:\bunkn?own\b|audience|\baud ?\d|\banon(?:ymous)?\b|\[(?:deleted|removed)\])"
     r"|(?:(?:fe)?male|man|woman|speaker|participant|person|caller|guest|user)[ _]?(?:\d*|[a-z])$)"

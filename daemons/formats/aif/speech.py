@@ -1,4 +1,4 @@
-"""Who said what. A locution (`L`), or a reply (`TA`), acts on a claim through a `YA` node that names the act."""
+"""Who said what. A locution (`L`), or a reply (`TA`), acts on a claim through a `YA`, which names the act."""
 
 import re
 from collections.abc import Iterator

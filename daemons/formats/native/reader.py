@@ -17,9 +17,8 @@ _TARGET_KEYS = tuple(type_.lower() for type_ in ARGUMENT_TARGETS)
 def read_native(data: Props, file: str) -> Document:
     if data and not {key.strip().lower() for key in data} & {*SECTIONS, "links"} and set(data) != {"version"}:
         key = next(key for key in data if key != "version")
-        raise BadInput(
-            f"{file}: top level: not an argument graph: unknown key {shown(key)}; {suggestion(key, _TOP_KEYS)}"
-        )
+        cause = f"unknown key {shown(key)}; {suggestion(key, _TOP_KEYS)}"
+        raise BadInput(f"{file}: top level: not an argument graph: {cause}")
     return _Reader(file).read(data)
 
 
@@ -51,7 +50,9 @@ class _Reader:
 
     def _version(self, version: Any) -> None:
         if version is not None and str(version).strip() not in (f"{VERSION}", f"{VERSION}.0"):
-            cause = f"this release reads version {VERSION}, not {shown(version)}; a newer file needs a newer release"
+            cause = (
+                f"this release reads version {VERSION}, not {shown(version)}; a newer file needs an upgrade"
+            )
             self.faults.add("version", cause)
             self.faults.raise_any()
 
