@@ -16,6 +16,6 @@ _PLACEHOLDER = (
 class Importing(Section):
     placeholder: re.Pattern[str] = re.compile(_PLACEHOLDER)
     """Found in a speaker's name that may stand for different people in different files."""
-    max_megabytes: int = Field(500, ge=1, le=100_000)
-    moderator_share: float = Field(0.2, gt=0, le=1)
-    moderator_questions: int = Field(3, ge=1)
+    max_megabytes: int = Field(default=500, ge=1, le=100_000)
+    moderator_share: float = Field(default=0.2, gt=0, le=1)
+    moderator_questions: int = Field(default=3, ge=1)
