@@ -82,6 +82,19 @@ def touched(change: Iterable[Operation]) -> tuple[set[Ref], set[Edge]]:
     return nodes, edges
 
 
+def is_outstanding(operation: Operation, present: Fragment) -> bool:
+    """Whether an operation is still to be done, and its ends are still there."""
+    match operation:
+        case AddNode(node):
+            return node not in present.nodes
+        case AddEdge(edge):
+            return edge not in present.edges and edge.start in present.nodes and edge.end in present.nodes
+        case RemoveEdge(edge):
+            return edge in present.edges
+        case _:
+            return operation.node in present.nodes
+
+
 def applied(before: Fragment, change: Iterable[Operation]) -> Fragment:
     """The fragment after a change. Raises `Stale` where it is not as an operation expects."""
     after = Fragment(dict(before.nodes), dict(before.edges))

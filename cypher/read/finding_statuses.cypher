@@ -1,0 +1,2 @@
+MATCH (f:DaemonMade:Finding {daemon: $daemon})
+RETURN collect([f.id, f.status]) AS pairs

@@ -1,0 +1,2 @@
+MATCH (f:DaemonMade) WHERE f.status IN $statuses AND f:Finding AND ($daemon IS NULL OR f.daemon = $daemon)
+RETURN properties(f) AS props ORDER BY f.weight DESC, f.id

@@ -1,0 +1,1 @@
+CALL db.propertyKeys() YIELD propertyKey RETURN collect(propertyKey) AS keys

@@ -1,0 +1,1 @@
+MATCH (n:DaemonMade:<<label>>) RETURN properties(n) AS props ORDER BY n.id

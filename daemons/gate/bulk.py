@@ -1,0 +1,113 @@
+"""Validation at the size of an import: pySHACL judges one example of each kind of item.
+
+Two items are of one kind when no shipped shape could tell them apart. A differential test holds this to
+pySHACL's verdict on the whole.
+"""
+
+import re
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from rdflib import SH, Graph, Literal
+from rdflib.term import Node
+
+from daemons.gate.rdf import GD, Item
+from daemons.gate.shapes import Shapes, Violation
+from daemons.model.fragment import Edge, Fragment, Props, Ref
+from daemons.model.vocabulary import ARGUMENT
+
+
+@dataclass
+class _Probe:
+    """All that the shapes ask of the strings in one property."""
+
+    patterns: list[re.Pattern[str]] = field(default_factory=list)
+    lengths: list[int] = field(default_factory=list)
+    constants: set[str] = field(default_factory=set)
+
+    def __call__(self, text: str) -> Hashable:
+        if text in self.constants:
+            return text
+        return (bisect(self.lengths, len(text)), *[p.search(text) is None for p in self.patterns])
+
+
+class BulkShapes:
+    def __init__(self, shapes: Shapes) -> None:
+        self._shapes = shapes
+        self._probes = _probes(shapes.graph)
+        self._sound: set[Hashable] = set()
+
+    def violations(self, fragment: Fragment, items: Iterable[Item]) -> set[Violation]:
+        """What breaks the shapes at one example of each kind among these items."""
+        edges_of: dict[Ref, list[Edge]] = defaultdict(list)
+        for edge in fragment.edges:
+            if edge.start.label == ARGUMENT:
+                edges_of[edge.start].append(edge)
+            elif edge.end.label == ARGUMENT:
+                edges_of[edge.end].append(edge)
+        examples: dict[Hashable, Item] = {}
+        for item in items:
+            if (kind := self._kind(fragment, item, edges_of)) not in self._sound:
+                examples.setdefault(kind, item)
+        found: set[Violation] = set()
+        for kind, item in examples.items():
+            if faults := self._faults(fragment, item, edges_of):
+                found |= faults
+            else:
+                self._sound.add(kind)
+        return found
+
+    def _kind(self, fragment: Fragment, item: Item, edges_of: dict[Ref, list[Edge]]) -> Hashable:
+        if isinstance(item, Edge):
+            return item.type, item.start.label, item.end.label, *self._values(fragment.edges[item])
+        kind = (item.label, self._probes["id"](item.id), *self._values(fragment.nodes[item]))
+        if item.label != ARGUMENT:
+            return kind
+        return kind, *sorted(Counter(edge.type for edge in edges_of[item]).items())
+
+    def _values(self, props: Props) -> list[Hashable]:
+        return [(key, self._value(key, value)) for key, value in props.items()]
+
+    def _value(self, key: str, value: Any) -> Hashable:
+        if isinstance(value, str):
+            return self._probes[key](value)
+        if isinstance(value, list):
+            return "list", len(set(map(repr, value))) > 1, frozenset(self._value(key, one) for one in value)
+        return type(value).__name__, repr(value) if self._probes[key].constants or self._probes[
+            key
+        ].patterns else None
+
+    def _faults(self, fragment: Fragment, item: Item, edges_of: dict[Ref, list[Edge]]) -> set[Violation]:
+        edges = [item] if isinstance(item, Edge) else edges_of.get(item, [])
+        ends = {end for edge in edges for end in (edge.start, edge.end)}
+        nodes = {ref: fragment.nodes[ref] for ref in ends | {item} if isinstance(ref, Ref)}
+        found = self._shapes.violations(Fragment(nodes, {edge: fragment.edges[edge] for edge in edges}))
+        if isinstance(item, Edge):
+            # A wrong end is reported at the node, so take what the edge adds to its bare ends.
+            return {v._replace(item=item) for v in found - self._shapes.violations(Fragment(nodes))}
+        return {violation for violation in found if violation.item == item}
+
+
+def _probes(shapes: Graph) -> dict[str, _Probe]:
+    probes: dict[str, _Probe] = defaultdict(_Probe)
+    for shape, path in shapes.subject_objects(SH.path):
+        probe = probes[str(path).removeprefix(GD)]
+        for key, value in _reachable(shapes, shape):
+            if key == SH.pattern:
+                probe.patterns.append(re.compile(value))
+            elif key in (SH.minLength, SH.maxLength):
+                probe.lengths = sorted([*probe.lengths, int(value), int(value) + 1])
+            elif key not in (SH.message, SH.minCount, SH.maxCount):
+                probe.constants.add(str(value))
+    return probes
+
+
+def _reachable(shapes: Graph, shape: Node) -> Iterable[tuple[Node, Literal]]:
+    for key, value in shapes.predicate_objects(shape):
+        if isinstance(value, Literal):
+            yield key, value
+        else:
+            yield from _reachable(shapes, value)

@@ -1,0 +1,79 @@
+"""Describes a piece of the graph as RDF, for the shapes to judge."""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import quote
+
+from rdflib import RDF, Graph, Literal, Namespace, URIRef
+
+from daemons.model.fragment import Edge, Fragment, Props, Ref
+from daemons.model.vocabulary import ARGUMENT_TARGETS, MACHINE_EDGES, PROPERTIES, PROVENANCE
+
+GD = Namespace("urn:graph-daemons:")
+Item = Ref | Edge
+
+
+def term(name: str) -> URIRef:
+    return GD[quote(name, safe="", errors="surrogatepass")]
+
+
+def iri(item: Item) -> URIRef:
+    if isinstance(item, Ref):
+        return URIRef(f"{term(item.label)}/{quote(item.id, safe='', errors='surrogatepass')}")
+    return URIRef(f"{term(item.type)}/{iri(item.start).removeprefix(GD)}/{iri(item.end).removeprefix(GD)}")
+
+
+def describe(fragment: Fragment) -> Graph:
+    data = Graph(bind_namespaces="none")
+    for ref, props in fragment.nodes.items():
+        add_subject(data, iri(ref), _node_classes(ref, props), {**props, "id": ref.id})
+    for edge, props in fragment.edges.items():
+        _add_edge(data, edge, props)
+    return data
+
+
+def add_subject(data: Graph, subject: URIRef, classes: Iterable[str], props: Props) -> None:
+    for name in classes:
+        data.add((subject, RDF.type, term(name)))
+    for key, value in props.items():
+        predicate = term(key)
+        for one in value if isinstance(value, list) else [value]:
+            data.add((subject, predicate, _literal(one)))
+
+
+def _add_edge(data: Graph, edge: Edge, props: Props) -> None:
+    start, predicate, end = iri(edge.start), term(edge.type), iri(edge.end)
+    data.add((start, predicate, end))
+    if edge.type in ARGUMENT_TARGETS:
+        data.add((start, GD.aim, iri(edge)))
+    classes = ["Vote"] * (edge.type == "VOTED") + ["MachineMade"] * _by_machine(
+        edge.type in MACHINE_EDGES, props
+    )
+    if classes or props:
+        subject = iri(edge)
+        add_subject(data, subject, classes, props)
+        parts = {RDF.type: RDF.Statement, RDF.subject: start, RDF.predicate: predicate, RDF.object: end}
+        for key, value in parts.items():
+            data.add((subject, key, value))
+
+
+def _node_classes(ref: Ref, props: Props) -> list[str]:
+    if ref.label == "Finding":
+        kinds = ["Judged" if props.get("mechanisms") else "Proved", f"rule-{props.get('rule')}"]
+        return [ref.label, "MachineMade", *kinds, "Flag" if props.get("tier") == "flag" else "Proposal"]
+    made = (ref.label in PROPERTIES or ref.label == "Embedding") and _by_machine(
+        ref.label == "Embedding", props
+    )
+    return [ref.label] + ["MachineMade"] * made
+
+
+def _by_machine(always: bool, props: Props) -> bool:
+    # `created_at` alone says nothing: people's own tools write it too.
+    return always or any(key in props for key in PROVENANCE if key != "created_at")
+
+
+def _literal(value: Any) -> Literal:
+    if isinstance(value, bytes):
+        # No shape looks inside a vector, and spelling each out would slow the check several times.
+        return Literal(f"{len(value)} bytes", datatype=GD.bytes)
+    return Literal(value)

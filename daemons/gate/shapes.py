@@ -1,0 +1,82 @@
+"""The SHACL shapes in `ontology/`, and pySHACL's verdict on a piece of the graph."""
+
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from pyshacl import ShapesGraph
+from pyshacl.pytypes import SHACLExecutor
+from rdflib import SH, Graph
+from rdflib.plugins.parsers.notation3 import BadSyntax
+from rdflib.term import Node
+
+from daemons.errors import Refused
+from daemons.gate.rdf import GD, Item, describe, iri, term
+from daemons.model.fragment import Edge, Fragment
+
+_FILES = ("people", "edges", "machine", "tiers")
+
+
+class Violation(NamedTuple):
+    item: Item | None
+    """`None` for a fault of the write as a whole."""
+    message: str
+    value: str
+
+    def __str__(self) -> str:
+        said = f"{self.message} ({self.value[:80]})" if self.value else self.message
+        return f"{self.item}: {said}" if self.item else said
+
+
+class Shapes:
+    def __init__(self, folder: Path) -> None:
+        self.graph = Graph()
+        for name in _FILES:
+            self._load(folder / f"{name}.shapes.ttl")
+        self._classes = set(self.graph.objects(None, SH.targetClass))
+        self._types = set(self.graph.objects(None, SH.targetSubjectsOf))
+        # `pyshacl.validate` would take the shapes apart again on every call, which costs more than a check.
+        self._shapes = [shape for shape in ShapesGraph(self.graph).shapes if any(map(list, shape.target()))]
+        self._lock = threading.Lock()
+
+    def _load(self, path: Path) -> None:
+        size = len(self.graph)
+        try:
+            self.graph.parse(path, format="turtle")
+        except (OSError, BadSyntax, UnicodeError) as error:
+            raise Refused(f"nothing can be written without the shapes in {path}: {error}") from error
+        if len(self.graph) == size:
+            raise Refused(f"nothing can be written without the shapes in {path}: it is empty")
+
+    def covers(self, class_name: str) -> bool:
+        return term(class_name) in self._classes
+
+    def violations(self, fragment: Fragment, write: Graph | None = None) -> set[Violation]:
+        """What breaks the shapes in a fragment and in the description of the write that leads to it."""
+        items: list[Item] = [*fragment.nodes, *fragment.edges]
+        found = {Violation(item, "no shape covers this", "") for item in items if not self._covered(item)}
+        data = describe(fragment)
+        if write is not None:
+            data += write
+        if results := list(self._results(data)):
+            named: dict[Node, Item] = {iri(item): item for item in items}
+            found |= {_violation(result, named) for result in results}
+        return found
+
+    def _covered(self, item: Item) -> bool:
+        # SHACL passes in silence whatever no shape targets, a misspelt label included.
+        return term(item.type) in self._types if isinstance(item, Edge) else self.covers(item.label)
+
+    def _results(self, data: Graph) -> Iterable[dict[Node, Node]]:
+        with self._lock:
+            reports = [r for shape in self._shapes for r in shape.validate(SHACLExecutor(), data)[1]]
+        for _, _, triples in reports:
+            yield {key: value[1] if isinstance(value, tuple) else value for _, key, value in triples}
+
+
+def _violation(result: dict[Node, Node], named: dict[Node, Item]) -> Violation:
+    value = str(result.get(SH.value, ""))
+    return Violation(
+        named.get(result[SH.focusNode]), str(result[SH.resultMessage]), "" if value.startswith(GD) else value
+    )

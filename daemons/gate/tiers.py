@@ -1,0 +1,73 @@
+"""Describes a write by its tier, actor and acts, which `ontology/tiers.shapes.ttl` then judges."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
+
+from rdflib import Graph
+
+from daemons.gate.rdf import GD, add_subject
+from daemons.model.actor import Actor, Person
+from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
+from daemons.model.fragment import Props
+from daemons.model.record import LIFE
+from daemons.model.vocabulary import PROPERTIES
+
+
+class Tier(StrEnum):
+    COMMIT = "commit"
+    PROPOSE = "propose"
+    OBSERVE = "observe"
+    HEARTBEAT = "heartbeat"
+    ACCEPT = "accept"
+    DECIDE = "decide"
+    IMPORT = "import"
+    LOG = "log"
+
+
+def describe_write(tier: Tier, actor: Actor, change: Sequence[Operation]) -> Graph:
+    props: Props = {"person": actor.name} if isinstance(actor, Person) else {"daemon": actor.daemon}
+    props["act"] = list({_act(operation) for operation in change})
+    added = (operation.props for operation in change if isinstance(operation, AddNode | AddEdge))
+    props["accepted_by"] = list({str(one["accepted_by"]) for one in added if "accepted_by" in one})
+    data = Graph(bind_namespaces="none")
+    add_subject(data, GD.write, [f"tier-{tier}"], props)
+    return data
+
+
+def stamped(change: Sequence[Operation], provenance: Props) -> list[Operation]:
+    """The change with provenance on all that it adds, in place of whatever that said of itself."""
+    return [
+        replace(operation, props=operation.props | provenance)
+        if isinstance(operation, AddNode | AddEdge)
+        else operation
+        for operation in change
+    ]
+
+
+def _act(operation: Operation) -> str:
+    match operation:
+        case AddNode(node, props):
+            state = None if node.label in PROPERTIES else props.get("status", props.get("state"))
+            return f"add {node.label} as {state}" if state else f"add {node.label}"
+        case AddEdge(edge):
+            return f"add {edge.type}"
+        case RemoveNode(node, props):
+            return _removal(node.label, props)
+        case RemoveEdge(edge, props):
+            return _removal(edge.type, props)
+        case SetProperty():
+            return _setting(operation)
+
+
+def _removal(what: str, props: Props) -> str:
+    return f"remove machine {what}" if "daemon" in props and "accepted_by" not in props else f"remove {what}"
+
+
+def _setting(operation: SetProperty) -> str:
+    label, key = operation.node.label, operation.key
+    if label in PROPERTIES or key == "id":
+        return f"{'set' if operation.before is None and key != 'id' else 'change'} {label}.{key}"
+    if key in ("status", "state"):
+        return f"change {label}.{key} to {operation.after}"
+    return f"rewrite Finding.{key}" if label == "Finding" and key not in LIFE else f"annotate {label}"

@@ -1,0 +1,115 @@
+"""One gated transaction: each change is validated before it is written, and logged before it commits."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from daemons.errors import Refused
+from daemons.gate.bulk import BulkShapes
+from daemons.gate.cycles import describe_supports
+from daemons.gate.rdf import Item
+from daemons.gate.shapes import Shapes, Violation
+from daemons.gate.tiers import Tier, describe_write, stamped
+from daemons.model.actor import Actor, Machine
+from daemons.model.change import AddNode, Operation, applied, is_outstanding, touched, updates
+from daemons.model.codec import canonical
+from daemons.model.events import GENESIS, LOG, event_ref, next_event, timestamp
+from daemons.model.fragment import Fragment, Props, Ref
+from daemons.store.reader import Reader
+from daemons.store.schema import SCHEMA_VERSION
+from daemons.store.writer import Writer
+
+_MAY_NOT_MAKE_CYCLES = (Tier.PROPOSE, Tier.ACCEPT)
+_STAMPED = (Tier.COMMIT, Tier.PROPOSE)
+
+
+class Transaction:
+    """Holds the log's lock, so nothing that the product writes can change under it."""
+
+    def __init__(self, writer: Writer, shapes: Shapes, bulk: BulkShapes, actor: Actor, now: datetime) -> None:
+        self.reader: Reader = writer
+        self.actor, self.now, self.at = actor, now, timestamp(now)
+        self.today = now.date()
+        self._writer, self._shapes, self._bulk = writer, shapes, bulk
+        self._stored_head, self.server_clock = writer.lock_log(GENESIS, SCHEMA_VERSION)
+        self._events: list[Props] = []
+        self._unlogged = False
+
+    @property
+    def head(self) -> Props:
+        """The newest link of the log, this transaction's events included."""
+        return self._events[-1] if self._events else self._stored_head
+
+    @property
+    def provenance(self) -> Props:
+        if not isinstance(self.actor, Machine):
+            return {}
+        return {"daemon": self.actor.daemon, "run": self.actor.run, "created_at": self.at}
+
+    def lock(self, refs: Iterable[Ref]) -> None:
+        """Keeps people's own tools off these nodes until the transaction ends."""
+        self._writer.lock(refs)
+
+    def apply(self, change: Sequence[Operation], tier: Tier) -> None:
+        if tier is Tier.PROPOSE:
+            raise Refused("a proposal waits for a person")
+        if change:
+            self._writer.write(self.check(change, tier))
+            self._unlogged |= tier not in (Tier.HEARTBEAT, Tier.LOG)
+
+    def outstanding(self, change: Sequence[Operation], tier: Tier) -> list[Operation]:
+        """What is left of a change of independent operations, after another run or person got there first."""
+        self._check_tier(change, tier)
+        present = self.reader.fragment(*touched(change))
+        return [operation for operation in change if is_outstanding(operation, present)]
+
+    def check(self, change: Sequence[Operation], tier: Tier) -> Sequence[Operation]:
+        """The change as it would be written. Raises `Refused` unless its tier and the shapes allow it."""
+        if tier in _STAMPED:
+            change = stamped(change, self.provenance)
+        # The tier comes first: what is forbidden is refused as such, whatever the graph holds.
+        self._check_tier(change, tier)
+        nodes, edges = touched(change)
+        before = self.reader.fragment(nodes, edges)
+        after = applied(before, change)
+        if tier is Tier.IMPORT:
+            self._check_in_bulk(before, after, [*nodes, *edges])
+            return change
+        supports = describe_supports(change, after, self.reader) if tier in _MAY_NOT_MAKE_CYCLES else None
+        if found := self._shapes.violations(after, supports):
+            # An old fault nearby never blocks a sound write.
+            refuse(found - self._shapes.violations(before))
+        return change
+
+    def _check_tier(self, change: Sequence[Operation], tier: Tier) -> None:
+        refuse(self._shapes.violations(Fragment(), describe_write(tier, self.actor, change)))
+
+    def _check_in_bulk(self, before: Fragment, after: Fragment, items: list[Item]) -> None:
+        present = [item for item in items if item in after.nodes or item in after.edges]
+        new = [item for item in present if item not in before.nodes]
+        refuse(self._bulk.violations(after, new))
+        edited = [item for item in present if isinstance(item, Ref) and item in before.nodes]
+        edited = [
+            ref for ref in edited if after.nodes[ref] is not before.nodes[ref] or ref.label == "Argument"
+        ]
+        if self._bulk.violations(after, edited):
+            refuse(self._shapes.violations(after) - self._shapes.violations(before))
+
+    def log(self, kind: str, subject: str, payload: Mapping[str, Any], reason: str = "") -> int:
+        """Adds an event, and gives its number."""
+        clear = {"actor": str(self.actor), "reason": reason, "payload": canonical(payload)}
+        self._events.append(next_event(self.head, self.at, kind, subject, clear))
+        return int(self.head["seq"])
+
+    def close(self) -> None:
+        if self._unlogged and not self._events:
+            raise Refused("a change must be logged")
+        if self._events:
+            events: list[Operation] = [AddNode(event_ref(event["seq"]), event) for event in self._events]
+            head = {key: self.head[key] for key in ("seq", "hash")}
+            self.apply(events + updates(LOG, self._stored_head, head), Tier.LOG)
+
+
+def refuse(violations: Iterable[Violation]) -> None:
+    if said := sorted(map(str, violations)):
+        raise Refused("; ".join(said[:10]) + (f"; and {len(said) - 10} more" if len(said) > 10 else ""))

@@ -1,0 +1,78 @@
+"""A finding as the graph keeps it."""
+
+import json
+import textwrap
+from dataclasses import dataclass
+from functools import cached_property
+
+from daemons.model.codec import canonical, decode, encode
+from daemons.model.finding import Finding, Move, Observation, Signal
+from daemons.model.fragment import Props, Ref
+from daemons.model.graph import ArgumentGraph
+
+LIFE = ("status_at", "status_by", "status_reason", "opened_at", "snoozed_until")
+"""The properties that change with `status`. All the others are fixed when a finding is raised."""
+
+
+@dataclass(frozen=True)
+class Record:
+    id: str
+    props: Props
+
+    @classmethod
+    def of(cls, props: Props) -> "Record":
+        return cls(props["id"], {key: value for key, value in props.items() if key != "id"})
+
+    @property
+    def ref(self) -> Ref:
+        return Ref("Finding", self.id)
+
+    @property
+    def status(self) -> str:
+        return str(self.props.get("status"))
+
+    def is_snoozed(self, now: str) -> bool:
+        return bool(self.props.get("snoozed_until", "") > now)
+
+    @cached_property
+    def finding(self) -> Finding:
+        props = self.props
+        seen = Observation(
+            about=tuple(props["about"]),
+            summary=props["summary"],
+            evidence=tuple(props["evidence"]),
+            witness=tuple(decode(json.loads(props["witness"]))),
+            signals=tuple(Signal(**signal) for signal in json.loads(props["signals"])),
+            moves=tuple(Move(name, tuple(map(tuple, pairs))) for name, pairs in json.loads(props["moves"])),
+            change=tuple(decode(json.loads(props["change"]))),
+            weight=props["weight"],
+        )
+        return Finding(props["daemon"], props["rule"], seen, props["content_hash"])
+
+
+def finding_props(finding: Finding, graph: ArgumentGraph) -> Props:
+    """What is fixed about a finding. It keeps the texts, so that it still reads after they change."""
+    seen = finding.seen
+    texts = [graph.text[graph.claims.index[claim]] for claim in seen.about]
+    caption = textwrap.shorten((texts[0] if texts else seen.summary)[:200], 60, placeholder="…")
+    return {
+        "daemon": finding.daemon,
+        "rule": finding.rule,
+        "tier": finding.tier,
+        "name": f"{finding.rule}: {caption}",
+        "about": list(seen.about),
+        "texts": texts,
+        "summary": seen.summary,
+        "evidence": list(seen.evidence),
+        "weight": float(seen.weight),
+        "content_hash": finding.content_hash,
+        "witness": canonical(encode(seen.witness)),
+        "facts": sorted({type(fact).__name__ for fact in seen.witness}),
+        "signals": canonical(
+            [signal._replace(value=float(signal.value))._asdict() for signal in seen.signals]
+        ),
+        "mechanisms": [signal.mechanism for signal in seen.signals],
+        "moves": canonical(seen.moves),
+        "move_names": list(dict.fromkeys(move.name for move in seen.moves)),
+        "change": canonical(encode(seen.change)),
+    }

@@ -1,0 +1,32 @@
+"""Loads the queries in `cypher/`. Values go as parameters; only names of the schema are filled in."""
+
+import re
+from functools import cache
+
+from daemons import places
+from daemons.model.vocabulary import PROPERTIES, RESERVED_LABEL
+
+Names = str | tuple[str, ...]
+_SLOT = re.compile(r"<<(\w+)>>")
+
+
+@cache
+def query(name_: str, /, **names: Names) -> str:
+    """The query of that name. Several labels are all required; several `types` are alternatives."""
+
+    def fill(slot: re.Match[str]) -> str:
+        value = names[slot[1]]
+        parts = (value,) if isinstance(value, str) else value
+        return ("|" if slot[1] == "types" else ":").join(map(_quoted, parts))
+
+    return _SLOT.sub(fill, (places.shipped("cypher") / f"{name_}.cypher").read_text(encoding="utf-8"))
+
+
+def labels(label: str) -> tuple[str, ...]:
+    """How a label is matched. A user may have an `Event` or a `Run` of their own, and we must not see it."""
+    return (label,) if label in PROPERTIES else (RESERVED_LABEL, label)
+
+
+def _quoted(name: str) -> str:
+    # Cypher reads \u0060 as a backtick even between backticks.
+    return "`" + name.replace("\\u0060", "`").replace("`", "``") + "`"

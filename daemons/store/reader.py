@@ -1,0 +1,139 @@
+"""Reads within one transaction, in the model's terms."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import neo4j
+from neo4j.time import Date, DateTime
+
+from daemons.model.fragment import Edge, Fragment, Props, Ref
+from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, PROPERTIES
+from daemons.store.queries import Names, labels, query
+
+_ARGUED = tuple(type_ for type_ in ENDS if type_ != "SIMILAR_TO")
+
+
+class Reader:
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+
+    def rows(
+        self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any
+    ) -> list[neo4j.Record]:
+        """The rows of a query in `cypher/read/`."""
+        return list(self._transaction.run(query(f"read/{name}", **(names or {})), values))
+
+    def value(self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any) -> Any:
+        return self.rows(name, names, **values)[0][0]
+
+    def records(self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any) -> list[Props]:
+        """The properties, id included, of each node that a query returns."""
+        return [native(row["props"]) for row in self.rows(name, names, **values)]
+
+    def node(self, ref: Ref) -> Props | None:
+        return self.nodes([ref]).get(ref)
+
+    def nodes(self, refs: Iterable[Ref]) -> dict[Ref, Props]:
+        return {
+            Ref(label, props.pop("id")): native(props)
+            for label, ids in by_label(refs).items()
+            for props in self.value("nodes", {"label": labels(label)}, ids=ids)
+        }
+
+    def edges(self, edges: Iterable[Edge]) -> dict[Edge, Props]:
+        groups = defaultdict(list)
+        for type_, start, end in edges:
+            groups[type_, start.label, end.label].append((start.id, end.id))
+        return {
+            Edge(type_, Ref(start, row["start"]), Ref(end, row["end"])): native(row["props"])
+            for (type_, start, end), pairs in groups.items()
+            for row in self.rows(
+                "edges", {"type": type_, "start": labels(start), "end": labels(end)}, pairs=pairs
+            )
+        }
+
+    def edges_at(self, refs: Iterable[Ref], types: tuple[str, ...] = _ARGUED) -> dict[Edge, Props]:
+        """Every edge of these types at these nodes, but for those with an unfit node at an end."""
+        found = {}
+        for label, ids in by_label(refs).items():
+            for row in self.rows("edges_at", {"label": labels(label), "types": types}, ids=ids):
+                start, end = ENDS[row["type"]]
+                if start in row["start_labels"] and end in row["end_labels"] and _has_ids(row):
+                    found[Edge(row["type"], Ref(start, row["start"]), Ref(end, row["end"]))] = native(
+                        row["props"]
+                    )
+        return found
+
+    def fragment(self, refs: Iterable[Ref], edges: Iterable[Edge] = ()) -> Fragment:
+        """Those of these nodes and edges that exist, with every edge of the arguments among them."""
+        nodes = self.nodes(refs)
+        found = self.edges(edge for edge in edges if edge.start in nodes and edge.end in nodes)
+        found |= self.edges_at(ref for ref in nodes if ref.label == ARGUMENT)
+        return Fragment(nodes | self.nodes(_ends(found) - nodes.keys()), found)
+
+    def neighbourhood(self, refs: Iterable[Ref]) -> Fragment:
+        """These nodes, all that touches the claims among them, and each argument reached in whole.
+
+        Authors and sources are hubs, so only their links to one another are followed.
+        """
+        refs = set(refs)
+        edges = self.edges_at(ref for ref in refs if ref.label in (CLAIM, ARGUMENT))
+        around = self.fragment(refs | _ends(edges))
+        authors = (ref for ref in around.nodes if ref.label == "Author")
+        edges |= around.edges | self.edges_at(authors, ("OPPOSES", "ALIAS_OF"))
+        return Fragment(around.nodes | self.nodes(_ends(edges) - around.nodes.keys()), edges)
+
+    def everything(self) -> Fragment:
+        """The whole argument graph with all its properties, but for nodes that have no id."""
+        whole = Fragment()
+        for label in PROPERTIES:
+            for props in self.records("all_nodes", {"label": label}):
+                if isinstance(id_ := props.pop("id", None), str):
+                    whole.nodes[Ref(label, id_)] = props
+        for type_, (start, end) in ENDS.items():
+            for row in filter(_has_ids, self.rows("all_edges", {"type": type_, "start": start, "end": end})):
+                whole.edges[Edge(type_, Ref(start, row["start"]), Ref(end, row["end"]))] = native(
+                    row["props"]
+                )
+        return whole
+
+    def feeds(self, premise: str, conclusion: str) -> bool:
+        """Whether a chain of support leads from one claim to another.
+
+        The search goes on from whichever end has seen less, so a new claim costs one step.
+        """
+        seen = {"feeds": {premise}, "fed_by": {conclusion}}
+        frontier = {way: set(claims) for way, claims in seen.items()}
+        while all(frontier.values()):
+            way, other = sorted(seen, key=lambda way: len(seen[way]))
+            if not frontier[way].isdisjoint(seen[other]):
+                return True
+            frontier[way] = set(self.value(way, ids=list(frontier[way]))) - seen[way]
+            if not frontier[way].isdisjoint(seen[other]):
+                return True
+            seen[way] |= frontier[way]
+        return False
+
+
+def by_label(refs: Iterable[Ref]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for label, id_ in refs:
+        groups[label].append(id_)
+    return groups
+
+
+def native(props: dict[Any, Any]) -> dict[Any, Any]:
+    """The same values, with Python's dates in place of the driver's."""
+    for key, value in props.items():
+        if type(value) in (Date, DateTime):
+            props[key] = value.to_native()
+    return props
+
+
+def _ends(edges: Iterable[Edge]) -> set[Ref]:
+    return {end for edge in edges for end in (edge.start, edge.end)}
+
+
+def _has_ids(row: neo4j.Record) -> bool:
+    return isinstance(row["start"], str) and isinstance(row["end"], str)
