@@ -6,10 +6,13 @@ from contextlib import contextmanager
 
 import pytest
 from hypothesis import HealthCheck, settings
+from neo4j import GraphDatabase
 
 from daemons.progress import unwatched
 from daemons.store.address import Address
+from daemons.store.database import Database
 from daemons.store.local import LocalServer
+from tests.world import World
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -73,3 +76,16 @@ def neo4j(tmp_path_factory):
     """The `Address` of one server for the whole run."""
     with in_container() if docker_answers() else managed(tmp_path_factory.mktemp("neo4j")) as address:
         yield address
+
+
+@pytest.fixture(scope="session")
+def driver(neo4j):
+    with GraphDatabase.driver(neo4j.uri, auth=(neo4j.username, neo4j.password)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def world(neo4j, driver, tmp_path):
+    """An emptied database, a home, and a clock that the test can move."""
+    with Database(neo4j) as database:
+        yield World(database, driver, tmp_path / "home").emptied()

@@ -59,6 +59,8 @@ class Rule:
     """The signal mechanisms that it uses."""
     urgent: bool = False
     """Its findings neither wait for room in the backlog nor expire."""
+    commits: bool = False
+    """It yields only commits, so `check` has no use for it."""
 
 
 @dataclass(frozen=True)

@@ -28,5 +28,5 @@ DAEMON = Daemon(
     name="upkeep",
     version="1",
     purpose="Stores an embedding of each claim, so that it is computed once.",
-    rules=(Rule("embeddings", embeddings, needs=("embedding",)),),
+    rules=(Rule("embeddings", embeddings, needs=("embedding",), commits=True),),
 )

@@ -1,6 +1,7 @@
 """`daemons.toml`: every number that the product uses, with its default."""
 
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -25,6 +26,12 @@ class Settings(Section):
 
     def schedule(self, daemon: str) -> Schedule:
         return self.daemons.get(daemon, Schedule())
+
+    def without(self, daemon: str, rules: Iterable[str]) -> "Settings":
+        """These settings with more of a daemon's rules switched off."""
+        schedule = self.schedule(daemon)
+        changed = schedule.model_copy(update={"off": (*schedule.off, *rules)})
+        return self.model_copy(update={"daemons": self.daemons | {daemon: changed}})
 
 
 def read_settings(home: Path) -> Settings:

@@ -1,0 +1,48 @@
+"""The options that commands share, and the way to their workspace."""
+
+import getpass
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from daemons.cli.output import progress_bars, say
+from daemons.model.actor import Person
+
+if TYPE_CHECKING:
+    from daemons.service.workspace import Workspace
+
+FindingId = Annotated[str, typer.Argument(metavar="ID", help="A finding's id, or the start of it.")]
+DaemonName = Annotated[str, typer.Argument(metavar="DAEMON")]
+DaemonNames = Annotated[
+    list[str] | None, typer.Argument(metavar="[DAEMON]...", help="All, if none is named.")
+]
+Decider = Annotated[str, typer.Option("--as", metavar="NAME", help="The person who decides.")]
+Operator = Annotated[
+    str | None, typer.Option("--as", metavar="NAME", help="Who does this. Your login by default.")
+]
+Reason = Annotated[str, typer.Option("--reason", help="Why. It is kept in the log.", show_default=False)]
+
+
+def person(name: str | None) -> Person:
+    if name is not None:
+        return Person(" ".join(name.split()))
+    try:
+        return Person(getpass.getuser())
+    except (KeyError, OSError) as error:
+        raise typer.BadParameter(
+            "this account has no login name, so say who you are", param_hint="--as"
+        ) from error
+
+
+@contextmanager
+def workspace(*, may_be_down: bool = False) -> Iterator["Workspace"]:
+    from daemons.service.workspace import opened
+
+    with ExitStack() as stack:
+        with progress_bars() as progress:
+            found = stack.enter_context(opened(say, progress))
+        if not may_be_down:
+            found.database.ping()
+        yield found

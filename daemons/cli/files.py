@@ -1,0 +1,85 @@
+"""`import` and `export`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from daemons.cli.common import Operator, person, workspace
+from daemons.cli.output import AsJson, emit_json, line, paragraph, progress_bars, say
+from daemons.model.actor import folded
+
+if TYPE_CHECKING:
+    from daemons.service.importing import Summary
+
+app = typer.Typer()
+_SKIPPED_SHOWN = 10
+
+
+@app.command("import")
+def import_(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
+    neutral: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A moderator. May be repeated.")
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", help="List everything that was skipped.")] = False,
+    name: Operator = None,
+    as_json: AsJson = False,
+) -> None:
+    """Bring native, AIF and xAIF files into the graph."""
+    from daemons.formats.files import find_files
+    from daemons.service.importing import Importer
+    from daemons.service.neutrals import mark_neutral
+
+    # A mistyped path should not have to wait for a database.
+    find_files(paths)
+    with workspace() as space:
+        with progress_bars() as progress:
+            summary = Importer(space, person(name), progress).run(paths)
+        unknown = space.gate.write(person(name), lambda tx: mark_neutral(tx, neutral)) if neutral else []
+    named = {folded(one) for one in (*(neutral or ()), *space.settings.neutral_authors)}
+    summary.likely_moderators = [one for one in summary.likely_moderators if folded(one) not in named]
+    for message in (*summary.errors, *unknown):
+        say(message)
+    if as_json:
+        emit_json(vars(summary))
+    else:
+        _print_summary(summary, paths, verbose)
+    if summary.errors:
+        raise typer.Exit(2)
+
+
+def _print_summary(summary: "Summary", paths: list[Path], verbose: bool) -> None:
+    sound = summary.files - len(summary.errors)
+    added = ", ".join(f"{what} {count:,}" for what, count in summary.added.items())
+    line(f"Files read: {sound:,} of {summary.files:,}. Added: {added or 'nothing'}.")
+    if summary.unchanged:
+        line(f"Unchanged since they were imported: {summary.unchanged:,}.")
+    if summary.errors:
+        line(f"Wrong, and not written: {len(summary.errors):,}. Each is named above, with its cause.")
+    if summary.skipped:
+        shown = summary.skipped if verbose else summary.skipped[:_SKIPPED_SHOWN]
+        line(
+            f"Skipped: {len(summary.skipped):,}"
+            + ("" if shown == summary.skipped else " (--verbose lists all)")
+        )
+        for message in shown:
+            paragraph(message, 2)
+    for name in summary.likely_moderators:
+        command = shlex.join(["daemons", "import", *map(str, paths), "--neutral", name])
+        line(f"{name} looks like a moderator. If so: {command}")
+
+
+@app.command()
+def export(as_json: AsJson = False) -> None:
+    """Write people's graph, with what they accepted, to standard output as a native file."""
+    from daemons.formats.native.writer import dumps
+
+    left_out: list[str] = []
+    with workspace() as space:
+        text = dumps(space.database.read(lambda reader: reader.everything()), left_out)
+    sys.stdout.buffer.write(text.encode())
+    for message in left_out:
+        say(f"Left out: {message}")

@@ -1,0 +1,105 @@
+"""`status`, `pause` and `resume`: the daemons and their brakes."""
+
+import shlex
+from typing import Annotated, Any
+
+import typer
+
+from daemons.cli.common import DaemonName, Operator, Reason, person, workspace
+from daemons.cli.output import AsJson, console, emit_json, line, paragraph, table
+
+app = typer.Typer()
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Show each daemon: its state, backlog, rejections and last run."""
+    from daemons.service.status import status_of
+
+    with workspace() as space:
+        view = status_of(space)
+    if as_json:
+        emit_json(view)
+        return
+    _print_table(view["daemons"])
+    for daemon in view["daemons"]:
+        _print_reasons(daemon)
+    for unfinished in view["unfinished_imports"]:
+        line("\nAn import is unfinished, and holds the daemons back. To complete it:", "bold")
+        line("  " + shlex.join(["daemons", "import", *unfinished["paths"]]))
+
+
+def _print_table(daemons: list[dict[str, Any]]) -> None:
+    rows = table("Daemon", "State", "Open", "Oldest", "Held back", "Rejected", "Last run (UTC)")
+    for daemon in daemons:
+        rows.add_row(
+            daemon["name"],
+            daemon["state"],
+            f"{daemon['open']:,}",
+            "-" if daemon["oldest_open_days"] is None else f"{daemon['oldest_open_days']} d",
+            f"{daemon['held_back']:,}",
+            f"{daemon['rejected']} of {daemon['decided']}",
+            (daemon["last_run_at"] or "never")[:16].replace("T", " "),
+        )
+    console().print(rows)
+    line()
+
+
+def _print_reasons(daemon: dict[str, Any]) -> None:
+    name = daemon["name"]
+    if daemon["state"] == "paused":
+        paragraph(
+            f"{name} is paused: {daemon['paused_reason']}. To go on: daemons resume {name}", style="bold"
+        )
+    elif daemon["last_outcome"]:
+        paragraph(f"{name}: {daemon['last_outcome']}: {daemon['last_reason']}")
+    for unchecked in daemon["unchecked"]:
+        paragraph(f"not checked, {unchecked}", 2, "dim")
+    if daemon["rules_off"]:
+        paragraph(f"{name} runs without {', '.join(daemon['rules_off'])}", 2, "dim")
+
+
+@app.command()
+def pause(daemon: DaemonName, name: Operator = None, reason: Reason = "", as_json: AsJson = False) -> None:
+    """Stop a daemon from running until someone resumes it. Its open findings stay."""
+    from daemons.instruments.registry import chosen
+    from daemons.review import daemon_state
+
+    who = person(name)
+    why = f"{who} paused it" + (f" ({reason})" if reason else "")
+    with workspace() as space:
+        daemon = chosen(space.daemons, [daemon])[0].name
+        changed = space.gate.write(who, lambda tx: daemon_state.pause(tx, daemon, "person", why))
+    if as_json:
+        emit_json({"name": daemon, "state": "paused"})
+    else:
+        line(f"{daemon} is paused." if changed else f"{daemon} was paused already.")
+
+
+@app.command()
+def resume(
+    daemon: DaemonName,
+    without: Annotated[
+        list[str] | None,
+        typer.Option(metavar="RULE", help="Leave a rule off, and withdraw its open findings."),
+    ] = None,
+    again: Annotated[
+        list[str] | None, typer.Option("--with", metavar="RULE", help="Switch on a rule that was left off.")
+    ] = None,
+    name: Operator = None,
+    reason: Reason = "",
+    as_json: AsJson = False,
+) -> None:
+    """Let a paused daemon run again. Its record of rejections starts afresh."""
+    from daemons.instruments.registry import chosen, named_rules
+    from daemons.review import brakes
+
+    off, on = without or [], again or []
+    with workspace() as space:
+        (found,) = chosen(space.daemons, [daemon])
+        named_rules(found, [*off, *on])
+        withdrawn = space.gate.write(person(name), lambda tx: brakes.resume(tx, found.name, reason, off, on))
+    if as_json:
+        emit_json({"name": found.name, "state": "active", "withdrawn": withdrawn})
+    else:
+        line(f"{found.name} is active." + (f" Findings withdrawn: {withdrawn}." if off else ""))

@@ -1,0 +1,46 @@
+"""The daemons there are, in the order in which a pass runs them."""
+
+from collections.abc import Iterable, Sequence
+
+from daemons.errors import BadInput
+from daemons.instruments import coherence, completeness, reuse, staleness, stance, upkeep
+from daemons.instruments.spec import Daemon, Rule
+from daemons.settings import Settings
+
+
+def installed() -> tuple[Daemon, ...]:
+    # Those that need no model come first, so that their findings never wait for one.
+    return tuple(module.DAEMON for module in (staleness, completeness, coherence, reuse, stance, upkeep))
+
+
+def chosen(daemons: Sequence[Daemon], names: Iterable[str] | None) -> list[Daemon]:
+    """The named daemons, or all of them if none is named."""
+    wanted = {name.lower() for name in names or ()}
+    if unknown := wanted - {daemon.name for daemon in daemons}:
+        raise BadInput(f"there is no daemon {min(unknown)!r}; there are {', '.join(d.name for d in daemons)}")
+    return [daemon for daemon in daemons if not wanted or daemon.name in wanted]
+
+
+def named_rules(daemon: Daemon, names: Iterable[str]) -> list[Rule]:
+    rules = {rule.name: rule for rule in daemon.rules}
+    if unknown := set(names) - rules.keys():
+        raise BadInput(f"{daemon.name} has no rule {min(unknown)!r}; it has {', '.join(rules)}")
+    return [rules[name] for name in names]
+
+
+def active_rules(daemon: Daemon, settings: Settings) -> list[Rule]:
+    return [rule for rule in daemon.rules if rule.name not in settings.schedule(daemon.name).off]
+
+
+def check_names(daemons: Sequence[Daemon], settings: Settings) -> None:
+    """Refuses settings for a daemon or a rule that does not exist."""
+    known = {daemon.name: daemon for daemon in daemons}
+    for name, schedule in settings.daemons.items():
+        if name not in known:
+            raise BadInput(
+                f"daemons.toml: daemons.{name}: there is no such daemon; there are {', '.join(known)}"
+            )
+        try:
+            named_rules(known[name], schedule.off)
+        except BadInput as error:
+            raise BadInput(f"daemons.toml: daemons.{name}.off: {error}") from error

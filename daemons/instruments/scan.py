@@ -1,0 +1,36 @@
+"""Runs a daemon's rules over a scene, and gives what they see its identity."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from daemons.errors import Blocked
+from daemons.instruments.spec import Commit, Rule, Scene, Unchecked
+from daemons.model.finding import Finding
+
+
+@dataclass
+class Result:
+    """All that one rule saw."""
+
+    rule: str
+    findings: dict[str, Finding] = field(default_factory=dict)
+    unchecked: list[str] = field(default_factory=list)
+    blocked: str | None = None
+
+
+def scan(daemon: str, rules: Iterable[Rule], scene: Scene) -> Iterator[Commit | Result]:
+    """Each commit as soon as it is made, and a result as each rule ends."""
+    for rule in rules:
+        result = Result(rule.name)
+        try:
+            for item in rule.find(scene):
+                if isinstance(item, Commit):
+                    yield item
+                elif isinstance(item, Unchecked):
+                    result.unchecked += [f"{item.count:,} {item.what}"] if item.count else []
+                else:
+                    finding = Finding.of(daemon, rule.name, item, scene.graph)
+                    result.findings[finding.id] = finding
+        except Blocked as cause:
+            result.blocked = str(cause)
+        yield result

@@ -1,0 +1,81 @@
+"""The rejection brake, and lifting any brake."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+from daemons.gate.transaction import Transaction
+from daemons.model.finding import Status
+from daemons.model.fragment import Props
+from daemons.review import daemon_state, lookup
+from daemons.review.daemon_state import ACTIVE, state_of
+from daemons.review.life import Passage, transition
+from daemons.settings.running import Brakes
+from daemons.store.reader import Reader
+
+
+def wilson_lower_bound(rejected: int, decided: int, z: float) -> float:
+    if not decided:
+        return 0.0
+    rate = rejected / decided
+    spread = z * sqrt(rate * (1 - rate) / decided + z * z / (4 * decided * decided))
+    return max(0.0, (rate + z * z / (2 * decided) - spread) / (1 + z * z / decided))
+
+
+@dataclass(frozen=True)
+class Window:
+    """A daemon's latest decisions since it was last resumed, oldest first."""
+
+    decisions: Sequence[Props]
+    brakes: Brakes
+
+    @classmethod
+    def of(cls, reader: Reader, daemon: str, brakes: Brakes) -> "Window":
+        since = state_of(reader, daemon).get("resumed_at_event", 0)
+        return cls(
+            reader.records("recent_decisions", daemon=daemon, since=since, window=brakes.window)[::-1], brakes
+        )
+
+    @property
+    def rejected(self) -> int:
+        return sum(decision["counts_as"] == "reject" for decision in self.decisions)
+
+    @property
+    def lower_bound(self) -> float:
+        return wilson_lower_bound(self.rejected, len(self.decisions), self.brakes.z)
+
+    @property
+    def trips(self) -> bool:
+        return len(self.decisions) >= self.brakes.min_decisions and self.lower_bound > self.brakes.threshold
+
+    def by_rule(self) -> dict[str, dict[str, int]]:
+        decided = Counter(decision["rule"] for decision in self.decisions)
+        rejected = Counter(d["rule"] for d in self.decisions if d["counts_as"] == "reject")
+        return {rule: {"rejected": rejected[rule], "decided": decided[rule]} for rule in sorted(decided)}
+
+
+def weigh_rejection(tx: Transaction, daemon: str, brakes: Brakes) -> str | None:
+    """Pauses the daemon if its rejections call for it, and then says why."""
+    window = Window.of(tx.reader, daemon, brakes)
+    if not window.trips:
+        return None
+    rules = ", ".join(f"{rule} {n['rejected']} of {n['decided']}" for rule, n in window.by_rule().items())
+    reason = f"{window.rejected} of its last {len(window.decisions)} decided findings were rejected ({rules})"
+    return reason if daemon_state.pause(tx, daemon, "rejections", reason) else None
+
+
+def resume(
+    tx: Transaction, daemon: str, reason: str, without: Sequence[str] = (), again: Sequence[str] = ()
+) -> int:
+    """Starts the window afresh, with some rules left off or on again. Counts the findings withdrawn."""
+    state = state_of(tx.reader, daemon)
+    off = sorted({*state.get("rules_off", ()), *without} - set(again))
+    if state["state"] == ACTIVE and off == state.get("rules_off", []):
+        return 0
+    event = tx.log("daemon.resumed", daemon, {"rules_off": off}, reason)
+    cleared = dict.fromkeys(("paused_at", "paused_by", "paused_reason", "failures"))
+    daemon_state.update(tx, daemon, cleared | {"state": ACTIVE, "resumed_at_event": event, "rules_off": off})
+    dropped = [r for r in lookup.with_status(tx.reader, Status.OPEN, daemon=daemon) if r.props["rule"] in off]
+    transition(tx, [Passage(record, Status.WITHDRAWN, "its rule was switched off") for record in dropped])
+    return len(dropped)

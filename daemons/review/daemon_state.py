@@ -1,0 +1,36 @@
+"""A daemon's own record: active or paused, and why."""
+
+from daemons.gate.findings import daemon_ref
+from daemons.gate.tiers import Tier
+from daemons.gate.transaction import Transaction
+from daemons.model.actor import Person
+from daemons.model.change import AddNode, updates
+from daemons.model.fragment import Props
+from daemons.review.life import bookkeeping
+from daemons.store.reader import Reader
+
+ACTIVE, PAUSED = "active", "paused"
+
+
+def state_of(reader: Reader, daemon: str) -> Props:
+    return reader.node(daemon_ref(daemon)) or {"name": daemon, "state": ACTIVE}
+
+
+def update(tx: Transaction, daemon: str, wanted: Props, tier: Tier | None = None) -> None:
+    """Without a tier this is a heartbeat, or a person's own act."""
+    tier = tier or (Tier.DECIDE if isinstance(tx.actor, Person) else Tier.HEARTBEAT)
+    ref = daemon_ref(daemon)
+    if (current := tx.reader.node(ref)) is None:
+        current = {"name": daemon, "state": ACTIVE}
+        tx.apply([AddNode(ref, current)], tier)
+    tx.apply(updates(ref, current, wanted), tier)
+
+
+def pause(tx: Transaction, daemon: str, cause: str, reason: str) -> bool:
+    """`cause` is `person`, `rejections` or `failures`. Gives `False` if it was paused already."""
+    if state_of(tx.reader, daemon)["state"] == PAUSED:
+        return False
+    why = {"paused_at": tx.at, "paused_by": cause, "paused_reason": reason}
+    update(tx, daemon, {"state": PAUSED, **why}, bookkeeping(tx))
+    tx.log("daemon.paused", daemon, {"cause": cause}, reason)
+    return True

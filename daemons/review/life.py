@@ -1,0 +1,57 @@
+"""A finding's passage from one status to another."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any, NamedTuple
+
+from daemons.gate.tiers import Tier
+from daemons.gate.transaction import Transaction
+from daemons.model.actor import Person
+from daemons.model.change import Operation, updates
+from daemons.model.finding import Finding, Status
+from daemons.model.graph import ArgumentGraph
+from daemons.model.record import Record
+from daemons.model.witness import Degree, Unlinked
+
+
+class Passage(NamedTuple):
+    record: Record
+    status: Status
+    reason: str = ""
+    details: Mapping[str, Any] = {}
+
+
+def bookkeeping(tx: Transaction) -> Tier:
+    return Tier.DECIDE if isinstance(tx.actor, Person) else Tier.OBSERVE
+
+
+def transition(tx: Transaction, passages: Iterable[Passage]) -> None:
+    change: list[Operation] = []
+    for record, status, reason, details in passages:
+        life = {"status": status.value, "status_at": tx.at, "status_by": str(tx.actor)}
+        life |= {"opened_at": tx.at} if status is Status.OPEN else {}
+        change += updates(
+            record.ref, record.props, life | {"status_reason": reason or None, "snoozed_until": None}
+        )
+        payload = {"daemon": record.props["daemon"], "rule": record.props["rule"], "from": record.status}
+        kind = "finding.reopened" if status is Status.OPEN else f"finding.{status}"
+        tx.log(kind, record.id, payload | dict(details), reason)
+    tx.apply(change, bookkeeping(tx))
+
+
+def moved_on(record: Record, live: ArgumentGraph, today: date) -> Passage | None:
+    """What becomes of a finding if the graph is no longer as it was seen."""
+    finding = record.finding
+    if not finding.content_stands(live):
+        return Passage(record, Status.INVALIDATED, "a claim that it is about has been reworded or deleted")
+    if not finding.false_facts(live, today):
+        return None
+    if _mended(finding, live, today):
+        return Passage(record, Status.RESOLVED, "the fault is gone")
+    return Passage(record, Status.INVALIDATED, "the argument around it has changed")
+
+
+def _mended(finding: Finding, live: ArgumentGraph, today: date) -> bool:
+    """A proposal is met only if someone supplied what it found missing."""
+    false = finding.false_facts(live, today)
+    return finding.tier == "flag" or any(isinstance(fact, Unlinked | Degree) for fact in false)

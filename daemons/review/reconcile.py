@@ -1,0 +1,117 @@
+"""Brings a daemon's stored findings in line with what its run has seen."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+
+from daemons.gate.findings import live_graph, raise_findings, still_true
+from daemons.gate.transaction import Transaction
+from daemons.model.events import timestamp
+from daemons.model.finding import Finding, Status
+from daemons.model.fragment import Ref
+from daemons.model.graph import ArgumentGraph
+from daemons.model.record import Record
+from daemons.review import lookup
+from daemons.review.backlog import admitted
+from daemons.review.life import Passage, moved_on, transition
+from daemons.settings.running import Brakes
+
+_LAPSED = (Status.EXPIRED, Status.INVALIDATED, Status.RESOLVED, Status.WITHDRAWN)
+# Urgent findings have no cap, so they are written in parts that each stay a short transaction.
+_URGENT_PER_WRITE = 500
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What one run of one daemon saw."""
+
+    daemon: str
+    version: str
+    graph: ArgumentGraph
+    read_at: str
+    findings: Mapping[str, Finding]
+    urgent: Collection[str]
+    """The rules whose findings neither wait nor expire."""
+    unfinished: Collection[str]
+    """The rules that did not look everywhere. What they did not see may still be there."""
+
+
+def close_what_is_gone(tx: Transaction, sighting: Sighting, brakes: Brakes) -> list[Passage]:
+    standing = lookup.with_status(
+        tx.reader, Status.OPEN, Status.CONFIRMED, Status.ACCEPTED, daemon=sighting.daemon
+    )
+    passages = {p.record.id: p for p in (*_expired(tx, standing, brakes), *_gone(tx, standing, sighting))}
+    transition(tx, passages.values())
+    return list(passages.values())
+
+
+def open_what_is_new(
+    tx: Transaction, sighting: Sighting, brakes: Brakes, resting: Collection[str]
+) -> Counter[str]:
+    """Counts what was `raised`, `reopened`, `held_back`, and urgent but `left` for another call.
+
+    `resting` are the findings that this run has just closed.
+    """
+    statuses = dict(tx.reader.value("finding_statuses", daemon=sighting.daemon))
+    due = [f for id_, f in sighting.findings.items() if _is_due(f, statuses.get(id_)) and id_ not in resting]
+    urgent = [finding for finding in due if finding.rule in sighting.urgent]
+    ordinary = [finding for finding in due if finding.rule not in sighting.urgent]
+    queue = lookup.waiting(tx.reader, tx.at, sighting.daemon)
+    taken = Counter(record.props["rule"] for record in queue if not record.props.get("urgent"))
+    expired = {id_ for id_, status in statuses.items() if status == Status.EXPIRED}
+    let_in = admitted(ordinary, taken, brakes.max_open, expired)
+    counts = Counter(held_back=len(ordinary) - len(let_in), left=max(len(urgent) - _URGENT_PER_WRITE, 0))
+    for is_urgent, findings in ((True, urgent[:_URGENT_PER_WRITE]), (False, let_in)):
+        fixed = {"daemon_version": sighting.version, "urgent": is_urgent}
+        counts["raised"] += raise_findings(
+            tx, [f for f in findings if f.id not in statuses], sighting.graph, fixed
+        )
+        counts["reopened"] += _reopen(tx, [f for f in findings if f.id in statuses], sighting.graph)
+    return counts
+
+
+def _is_due(finding: Finding, status: str | None) -> bool:
+    # A move that was applied, or taken back, has not mended a fault that can still be seen.
+    unmended = finding.tier == "flag" and status in (Status.ACCEPTED, Status.UNDONE)
+    return status is None or status in _LAPSED or unmended
+
+
+def _reopen(tx: Transaction, findings: list[Finding], seen_in: ArgumentGraph) -> int:
+    stored = tx.reader.nodes(Ref("Finding", finding.id) for finding in still_true(tx, findings, seen_in))
+    records = [Record(ref.id, props) for ref, props in stored.items()]
+    transition(tx, [Passage(record, Status.OPEN, "the fault is seen again") for record in records])
+    return len(records)
+
+
+def _expired(tx: Transaction, standing: list[Record], brakes: Brakes) -> Iterator[Passage]:
+    oldest = timestamp(tx.now - timedelta(days=brakes.expire_days))
+    for record in standing:
+        since = max(record.props["opened_at"], record.props.get("snoozed_until", ""))
+        if record.status == Status.OPEN and not record.props.get("urgent") and since < oldest:
+            yield Passage(record, Status.EXPIRED, f"nobody decided in {brakes.expire_days} days")
+
+
+def _gone(tx: Transaction, standing: list[Record], sighting: Sighting) -> Iterator[Passage]:
+    missing = [record for record in standing if _is_missing(record, sighting)]
+    if not missing:
+        return
+    live = live_graph(tx.reader, (record.finding for record in missing))
+    at_fault = {(f.rule, claim) for f in sighting.findings.values() for claim in f.seen.about}
+    for record in missing:
+        finding, passage = record.finding, moved_on(record, live, tx.today)
+        persists = finding.tier == "flag" and any((finding.rule, c) in at_fault for c in finding.seen.about)
+        if record.status == Status.ACCEPTED:
+            yield Passage(record, Status.RESOLVED, "the fault is gone, or is now another finding's")
+        elif persists:
+            yield Passage(record, Status.INVALIDATED, "the fault has changed, and is now another finding's")
+        else:
+            yield passage or Passage(record, Status.WITHDRAWN, "its rule or settings no longer raise it")
+
+
+def _is_missing(record: Record, sighting: Sighting) -> bool:
+    applied = record.status == Status.ACCEPTED and record.props["tier"] != "flag"
+    # What changed after the graph was read cannot be judged by that read.
+    newer = record.props["status_at"] > sighting.read_at
+    unseen = record.id not in sighting.findings and record.props["rule"] not in sighting.unfinished
+    return unseen and not applied and not newer

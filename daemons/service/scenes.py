@@ -1,0 +1,48 @@
+"""Reads what the daemons are to see."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from daemons import places
+from daemons.errors import Blocked
+from daemons.instruments.spec import Rule, Scene
+from daemons.model.events import timestamp
+from daemons.model.fragment import Ref
+from daemons.service.workspace import Workspace
+from daemons.signals.bundle import Signals
+from daemons.signals.vector_cache import VectorCache, embedding_id, model_key
+from daemons.store.snapshot import read_graph
+
+_VECTORS_PER_READ = 5000
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    scene: Scene
+    read_at: str
+
+
+def take_snapshot(workspace: Workspace) -> Snapshot:
+    now, settings = workspace.clock(), workspace.settings
+    graph = workspace.database.read(read_graph)
+    return Snapshot(Scene(graph, now.date(), settings, Signals(settings, places.cache())), timestamp(now))
+
+
+def stored_embeddings(workspace: Workspace, rules: Iterable[Rule]) -> frozenset[str]:
+    """The ids of the graph's embeddings, if these rules need any. The local cache gets those it lacks."""
+    if not any("embedding" in rule.needs for rule in rules):
+        return frozenset()
+    key = model_key(workspace.settings.embedding)
+    prefix = embedding_id(key, "")
+    ids: list[str] = workspace.database.read(lambda reader: reader.value("embedding_ids", prefix=prefix))
+    cache = VectorCache(places.cache(), key)
+    try:
+        lacking = iter(cache.missing(id_.removeprefix(prefix) for id_ in ids))
+        while refs := [Ref("Embedding", prefix + hash_) for hash_ in islice(lacking, _VECTORS_PER_READ)]:
+            nodes = workspace.database.read(lambda reader: reader.nodes(refs))
+            cache.put({props["text_hash"]: props["vector"] for props in nodes.values()})
+    except Blocked:
+        # The rule meets the same fault in the cache, and is recorded as blocked by it.
+        pass
+    return frozenset(ids)

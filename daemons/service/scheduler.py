@@ -1,0 +1,147 @@
+"""`serve`: each daemon on its own timer, for as long as this process holds the lease."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.cron import CronTrigger
+from apscheduler.triggers.interval import IntervalTrigger
+
+from daemons.errors import BadInput, DaemonsError, DatabaseDown
+from daemons.instruments.spec import Daemon
+from daemons.model.actor import Machine
+from daemons.model.events import timestamp
+from daemons.progress import unwatched
+from daemons.review import daemon_state
+from daemons.service.lease import Lease, LeaseLost
+from daemons.service.runs import Run
+from daemons.service.scenes import Snapshot, take_snapshot
+from daemons.service.worker import Stopped, Worker
+from daemons.service.workspace import Workspace
+from daemons.settings.running import Schedule
+
+_log = logging.getLogger(__name__)
+_SCHEDULER = Machine("scheduler", "lease")
+_RENEW_SECONDS = 4
+# Each run holds a copy of the graph. With two at a time, one that hangs still holds nobody up.
+_RUNS_AT_ONCE = 2
+# Jobs that fall due together start a moment apart, and share one read.
+_TOGETHER_SECONDS = 0.25
+
+
+class Service:
+    def __init__(self, workspace: Workspace, stop: threading.Event) -> None:
+        self._stop, self._lease = stop, Lease()
+        self._workspace, self._fenced = workspace, replace(workspace)
+        self._fenced.gate.fence = self._lease.fence
+        self._slots, self._reading = threading.Semaphore(_RUNS_AT_ONCE), threading.Lock()
+        self._latest: tuple[float, Snapshot] | None = None
+        self._missed: set[str] = set()
+        self._standing = ""
+        self._scheduler = BackgroundScheduler(
+            executors={"default": ThreadPoolExecutor(len(workspace.daemons) + 2)},
+            # However late and however often a job was missed, it runs once.
+            job_defaults={"coalesce": True, "max_instances": 1, "misfire_grace_time": None},
+        )
+        for daemon in workspace.daemons:
+            trigger = _trigger(daemon.name, workspace.settings.schedule(daemon.name))
+            self._scheduler.add_job(self._tick, trigger, [daemon], id=daemon.name)
+            self._missed.add(daemon.name)
+
+    def serve(self) -> None:
+        """Returns once `stop` is set."""
+        self._scheduler.start(paused=True)
+        for daemon in self._workspace.daemons:
+            schedule = self._workspace.settings.schedule(daemon.name)
+            when = f"at cron {schedule.cron}" if schedule.cron else f"every {schedule.every:g} s"
+            _log.info("Job %s: now, then %s, for at most %g s", daemon.name, when, schedule.time_limit)
+        try:
+            while not self._stop.is_set():
+                self._keep_lease()
+                self._stop.wait(_RENEW_SECONDS)
+        finally:
+            self._stop.set()
+            self._scheduler.shutdown()
+            with suppress(DaemonsError):
+                self._workspace.gate.write(_SCHEDULER, self._lease.release)
+        _log.info("Stopped")
+
+    def _keep_lease(self) -> None:
+        try:
+            holder = self._workspace.gate.write(_SCHEDULER, self._lease.take)
+        except DatabaseDown as error:
+            self._stand_by(f"{error} Waiting for it.")
+            self._revive()
+            return
+        if holder != self._lease.holder:
+            self._stand_by(f"Another scheduler holds the lease: {holder}. Waiting for it.")
+            return
+        self._announce("This scheduler holds the lease")
+        while self._missed:
+            self._scheduler.modify_job(self._missed.pop(), next_run_time=self._workspace.clock())
+        self._scheduler.resume()
+
+    def _stand_by(self, why: str) -> None:
+        self._scheduler.pause()
+        self._announce(why)
+
+    def _announce(self, standing: str) -> None:
+        if standing != self._standing:
+            _log.info("%s", standing)
+        self._standing = standing
+
+    def _revive(self) -> None:
+        if server := self._workspace.server:
+            try:
+                server.start(_log.info, unwatched)
+            except DaemonsError as error:
+                _log.error("%s", error)
+
+    def _tick(self, daemon: Daemon) -> None:
+        due = time.monotonic() - _TOGETHER_SECONDS
+        with self._slots:
+            try:
+                if not self._stop.is_set():
+                    self._run(daemon, due)
+            except Stopped:
+                _log.info("%s: stopped for shutdown; the next run does what is left", daemon.name)
+            except (DatabaseDown, LeaseLost) as error:
+                _log.warning("%s: put off: %s", daemon.name, error)
+                self._missed.add(daemon.name)
+            except DaemonsError as error:
+                _log.error("%s: %s", daemon.name, error)
+
+    def _run(self, daemon: Daemon, due: float) -> None:
+        with Worker(self._stop) as worker:
+            report = Run(self._fenced, daemon, worker).on(lambda: self._snapshot(due))
+        level = logging.ERROR if report.failed else logging.INFO
+        _log.log(level, "%s: %s: %s", daemon.name, report.outcome, report.reason)
+        if report.paused:
+            _log.error("%s has paused itself. `daemons resume %s` starts it again.", daemon.name, daemon.name)
+        if not self._stop.is_set() and (job := self._scheduler.get_job(daemon.name)):
+            upcoming = {"next_run_at": timestamp(job.next_run_time)}
+            self._fenced.gate.write(report.actor, lambda tx: daemon_state.update(tx, daemon.name, upcoming))
+
+    def _snapshot(self, due: float) -> Snapshot:
+        with self._reading:
+            if self._latest is None or self._latest[0] < due:
+                self._latest = None
+                self._latest = time.monotonic(), take_snapshot(self._workspace)
+            return self._latest[1]
+
+
+def _trigger(daemon: str, schedule: Schedule) -> CronTrigger | IntervalTrigger:
+    if schedule.cron is None:
+        return IntervalTrigger(seconds=schedule.every)
+    try:
+        trigger = CronTrigger.from_crontab(schedule.cron)
+        if any(map(str.isdigit, schedule.cron.split()[-1])):
+            # APScheduler counts weekdays from Monday and cron from Sunday.
+            raise ValueError("write weekdays by name, such as mon-fri")
+        return trigger
+    except ValueError as error:
+        raise BadInput(f"daemons.toml: daemons.{daemon}.cron: {error}") from error

@@ -1,0 +1,61 @@
+"""One home with its settings, its daemons and its database."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from daemons import places
+from daemons.gate.anchor import Anchor
+from daemons.gate.gate import Gate, local_time
+from daemons.instruments import registry
+from daemons.instruments.spec import Daemon
+from daemons.model.codec import digest
+from daemons.progress import Progress, unwatched
+from daemons.settings import Settings, read_settings
+from daemons.store.address import from_environment
+from daemons.store.database import Database
+from daemons.store.local import LocalServer
+
+
+@dataclass
+class Workspace:
+    home: Path
+    settings: Settings
+    daemons: tuple[Daemon, ...]
+    database: Database
+    server: LocalServer | None = None
+    """Set where the product manages the database itself."""
+    clock: Callable[[], datetime] = local_time
+
+    @cached_property
+    def gate(self) -> Gate:
+        names = [daemon.name for daemon in self.daemons]
+        return Gate(self.database, self.anchor, names, clock=lambda: self.clock())
+
+    @property
+    def anchor(self) -> Anchor:
+        # One home may be pointed at several databases in turn, and each has its own log.
+        address = self.database.address
+        name = "local" if self.server else digest(f"{address.uri} {address.database or 'neo4j'}")[:12]
+        return Anchor(self.home / "log-heads" / f"{name}.json")
+
+
+def configured() -> tuple[Settings, tuple[Daemon, ...]]:
+    settings, daemons = read_settings(places.home()), registry.installed()
+    registry.check_names(daemons, settings)
+    return settings, daemons
+
+
+@contextmanager
+def opened(say: Callable[[str], None], progress: Progress = unwatched) -> Iterator[Workspace]:
+    """The workspace that the environment names. Starts the local Neo4j if that is the one to use."""
+    home, (settings, daemons) = places.home(), configured()
+    address, server = from_environment(), None
+    if address is None:
+        server = LocalServer(home)
+        address = server.start(say, progress)
+    with Database(address) as database:
+        yield Workspace(home, settings, daemons, database, server)

@@ -1,0 +1,113 @@
+"""The product on the tests' own Neo4j: in this process, or through the real command."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from datetime import UTC, datetime, time, timedelta
+
+from daemons.formats.native.writer import dumps
+from daemons.instruments import registry
+from daemons.model.actor import Person
+from daemons.model.events import timestamp
+from daemons.review import lookup
+from daemons.service.importing import Importer
+from daemons.service.runs import Run
+from daemons.service.scenes import take_snapshot
+from daemons.service.worker import Worker
+from daemons.service.workspace import Workspace
+from daemons.settings import read_settings
+from tests.graphs import TODAY
+
+STRUCTURAL = ("staleness", "completeness", "coherence")
+# Starting a child takes about a second, so the tests share one.
+WORKER = Worker()
+
+
+class World:
+    def __init__(self, database, driver, home):
+        self.driver, self.home = driver, home
+        self.now = datetime.combine(TODAY, time(12), UTC)
+        home.mkdir(exist_ok=True)
+        self.space = Workspace(home, read_settings(home), registry.installed(), database, clock=self._tick)
+
+    def _tick(self):
+        self.now += timedelta(milliseconds=1)
+        return self.now
+
+    def emptied(self):
+        self.cypher("MATCH (n) DETACH DELETE n")
+        self.space.anchor.path.unlink(missing_ok=True)
+        return self
+
+    def cypher(self, query, **values):
+        """Someone's own tool, which goes round the gate."""
+        return [record.data() for record in self.driver.execute_query(query, values).records]
+
+    def configure(self, toml):
+        (self.home / "daemons.toml").write_text(toml)
+        self.space = replace(self.space, settings=read_settings(self.home))
+
+    def wait(self, **span):
+        self.now += timedelta(**span)
+
+    def load(self, fragment, name="graph.json"):
+        (path := self.home / name).write_text(dumps(fragment), encoding="utf-8")
+        summary = Importer(self.space, Person("Tester")).run([path])
+        assert summary.errors == []
+        return summary
+
+    def run(self, *daemons):
+        """Daemons by name or as they are; the structural ones by default. Gives the reports by name."""
+        known = {daemon.name: daemon for daemon in self.space.daemons}
+        chosen = [known[one] if isinstance(one, str) else one for one in daemons or STRUCTURAL]
+        return {d.name: Run(self.space, d, WORKER).on(lambda: take_snapshot(self.space)) for d in chosen}
+
+    def act(self, work, name="Ada"):
+        return self.space.gate.write(Person(name), work)
+
+    def read(self, work):
+        return self.space.database.read(work)
+
+    def queue(self, rule=None):
+        records = self.read(lambda reader: lookup.waiting(reader, timestamp(self.now)))
+        return [record for record in records if rule in (None, record.props["rule"])]
+
+    def status(self, id_):
+        return self.read(lambda reader: lookup.find(reader, id_)).status
+
+    def export(self):
+        return dumps(self.read(lambda reader: reader.everything()))
+
+    def events(self, kind=None):
+        events = self.read(lambda reader: reader.records("events", after=0, limit=100_000))
+        return [event for event in events if kind in (None, event["kind"])]
+
+    def environment(self, **more):
+        address = self.space.database.address
+        login = {
+            "NEO4J_URI": address.uri,
+            "NEO4J_USERNAME": address.username,
+            "NEO4J_PASSWORD": address.password,
+        }
+        return os.environ | login | {"DAEMONS_HOME": str(self.home)} | more
+
+    def start(self, *arguments, env=None, **options):
+        """The real command as a process, on the real clock."""
+        options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        command = [sys.executable, "-m", "daemons", *map(str, arguments)]
+        return subprocess.Popen(command, env=self.environment(**(env or {})), text=True, **options)
+
+    def cli(self, *arguments, code=0, env=None, typed=""):
+        with self.start(*arguments, env=env) as process:
+            try:
+                out, err = process.communicate(typed, timeout=240)
+            finally:
+                process.kill()
+        assert "Traceback" not in err, err
+        assert process.returncode == code, out + err
+        return subprocess.CompletedProcess(arguments, code, out, err)
+
+    def json(self, *arguments, **options):
+        return json.loads(self.cli(*arguments, "--json", **options).stdout)
