@@ -6,13 +6,16 @@ BIN = $(VENV)/bin
 NEW_VENV = $(or $(PYTHON),$(error Python 3.11 or later is needed, and none was found)) -m venv
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: run test lint lock
+.PHONY: run bench test lint lock
 
 run: $(VENV)/installed
 	$(BIN)/daemons demo
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest
+
+bench: $(VENV)/installed
+	$(BIN)/python -m benchmarks.speed $(BENCH)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

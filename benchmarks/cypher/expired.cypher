@@ -1,0 +1,1 @@
+MATCH (c:Claim) WHERE c.valid_until < $today RETURN c.id

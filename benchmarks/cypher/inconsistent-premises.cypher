@@ -1,0 +1,2 @@
+MATCH (a)-[:CONTRADICTS]->(b) WHERE EXISTS { (a)-[:PREMISE_OF]->()<-[:PREMISE_OF]-(b) }
+UNWIND [a.id, b.id] AS id RETURN DISTINCT id

@@ -1,0 +1,45 @@
+"""`python -m benchmarks.speed --claims N [PART…]`. Fails on a wrong answer or a missed target."""
+
+import signal
+from typing import Annotated
+
+import typer
+
+from benchmarks.bench import Bench, Figure, own_workspace
+from benchmarks.generator import generate
+from benchmarks.parts import PARTS
+
+
+def main(
+    parts: Annotated[list[str] | None, typer.Argument(help=f"Of {', '.join(PARTS)}. All by default.")] = None,
+    claims: Annotated[int, typer.Option(min=1000)] = 100_000,
+    seed: int = 1,
+    heap: str = "2g",
+    page_cache: str = "512m",
+) -> None:
+    """Time the product beside plain Cypher, on a generated graph in a temporary Neo4j."""
+    if unknown := set(parts or ()) - PARTS.keys():
+        raise typer.BadParameter(f"there is no part {min(unknown)!r}; there are {', '.join(PARTS)}")
+    sample, missed = generate(claims, seed), False
+    print(f"{claims:,} claims: {len(sample.graph.nodes):,} nodes and {len(sample.graph.edges):,} edges")
+    with own_workspace(heap, page_cache) as workspace:
+        bench = Bench(workspace, sample)
+        for figure in (figure for name in parts or PARTS for figure in PARTS[name](bench)):
+            print(_line(figure), flush=True)
+            missed |= figure.missed
+    raise typer.Exit(int(missed))
+
+
+def _line(figure: Figure) -> str:
+    line = f"{figure.work:<64}{figure.seconds:8.2f} s"
+    if figure.baseline:
+        line += f"  against {figure.baseline:.2f} s: {figure.seconds / figure.baseline:.2f} times"
+    if figure.target:
+        line += f" (target {figure.target:g}, {'MISSED' if figure.missed else 'met'})"
+    return line
+
+
+if __name__ == "__main__":
+    # The server outlives this process unless it is stopped on the way out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    typer.run(main)
