@@ -43,7 +43,7 @@ def find_files(paths: Sequence[Path]) -> list[Path]:
 
 def read_file(path: Path, settings: Settings) -> Document:
     content = _content(path, settings.importing.max_megabytes)
-    with _collector_paused():
+    with collector_paused():
         document = _READERS.get(path.suffix.lower(), _read_json)(content, str(path), settings)
     if not document.nodes:
         document.skipped.append("the file holds no claims")
@@ -82,8 +82,8 @@ def _os_errors(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of objects and no cycles, so looking for cycles only costs time."""
+def collector_paused() -> Iterator[None]:
+    """A file makes millions of objects and hardly a cycle, so looking for cycles only costs time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

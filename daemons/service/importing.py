@@ -11,7 +11,7 @@ from pathlib import Path
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random
 
 from daemons.errors import BadInput, Stale
-from daemons.formats.files import find_files, read_file
+from daemons.formats.files import collector_paused, find_files, read_file
 from daemons.formats.merge import refs_to_fetch
 from daemons.formats.moderators import likely_moderators
 from daemons.gate.tiers import Tier
@@ -71,6 +71,7 @@ class Importer:
                 yield group
                 group, size = [], 0
 
+    @collector_paused()
     def _read(self, path: Path) -> Source:
         document = read_file(path, self._workspace.settings)
         if faults := self._workspace.gate.faults(document):
@@ -83,6 +84,7 @@ class Importer:
     @retry(
         retry=retry_if_exception_type(Stale), stop=stop_after_attempt(8), wait=wait_random(0, 2), reraise=True
     )
+    @collector_paused()
     def _take_in(self, group: list[Source]) -> None:
         read = self._workspace.database.read
         records = read(lambda reader: origins.recorded(reader, [s.document.file for s in group]))
