@@ -7,10 +7,14 @@ from urllib.parse import quote
 from rdflib import RDF, Graph, Literal, Namespace, URIRef
 
 from daemons.model.fragment import Edge, Fragment, Props, Ref
-from daemons.model.vocabulary import ARGUMENT_TARGETS, MACHINE_EDGES, PROPERTIES, PROVENANCE
+from daemons.model.vocabulary import ARGUMENT_TARGETS, ENDS, MACHINE_EDGES, PROPERTIES, PROVENANCE
 
 GD = Namespace("urn:graph-daemons:")
 Item = Ref | Edge
+
+# A property of someone's own that has one of these names must not pass for a link.
+_LINKS = frozenset({*ENDS, *MACHINE_EDGES, "aim", "feeds"})
+_LISTS = frozenset({"act", "accepted_by", "facts", "mechanisms", "move_names", "reaffirmed_sources"})
 
 
 def term(name: str) -> URIRef:
@@ -36,9 +40,10 @@ def add_subject(data: Graph, subject: URIRef, classes: Iterable[str], props: Pro
     for name in classes:
         data.add((subject, RDF.type, term(name)))
     for key, value in props.items():
-        predicate = term(key)
-        for one in value if isinstance(value, list) else [value]:
-            data.add((subject, predicate, _literal(one)))
+        # Neo4j stores no null, so to the shapes a null is absent.
+        if value is not None and key not in _LINKS:
+            for literal in _literals(key, value):
+                data.add((subject, term(key), literal))
 
 
 def _add_edge(data: Graph, edge: Edge, props: Props) -> None:
@@ -70,6 +75,14 @@ def _node_classes(ref: Ref, props: Props) -> list[str]:
 def _by_machine(always: bool, props: Props) -> bool:
     # `created_at` alone says nothing: people's own tools write it too.
     return always or any(key in props for key in PROVENANCE if key != "created_at")
+
+
+def _literals(key: str, value: Any) -> list[Literal]:
+    if not isinstance(value, list | tuple):
+        return [_literal(value)]
+    # RDF alone cannot tell a list of one text from that text.
+    mark = [] if key in _LISTS else [Literal("a list", datatype=GD.list)]
+    return [*map(_literal, value), *mark]
 
 
 def _literal(value: Any) -> Literal:

@@ -71,8 +71,10 @@ class Shapes:
     def _results(self, data: Graph) -> Iterable[dict[Node, Node]]:
         with self._lock:
             reports = [r for shape in self._shapes for r in shape.validate(SHACLExecutor(), data)[1]]
-        for _, _, triples in reports:
-            yield {key: value[1] if isinstance(value, tuple) else value for _, key, value in triples}
+        for _, result, triples in reports:
+            # The triples of a nested shape's result come along, and name neither the item nor our message.
+            own = ((key, value) for subject, key, value in triples if subject == result)
+            yield {key: value[1] if isinstance(value, tuple) else value for key, value in own}
 
 
 def _violation(result: dict[Node, Node], named: dict[Node, Item]) -> Violation:

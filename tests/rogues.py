@@ -1,0 +1,24 @@
+"""Daemons that try what they may not. Their rules run in a child process, which imports them from here."""
+
+from functools import partial
+
+from daemons.instruments.spec import Daemon, Rule
+from daemons.model.finding import Move, Observation
+from daemons.model.fragment import Ref
+from daemons.model.witness import Degree
+
+
+def _yields(items, scene):
+    return items
+
+
+def daemon(*items, rule="mischief"):
+    return Daemon("rogue", "1", "It gives what it is told to.", (Rule(rule, partial(_yields, items)),))
+
+
+def finding(*change, claim="p", **fields):
+    """Sound, if the claim cites nothing, but for what is passed."""
+    sound = {"witness": (Degree(Ref("Claim", claim), "CITES", "out"),), "moves": (Move("cite"),)}
+    return Observation(
+        **{"about": (claim,), "summary": "It cites nothing.", "change": change} | sound | fields
+    )
