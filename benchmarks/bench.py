@@ -96,7 +96,7 @@ class Bench:
         seconds, reports = timed(lambda: list(run_pass(self.workspace, STRUCTURAL)))
         if failed := [report.reason for report in reports if report.outcome not in ("done", "idle")]:
             raise AssertionError(failed)
-        return seconds, sum(report.seen for report in reports)
+        return seconds, sum(report.seen or 0 for report in reports)
 
 
 @contextmanager
