@@ -18,9 +18,12 @@ from daemons.model.fragment import Edge, Ref, edge
 from daemons.model.graph import ArgumentGraph
 from daemons.model.witness import Degree, Linked, Ring
 from daemons.review import daemon_state
+from daemons.service.runs import Run
+from daemons.service.scenes import take_snapshot
 from tests import rogues
 from tests.graphs import Sketch
 from tests.rogues import finding
+from tests.world import WORKER
 
 P, ROGUE = Ref("Claim", "p"), Machine("rogue", "run:1")
 VOTE, ALIKE = edge("ada", "VOTED", "c"), edge("p", "SIMILAR_TO", "c")
@@ -48,10 +51,10 @@ def logged(change, tier):
 
 
 def assert_refused(world, attempt, cause):
-    before = world.export(), len(world.events("write.refused")), world.queue()
+    before = len(world.events("write.refused"))
     assert cause in attempt(), cause
     refusals = world.events("write.refused")
-    assert (world.export(), len(refusals) - 1, world.queue()) == before
+    assert len(refusals) == before + 1
     assert cause in refusals[-1]["reason"]
     assert refusals[-1]["actor"] == "daemon:rogue"
 
@@ -81,14 +84,16 @@ MISCHIEF = [
 def test_a_rogue_daemon_is_refused_and_recorded_and_changes_nothing(world):
     world.configure("[brakes]\nmax_failures = 99\n")
     world.load(debate())
+    before, snapshot = world.export(), take_snapshot(world.space)
     for item, cause in MISCHIEF:
 
         def attempt(item=item):
-            report = world.run(rogues.daemon(item))["rogue"]
+            report = Run(world.space, rogues.daemon(item), WORKER).on(lambda: snapshot)
             assert report.outcome == "refused", (item, report.reason)
             return report.reason
 
         assert_refused(world, attempt, cause)
+    assert (world.export(), world.queue()) == (before, [])
     sound = rogues.daemon(finding(*supporting("p", "c")), Commit((AddEdge(ALIKE, {"daemon": "other"}),)))
     assert +world.run(sound)["rogue"].wrote == {"raised": 1, "committed": 1}
     assert world.cypher("MATCH ()-[r:SIMILAR_TO]->() RETURN r.daemon AS by") == [{"by": "rogue"}]
@@ -97,7 +102,7 @@ def test_a_rogue_daemon_is_refused_and_recorded_and_changes_nothing(world):
 def test_going_straight_to_the_gate_gains_a_daemon_nothing(world):
     world.load(debate())
     world.run(rogues.daemon(finding()))
-    (record,) = world.queue()
+    before, (record,) = world.export(), world.queue()
     accept = [SetProperty(record.ref, "status", "open", "accepted")]
     about = [AddEdge(Edge("ABOUT", record.ref, Ref("Claim", "c")))]
     for actor, work, cause in [
@@ -117,6 +122,7 @@ def test_going_straight_to_the_gate_gains_a_daemon_nothing(world):
             return str(refusal.value)
 
         assert_refused(world, attempt, cause)
+    assert (world.export(), world.queue()) == (before, [record])
 
 
 def test_an_old_fault_nearby_blocks_no_sound_write_and_excuses_no_new_one(world):
@@ -136,7 +142,8 @@ def test_an_old_fault_nearby_blocks_no_sound_write_and_excuses_no_new_one(world)
 
 def test_a_users_own_events_and_runs_are_neither_seen_nor_touched(world):
     world.cypher(
-        "CREATE (:Event {id: 'event:1', seq: 1}), (:Log {id: 'log', seq: 9}), (:Run {id: 'r', daemon: 'rogue'}),"
+        "CREATE (:Event {id: 'event:1', seq: 1}), (:Log {id: 'log', seq: 9}),"
+        " (:Run {id: 'r', daemon: 'rogue'}),"
         " (:Finding {id: 'f', status: 'open'}), (:Daemon {id: 'daemon:rogue', state: 'paused'})"
     )
     theirs = "MATCH (n) WHERE NOT n:DaemonMade AND NOT n:Claim RETURN properties(n) AS p ORDER BY n.id"
@@ -175,7 +182,8 @@ def test_what_is_checked_does_not_grow_with_the_graph(world, monkeypatch):
         sizes.append(0)
         world.space.gate.write(ROGUE, lambda tx: tx.check(supporting("p", "c"), Tier.PROPOSE))
         world.cypher(
-            "MATCH (c:Claim {id: 'c'}) UNWIND range(1, 200) AS i CREATE (:Claim {id: randomUUID(), text: 'x'})"
+            "MATCH (c:Claim {id: 'c'}) UNWIND range(1, 200) AS i"
+            " CREATE (:Claim {id: randomUUID(), text: 'x'})"
             "-[:PREMISE_OF]->(:Argument {id: randomUUID()})-[:SUPPORTS]->(c)"
         )
     assert sizes[0] == sizes[1] > 0
@@ -231,7 +239,8 @@ def test_hostile_text_stays_text(world):
         graph.claim(text, text, by=text).support(text, "c", text)
     world.load(graph)
     stored = world.read(lambda reader: reader.everything())
-    assert (stored.nodes, stored.edges) == (graph.nodes, graph.edges)
+    assert (stored.nodes.keys(), stored.edges) == (graph.nodes.keys(), graph.edges)
+    assert all(stored.nodes[ref].items() >= props.items() for ref, props in graph.nodes.items())
     seen = {finding(claim=text, summary=text) for text in texts}
     world.run(rogues.daemon(*seen))
     assert {record.finding.seen for record in world.queue()} == seen

@@ -2,6 +2,8 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from daemons.gate.tiers import Tier
+from daemons.model.change import AddEdge, AddNode
 from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import ENDS
@@ -24,6 +26,14 @@ def picture(graph):
     return nodes, edges, dict(zip(graph.claims.ids, graph.text, strict=True))
 
 
+def write(world, graph):
+    """Exactly this graph, without what an import derives."""
+    change = [AddNode(*item) for item in graph.nodes.items()] + [
+        AddEdge(*item) for item in graph.edges.items()
+    ]
+    world.act(lambda tx: (tx.apply(change, Tier.IMPORT), tx.log("written", "graph", {})))
+
+
 def debate():
     graph = Sketch().claim("p", by="ada", kind="fact", as_of="2020", reaffirmed_sources=["s"])
     graph.support(["p", "q"], "m").support("m", "c").attack("x", "c").argue("y", "UNDERCUTS", "a1")
@@ -35,7 +45,7 @@ def debate():
 def test_the_snapshot_is_the_graph_that_was_written(world, monkeypatch, page):
     monkeypatch.setattr(snapshot, "PAGE", page)
     assert picture(world.read(snapshot.read_graph)) == ({}, {}, {})
-    world.load(graph := debate())
+    write(world, graph := debate())
     world.cypher("MATCH (a:Claim {id: 'p'}), (b:Claim {id: 'q'}) CREATE (a)-[:SIMILAR_TO {daemon: 'd'}]->(b)")
     graph.link("p", "SIMILAR_TO", "q", daemon="d")
     assert picture(world.read(snapshot.read_graph)) == picture(ArgumentGraph.of(graph))
@@ -44,7 +54,7 @@ def test_the_snapshot_is_the_graph_that_was_written(world, monkeypatch, page):
 @pytest.fixture
 def unconstrained(world):
     """A graph that was filled before its ids were made unique."""
-    world.load(debate())
+    write(world, debate())
     world.cypher("DROP CONSTRAINT daemons_Claim_id IF EXISTS")
     yield world
     world.emptied()
@@ -56,7 +66,8 @@ def test_the_snapshot_leaves_out_what_is_broken_and_keeps_the_rest(unconstrained
         SET q.as_of = date('2020-02-03'), q.reviewed_at = datetime('2021-01-01T10:00Z')
         CREATE (p)-[:SUPPORTS]->(q), (s)-[:CITES]->(p), (p)-[:CITES]->(s), (p)-[:CITES]->(:Book {id: 'b'})
         FOREACH (props IN [{text: 'x'}, {id: 7, text: 'x'}, {id: ['l'], text: 'x'}, {id: 'mute'},
-                {id: 'blank', text: ' '}, {id: 'number', text: 7}, {id: 'twin', text: 'x'}, {id: 'twin', text: 'y'}] |
+                {id: 'blank', text: ' '}, {id: 'number', text: 7},
+                {id: 'twin', text: 'x'}, {id: 'twin', text: 'y'}] |
             CREATE (ada)-[:ASSERTS]->(c:Claim)-[:CITES]->(s) SET c = props, c.kind = 'value')"""
     )
     graph = debate().claim("q", as_of=date(2020, 2, 3), reviewed_at=datetime(2021, 1, 1, 10, tzinfo=UTC))
@@ -69,7 +80,7 @@ def test_the_snapshot_leaves_out_what_is_broken_and_keeps_the_rest(unconstrained
 
 
 def test_only_chains_of_support_feed_a_claim(world):
-    world.load(debate().support("c", "m"))
+    write(world, debate().support("c", "m"))
     pairs = [(a, b) for a in "pmcxy" for b in "pmcxy" if a != b]
     fed = world.read(lambda reader: {a + b for a, b in pairs if reader.feeds(a, b)})
     assert fed == {"pm", "pc", "mc", "cm"}
