@@ -76,7 +76,14 @@ def test_the_snapshot_leaves_out_what_is_broken_and_keeps_the_rest(unconstrained
     assert type(seen[0][Ref("Claim", "q")]["as_of"]) is date
     near = unconstrained.read(lambda reader: reader.neighbourhood([Ref("Claim", "p")]))
     assert near.edges.keys() <= graph.edges.keys()
-    assert {one.type for one in near.edges} == {"ASSERTS", "CITES", "PREMISE_OF", "SUPPORTS", "UNDERCUTS"}
+    assert {one.type for one in near.edges} == {
+        "ASSERTS",
+        "CITES",
+        "OPPOSES",
+        "PREMISE_OF",
+        "SUPPORTS",
+        "UNDERCUTS",
+    }
 
 
 def test_only_chains_of_support_feed_a_claim(world):
