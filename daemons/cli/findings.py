@@ -100,9 +100,11 @@ def queue(
     from daemons.review.views import record_view
 
     with workspace() as space:
-        if rule and not any(rule == known.name for one in space.daemons for known in one.rules):
-            raise BadInput(f"there is no rule {rule!r}")
-        name = chosen(space.daemons, [daemon])[0].name if daemon else None
+        daemons = chosen(space.daemons, [daemon] if daemon else None)
+        name, rules = daemons[0].name if daemon else None, [r.name for one in daemons for r in one.rules]
+        if rule is not None and rule not in rules:
+            holder = f"{name} has" if name else "there is"
+            raise BadInput(f"{holder} no rule {rule!r}; choose from {', '.join(rules)}")
         now = timestamp(space.clock())
         records = space.database.read(
             lambda reader: (

@@ -7,6 +7,7 @@ import typer
 
 from daemons.cli.common import DaemonName, Operator, Reason, person, workspace
 from daemons.cli.output import AsJson, console, emit_json, line, paragraph, table
+from daemons.errors import BadInput
 
 app = typer.Typer()
 
@@ -95,6 +96,8 @@ def resume(
     from daemons.review import brakes
 
     off, on = without or [], again or []
+    if both := set(off) & set(on):
+        raise BadInput(f"{min(both)!r} is named by both --with and --without")
     with workspace() as space:
         (found,) = chosen(space.daemons, [daemon])
         named_rules(found, [*off, *on])

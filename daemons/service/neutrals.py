@@ -17,7 +17,7 @@ def mark_neutral(tx: Transaction, names: Sequence[str]) -> list[str]:
     change: dict[str, object] = {}
     warnings = []
     for name in names:
-        found = [row for row in authors if folded(name) in (folded(row["id"]), folded(str(row["name"])))]
+        found = [row for row in authors if _key(name) in (_key(row["id"]), _key(row["name"] or row["id"]))]
         change |= {row["id"]: row["neutral"] for row in found if row["neutral"] is not True}
         if not found:
             near = get_close_matches(name, [str(row["name"]) for row in authors], 1)
@@ -31,3 +31,8 @@ def mark_neutral(tx: Transaction, names: Sequence[str]) -> list[str]:
         for id_ in change:
             tx.log("author.neutral", "authors", {"author": id_})
     return warnings
+
+
+def _key(name: object) -> str:
+    # Names without letters all fold to nothing, which does not make them one.
+    return folded(str(name)) or str(name)

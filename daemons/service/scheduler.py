@@ -5,6 +5,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -142,6 +143,8 @@ def _trigger(daemon: str, schedule: Schedule) -> CronTrigger | IntervalTrigger:
         if any(map(str.isdigit, schedule.cron.split()[-1])):
             # APScheduler counts weekdays from Monday and cron from Sunday.
             raise ValueError("write weekdays by name, such as mon-fri")
+        if trigger.get_next_fire_time(None, datetime.now(UTC)) is None:
+            raise ValueError("no day fits this")
         return trigger
     except ValueError as error:
         raise BadInput(f"daemons.toml: daemons.{daemon}.cron: {error}") from error

@@ -1,5 +1,6 @@
 """Runs rules in a child process. A thread cannot be stopped; a process can, and it holds no connection."""
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -103,6 +104,8 @@ class Worker:
             process.start()
             theirs.close()
             self._child = process, ours
+            # At exit, multiprocessing would wait for ever on a child that ignores SIGTERM.
+            atexit.register(self._end)
         return self._child
 
     def _end(self) -> None:
@@ -111,6 +114,7 @@ class Worker:
             process.kill()
             process.join()
             pipe.close()
+            atexit.unregister(self._end)
         self._child = self._scene = None
 
 
