@@ -20,6 +20,14 @@ settings.register_profile(
 settings.load_profile("repeatable")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--keep-neo4j",
+        metavar="NAME",
+        help="Leave the tests' Neo4j running in .pytest_cache/d/neo4j-NAME, and use it again next time.",
+    )
+
+
 @contextmanager
 def environment_with_home(home):
     with pytest.MonkeyPatch.context() as patch:
@@ -72,8 +80,12 @@ def managed(home):
 
 
 @pytest.fixture(scope="session")
-def neo4j(tmp_path_factory):
+def neo4j(tmp_path_factory, pytestconfig):
     """The `Address` of one server for the whole run."""
+    if name := pytestconfig.getoption("--keep-neo4j"):
+        home = pytestconfig.cache.mkdir(f"neo4j-{name}")
+        yield LocalServer(home, heap="1g", page_cache="128m").start(print, unwatched)
+        return
     with in_container() if docker_answers() else managed(tmp_path_factory.mktemp("neo4j")) as address:
         yield address
 

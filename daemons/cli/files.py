@@ -18,6 +18,15 @@ app = typer.Typer()
 _SKIPPED_SHOWN = 10
 
 
+def _abandon(asked: bool) -> None:
+    if asked:
+        from daemons.service.origins import abandon_imports
+
+        with workspace() as space:
+            line(f"Unfinished imports given up: {space.gate.write(person(None), abandon_imports)}.")
+        raise typer.Exit
+
+
 @app.command("import")
 def import_(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
@@ -25,6 +34,15 @@ def import_(
         list[str] | None, typer.Option(metavar="NAME", help="A moderator. May be repeated.")
     ] = None,
     verbose: Annotated[bool, typer.Option("--verbose", help="List everything that was skipped.")] = False,
+    abandon: Annotated[
+        bool,
+        typer.Option(
+            "--abandon",
+            callback=_abandon,
+            is_eager=True,
+            help="Give up an unfinished import. What it wrote stays.",
+        ),
+    ] = False,
     name: Operator = None,
     as_json: AsJson = False,
 ) -> None:

@@ -28,6 +28,7 @@ def status(as_json: AsJson = False) -> None:
     for unfinished in view["unfinished_imports"]:
         line("\nAn import is unfinished, and holds the daemons back. To complete it:", "bold")
         line("  " + shlex.join(["daemons", "import", *unfinished["paths"]]))
+        line("If its files are gone: daemons import --abandon")
 
 
 def _print_table(daemons: list[dict[str, Any]]) -> None:

@@ -63,6 +63,10 @@ def _boolean(value: object) -> bool:
     raise ValueError(f"expected true or false, found {shown(value)}")
 
 
+def _identifiers(value: object) -> list[str]:
+    return [identifier(one) for one in (value if isinstance(value, list) else [value])]
+
+
 def _kind(value: object) -> str:
     if (kind := text(value).strip().lower()) in KINDS:
         return kind
@@ -94,7 +98,8 @@ _NOT_PLAIN_TEXT: dict[str, Cleaner] = {
     "terminus": _terminus,
     "horizon_days": _days,
     "superseded_by": lambda value: identifier(value, LONGEST_TEXT),
-    **dict.fromkeys(("neutral", "placeholder", "retracted", "sorry", "contested"), _boolean),
+    "reaffirmed_sources": _identifiers,
+    **dict.fromkeys(("neutral", "placeholder", "retracted", "sorry", "contested", "common_ground"), _boolean),
     **dict.fromkeys(("published", "as_of", "valid_until", "reviewed_at"), _date),
 }
 

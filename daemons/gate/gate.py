@@ -53,6 +53,7 @@ class Gate:
         try:
             return self._commit(actor, work)
         except Refused as refusal:
+            # A stale write met a graph that had moved on, which is no misconduct.
             if isinstance(actor, Machine) and not isinstance(refusal, Stale):
                 reason = str(refusal)
                 self._commit(

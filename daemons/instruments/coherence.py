@@ -51,7 +51,7 @@ def inconsistent_author(scene: Scene) -> Iterator[Observation | Unchecked]:
             names = [[a for a in graph["ASSERTS"].into(claim) if person[a] == author] for claim in pair]
             yield _both_asserted(scene, pair, author, names)
     if unsure:
-        yield Unchecked(unsure, "contradictions are asserted by a placeholder, who may be several people")
+        yield Unchecked(unsure, "contradictions asserted by a placeholder, who may be several people")
 
 
 def _both_asserted(scene: Scene, pair: Pair, author: int, names: list[list[int]]) -> Observation:

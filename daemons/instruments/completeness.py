@@ -25,7 +25,7 @@ def sorry_frontier(scene: Scene) -> Iterator[Observation | Unchecked]:
         summary = f"This premise was admitted without argument (marked sorry), and still has {NOTHING}."
         yield _flag(scene, claim, summary, [Valued(claims.ref(claim), "sorry", True)])
     if unreadable := int((bare & claims.where("sorry") & ~claims.where("sorry", True, False)).sum()):
-        yield Unchecked(unreadable, "premises have a sorry mark that is neither true nor false")
+        yield Unchecked(unreadable, "premises with a sorry mark that is neither true nor false")
 
 
 def undefended_premise(scene: Scene) -> Iterator[Observation]:
@@ -47,7 +47,7 @@ def unsupported_value(scene: Scene) -> Iterator[Observation | Unchecked]:
         facts = [Valued(claims.ref(claim), "kind", kind)]
         yield _flag(scene, claim, summary, facts, moves=(*MOVES, Move("kind")))
     if unknown := int((bare & ~claims.where("kind", *KINDS)).sum()):
-        yield Unchecked(unknown, "unsupported premises have no kind")
+        yield Unchecked(unknown, "unsupported premises with no kind")
 
 
 def _bare(graph: ArgumentGraph) -> Mask:

@@ -36,7 +36,7 @@ def judgeable(scene: Scene, claim: int) -> bool:
 
 def too_long(scene: Scene) -> Iterator[Unchecked]:
     if count := sum(len(text) > MAX_CHARACTERS for text in scene.graph.text):
-        yield Unchecked(count, f"claims are longer than the {MAX_CHARACTERS:,} characters that are compared")
+        yield Unchecked(count, f"claims longer than the {MAX_CHARACTERS:,} characters that are compared")
 
 
 def candidates(

@@ -38,7 +38,7 @@ def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
                 yield _descent(scene, pair, likeness, inheritance(pair.partner))
                 break
     if untold:
-        yield Unchecked(untold, "premises have a match among too many supports to rule out a circle")
+        yield Unchecked(untold, "premises with a match among too many supports to rule out a circle")
     yield from too_long(scene)
 
 

@@ -27,7 +27,7 @@ def scan(daemon: str, rules: Iterable[Rule], scene: Scene) -> Iterator[Commit | 
                 if isinstance(item, Commit):
                     yield item
                 elif isinstance(item, Unchecked):
-                    result.unchecked += [f"{item.count:,} {item.what}"] if item.count else []
+                    result.unchecked += [f"{item.what}: {item.count:,}"] if item.count else []
                 else:
                     finding = Finding.of(daemon, rule.name, item, scene.graph)
                     result.findings[finding.id] = finding

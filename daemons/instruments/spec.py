@@ -46,7 +46,7 @@ class Unchecked:
 
     count: int
     what: str
-    """Follows the count: "premises have no date"."""
+    """Stands before the count: "premises with no date"."""
 
 
 @dataclass(frozen=True)

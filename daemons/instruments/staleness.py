@@ -30,7 +30,7 @@ def expired(scene: Scene) -> Iterator[Observation | Unchecked]:
             weight=float(scene.load[claim]),
         )
     if unreadable := int((until == UNREADABLE).sum()):
-        yield Unchecked(unreadable, "claims have a valid_until that is not a date")
+        yield Unchecked(unreadable, "claims with a valid_until that is not a date")
 
 
 def aged_evidence(scene: Scene) -> Iterator[Observation | Unchecked]:
@@ -42,9 +42,9 @@ def aged_evidence(scene: Scene) -> Iterator[Observation | Unchecked]:
     for claim in np.flatnonzero(due & dated & ~ages.doubtful).tolist():
         yield _aged(scene, claim, ages)
     if undated := int((due & ~dated & ~ages.doubtful).sum()):
-        yield Unchecked(undated, "premises have no date")
+        yield Unchecked(undated, "premises with no date")
     if doubtful := int((due & ages.doubtful).sum()):
-        yield Unchecked(doubtful, "premises have an undated source, or an unreadable date, kind or horizon")
+        yield Unchecked(doubtful, "premises with an undated source, or an unreadable date, kind or horizon")
 
 
 def withdrawn_source(scene: Scene) -> Iterator[Observation | Unchecked]:
@@ -59,7 +59,7 @@ def withdrawn_source(scene: Scene) -> Iterator[Observation | Unchecked]:
     odd = sources.where("retracted") & ~sources.where("retracted", False)
     odd |= sources.where("superseded_by") & ~sources.where("superseded_by", False, "")
     if unreadable := int((odd & ~withdrawn & (graph["CITES"].in_degree > 0)).sum()):
-        yield Unchecked(unreadable, "cited sources have an unreadable retracted or superseded_by")
+        yield Unchecked(unreadable, "cited sources with an unreadable retracted or superseded_by")
 
 
 def _aged(scene: Scene, claim: int, ages: Ages) -> Observation:

@@ -5,7 +5,9 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from daemons.model.change import AddNode, Operation, RemoveNode
+from daemons.gate.tiers import Tier
+from daemons.gate.transaction import Transaction
+from daemons.model.change import AddNode, Operation, RemoveNode, updates
 from daemons.model.codec import canonical, digest
 from daemons.model.fragment import Document, Props, Ref
 from daemons.store.reader import Reader
@@ -24,6 +26,16 @@ class Source:
 
 def unfinished_imports(reader: Reader) -> list[Props]:
     return [props for props in reader.records("records", {"label": "Import"}) if props["state"] != DONE]
+
+
+def abandon_imports(tx: Transaction) -> int:
+    """Lets the daemons go on with what has been written, when the files are no longer to be had."""
+    unfinished = unfinished_imports(tx.reader)
+    for props in unfinished:
+        ended = {"state": DONE, "finished_at": tx.at, "abandoned": True}
+        tx.apply(updates(Ref("Import", props["id"]), props, ended), Tier.IMPORT)
+        tx.log("import.abandoned", props["id"], {"paths": props["paths"]})
+    return len(unfinished)
 
 
 def prefix(file: str) -> str:

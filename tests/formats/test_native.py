@@ -144,3 +144,8 @@ def test_an_export_leaves_out_broken_parts_and_names_them(read):
 def test_a_known_id_with_another_text_is_refused(read):
     with pytest.raises(BadInput, match=r"claims\[0\]: claim '1' already exists with another text"):
         settle(read(claim()), read(claim(text="Buses run on time.")))
+
+
+def test_what_moves_write_survives_a_round_trip():
+    written = Sketch().claim("p", common_ground=True, reaffirmed_sources=["s1", "s2"])
+    assert read_native(json.loads(dumps(written)), "f").nodes == written.nodes

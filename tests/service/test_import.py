@@ -90,3 +90,10 @@ def test_a_name_without_letters_marks_only_the_author_who_has_it(world):
     world.load(Sketch().claim("p", by="?").claim("q", by="***"))
     assert len(world.act(lambda tx: mark_neutral(tx, ["", "-", "?"]))) == 2
     assert world.cypher("MATCH (a:Author {neutral: true}) RETURN a.id AS id") == [{"id": "?"}]
+
+
+def test_an_import_whose_files_are_gone_can_be_given_up(world):
+    world.load(expired_claims(2))
+    world.cypher("MATCH (i:Import) SET i.state = 'unfinished'")
+    assert "given up: 1" in world.cli("import", "--abandon").stdout
+    assert world.run("staleness")["staleness"].wrote["raised"] == 2
