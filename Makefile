@@ -12,7 +12,8 @@ run: $(VENV)/installed
 	$(BIN)/daemons demo
 
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m compileall -q daemons
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 bench: $(VENV)/installed
 	$(BIN)/python -m benchmarks.speed $(BENCH)

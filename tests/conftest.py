@@ -20,6 +20,10 @@ settings.register_profile(
 settings.load_profile("repeatable")
 
 
+# Short-lived servers spend more on compiling than they gain by it.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--keep-neo4j",

@@ -1,5 +1,6 @@
 """The product on the tests' own Neo4j: in this process, or through the real command."""
 
+import io
 import json
 import os
 import subprocess
@@ -7,6 +8,9 @@ import sys
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 
+import pytest
+
+from daemons.cli.main import main
 from daemons.formats.native.writer import dumps
 from daemons.instruments import registry
 from daemons.model.actor import Person
@@ -100,6 +104,24 @@ class World:
         return subprocess.Popen(command, env=self.environment(**(env or {})), text=True, **options)
 
     def cli(self, *arguments, code=0, env=None, typed=""):
+        """The command's entry point in this process, which spares its start. It is on the real clock."""
+        streams = [
+            io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", write_through=True)
+            for text in (typed, "", "")
+        ]
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ended:
+            for name, value in self.environment(**(env or {})).items():
+                patch.setenv(name, value)
+            for name, stream in zip(("stdin", "stdout", "stderr"), streams, strict=True):
+                patch.setattr(sys, name, stream)
+            patch.setattr(sys, "argv", ["daemons", *map(str, arguments)])
+            main()
+        _, out, err = (stream.buffer.getvalue().decode() for stream in streams)
+        assert ended.value.code == code, out + err
+        return subprocess.CompletedProcess(arguments, code, out, err)
+
+    def spawn(self, *arguments, code=0, env=None, typed=""):
+        """The same, as a process of its own."""
         with self.start(*arguments, env=env) as process:
             try:
                 out, err = process.communicate(typed, timeout=240)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyshacl import ShapesGraph
 from pyshacl.pytypes import SHACLExecutor
-from rdflib import SH, Graph
+from rdflib import RDF, SH, Graph
 from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.term import Node
 
@@ -37,7 +37,10 @@ class Shapes:
         self._classes = set(self.graph.objects(None, SH.targetClass))
         self._types = set(self.graph.objects(None, SH.targetSubjectsOf))
         # `pyshacl.validate` would take the shapes apart again on every call, which costs more than a check.
-        self._shapes = [shape for shape in ShapesGraph(self.graph).shapes if any(map(list, shape.target()))]
+        targeted = (
+            (shape, [set(part) for part in shape.target()]) for shape in ShapesGraph(self.graph).shapes
+        )
+        self._shapes = [(shape, parts[0], set().union(*parts)) for shape, parts in targeted if any(parts)]
         self._lock = threading.Lock()
 
     def _load(self, path: Path) -> None:
@@ -69,8 +72,11 @@ class Shapes:
         return term(item.type) in self._types if isinstance(item, Edge) else self.covers(item.label)
 
     def _results(self, data: Graph) -> Iterable[dict[Node, Node]]:
+        # Most shapes target nothing in a small write, and pySHACL is slow to find that out.
+        present = {*data.objects(None, RDF.type), *data.predicates()}
+        due = [shape for shape, nodes, terms in self._shapes if nodes or not present.isdisjoint(terms)]
         with self._lock:
-            reports = [r for shape in self._shapes for r in shape.validate(SHACLExecutor(), data)[1]]
+            reports = [report for shape in due for report in shape.validate(SHACLExecutor(), data)[1]]
         for _, result, triples in reports:
             # The triples of a nested shape's result come along, and name neither the item nor our message.
             own = ((key, value) for subject, key, value in triples if subject == result)

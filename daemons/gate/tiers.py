@@ -20,7 +20,10 @@ class Tier(StrEnum):
     OBSERVE = "observe"
     HEARTBEAT = "heartbeat"
     ACCEPT = "accept"
+    MOVE = "move"
+    UNDO = "undo"
     DECIDE = "decide"
+    PURGE = "purge"
     IMPORT = "import"
     LOG = "log"
 

@@ -19,7 +19,7 @@ from daemons.store.reader import Reader
 from daemons.store.schema import SCHEMA_VERSION
 from daemons.store.writer import Writer
 
-_MAY_NOT_MAKE_CYCLES = (Tier.PROPOSE, Tier.ACCEPT)
+_MAY_NOT_MAKE_CYCLES = (Tier.PROPOSE, Tier.ACCEPT, Tier.MOVE)
 _STAMPED = (Tier.COMMIT, Tier.PROPOSE)
 
 

@@ -42,6 +42,7 @@ REQUIRED = {
     "Log": {"seq": 1, "hash": HASH},
     "Event": texts("kind at") | {"seq": 1, "hash": HASH, "previous": HASH, "actor_digest": HASH},
     "Lease": texts("holder"),
+    "Outbox": texts("name"),
     "Embedding": STAMP | texts("model text_hash") | {"vector": b"1234"},
     "Import": {"state": "done"},
     "Origin": texts("file import_id"),
@@ -123,7 +124,7 @@ def wrong_edges():
 
 
 CLAIM, DAEMON, ADA = Ref("Claim", "c"), Machine("d", "r"), Person("Ada")
-PEOPLE = (Tier.ACCEPT, Tier.DECIDE, Tier.IMPORT)
+PEOPLE = (Tier.ACCEPT, Tier.MOVE, Tier.UNDO, Tier.DECIDE, Tier.PURGE, Tier.IMPORT)
 FINDING = Ref("Finding", "f")
 
 

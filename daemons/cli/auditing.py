@@ -1,0 +1,5 @@
+"""`audit` and `purge`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`digest`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`log`: read, export and verify it."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`strength`."""
+
+import typer
+
+app = typer.Typer()
