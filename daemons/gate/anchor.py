@@ -23,7 +23,7 @@ class Anchor:
             return {"seq": int(head["seq"]), "hash": str(head["hash"])}
         except FileNotFoundError:
             return None
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, KeyError, TypeError, OverflowError) as error:
             raise DaemonsError(f"{self.path}: the kept head of the log cannot be read: {error}") from error
 
     def may_advance(self, reader: Reader) -> bool:
@@ -35,11 +35,14 @@ class Anchor:
         return kept is None or (reader.node(event_ref(kept["seq"])) or {}).get("hash") == kept["hash"]
 
     def advance(self, head: Props) -> None:
-        draft = self.path.with_suffix(f".{uuid.uuid4().hex}")
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text(json.dumps({key: head[key] for key in ("seq", "hash")}), encoding="utf-8")
-            draft.replace(self.path)
+            self.keep(head)
         except OSError as error:
             # The write has committed, and an older head is still an ancestor.
             _log.warning("The head of the log could not be kept in %s: %s", self.path, error)
+
+    def keep(self, head: Props) -> None:
+        draft = self.path.with_suffix(f".{uuid.uuid4().hex}")
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_text(json.dumps({key: head[key] for key in ("seq", "hash")}), encoding="utf-8")
+        draft.replace(self.path)
