@@ -1,0 +1,94 @@
+"""The graph as strength sees it: same claims as one point, and repeated arguments as one reason."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from daemons.model.graph import ArgumentGraph
+from daemons.model.strength_base import Base, base_of
+
+
+class Telling(NamedTuple):
+    """One statement of a reason. A `REUSES` has no argument, and its lender is its premise."""
+
+    argument: int | None
+    premises: list[int]
+
+
+class Reason(NamedTuple):
+    type: str
+    tellings: list[Telling]
+    helps: bool
+    """Whether the claim gains when this reason does."""
+    undercuts: int | None = None
+    """The place, in the same case, of the reason that this one undercuts."""
+
+
+@dataclass
+class Case:
+    """All that is said of one point. An undercut comes after the reason that it undercuts."""
+
+    base: Base
+    reasons: list[Reason]
+
+
+class Cases:
+    def __init__(self, graph: ArgumentGraph) -> None:
+        self._graph = graph
+        same = graph["SAME_AS"].pairs()
+        self.point = components(len(graph.claims), same, "weak")
+        """For each claim, the point that it makes."""
+        self.wording = components(len(graph.claims), [*same, *_same_words(graph.text)], "weak")
+        """For each claim, a number shared by all that repeat it."""
+        self.members: dict[int, list[int]] = defaultdict(list)
+        for claim, point in enumerate(self.point):
+            self.members[point].append(claim)
+
+    def of(self, point: int) -> Case:
+        graph, same = self._graph, self.members[point]
+        reasons = [
+            Reason(type_, tellings, helps=type_ == "SUPPORTS")
+            for type_ in ("SUPPORTS", "ATTACKS")
+            for tellings in self._grouped(a for claim in same for a in graph[type_].into(claim))
+        ]
+        # The list grows as it is walked. An argument has one target, so the walk meets none twice.
+        for place, reason in enumerate(reasons):
+            told = (telling.argument for telling in reason.tellings if telling.argument is not None)
+            for tellings in self._grouped(a for one in told for a in graph["UNDERCUTS"].into(one)):
+                reasons.append(Reason("UNDERCUTS", tellings, not reason.helps, place))
+        lenders = {lender for claim in same for lender in graph["REUSES"].out(claim)}
+        reasons += [Reason("REUSES", [Telling(None, [lender])], helps=True) for lender in lenders]
+        return Case(base_of(graph, same), reasons)
+
+    def _grouped(self, arguments: Iterable[int]) -> list[list[Telling]]:
+        groups = defaultdict(list)
+        for argument in sorted(arguments, key=self._graph.arguments.ids.__getitem__):
+            premises = self._graph["PREMISE_OF"].into(argument)
+            groups[frozenset(self.wording[p] for p in premises)].append(Telling(argument, premises))
+        return list(groups.values())
+
+
+def components(size: int, pairs: Sequence[tuple[int, int]], connection: str) -> list[int]:
+    if not pairs:
+        return list(range(size))
+    start, end = np.array(pairs).T
+    matrix = csr_array((np.ones(len(pairs)), (start, end)), shape=(size, size))
+    labels: list[int] = connected_components(matrix, connection=connection)[1].tolist()
+    return labels
+
+
+def _same_words(texts: list[str]) -> list[tuple[int, int]]:
+    first: dict[str, int] = {}
+    pairs = ((claim, first.setdefault(_words(text), claim)) for claim, text in enumerate(texts))
+    return [(claim, other) for claim, other in pairs if claim != other]
+
+
+def _words(text: str) -> str:
+    """Inner punctuation stays, since "1.5" is not "15"."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".! ")

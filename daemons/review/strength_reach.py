@@ -1,0 +1,92 @@
+"""Reads the bounded part of the graph that some strengths depend on."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from daemons.model.fragment import Edge, Fragment, Ref, edge
+from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, CLAIM, ENDS, SOURCE
+from daemons.store.reader import Reader, by_label
+
+MAX_CLAIMS = 3000
+MAX_LINKS = 20_000
+MAX_LEVELS = 200
+"""A level is one query, and an argument takes two."""
+MAX_DOWNSTREAM = 200
+
+
+def flows(link: Edge) -> list[tuple[Ref, Ref]]:
+    """Each end of a link that passes strength on, with the end that receives it."""
+    forward, backward = (link.start, link.end), (link.end, link.start)
+    if link.type in ("PREMISE_OF", *ARGUMENT_TARGETS):
+        return [forward]
+    return {"SAME_AS": [forward, backward], "REUSES": [backward], "CITES": [backward]}.get(link.type, [])
+
+
+class Feed:
+    """What feeds some nodes. Those that are followed first have first call on the limits."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._links: set[Edge] = set()
+        self._seen: set[Ref] = set()
+        self._read: set[Ref] = set()
+        self._claims = 0
+
+    def follow(self, refs: Iterable[Ref]) -> None:
+        frontier = set(refs)
+        self._seen |= frontier
+        for _ in range(MAX_LEVELS):
+            frontier = {ref for ref in frontier if ref.label in (CLAIM, ARGUMENT)} - self._read
+            claims, room = sum(ref.label == CLAIM for ref in frontier), MAX_LINKS - len(self._links)
+            if not frontier or room <= 0 or self._claims + claims > MAX_CLAIMS:
+                return
+            links, complete = _step(self._reader, "strength_inputs", frontier, room)
+            ends = {end for link in links for end in (link.start, link.end)}
+            self._links |= links
+            self._seen |= ends
+            self._claims += claims
+            if not complete:
+                return
+            self._read |= frontier
+            frontier = ends
+
+    def fragment(self) -> Fragment:
+        return Fragment(self._reader.nodes(self._seen), {link: {} for link in self._links})
+
+    def inexact(self, more: Iterable[Edge] = ()) -> set[Ref]:
+        """The nodes that depend on something that was left unread, given these links too."""
+        onward = defaultdict(list)
+        for link in (*self._links, *more):
+            for giver, receiver in flows(link):
+                onward[giver].append(receiver)
+        waiting = [ref for ref in self._seen - self._read if ref.label in (CLAIM, ARGUMENT)]
+        found = set(waiting)
+        while waiting:
+            fresh = set(onward[waiting.pop()]) - found
+            found |= fresh
+            waiting += fresh
+        return found
+
+
+def downstream(reader: Reader, refs: Iterable[Ref]) -> list[Ref]:
+    """The claims among these nodes, then the nearest of those that they feed."""
+    found = sorted(set(refs))
+    frontier = set(found)
+    while frontier and len(found) < MAX_DOWNSTREAM:
+        links, _ = _step(reader, "strength_outputs", frontier, MAX_DOWNSTREAM)
+        frontier = {receiver for link in links for _, receiver in flows(link)}.difference(found)
+        found += sorted(frontier)
+    return [ref for ref in found if ref.label == CLAIM]
+
+
+def _step(reader: Reader, name: str, refs: set[Ref], limit: int) -> tuple[set[Edge], bool]:
+    """The links that a query finds between fit nodes, and whether those are all."""
+    ids = by_label(sorted(refs))
+    rows = reader.rows(name, claims=ids[CLAIM], arguments=ids[ARGUMENT], sources=ids[SOURCE], limit=limit + 1)
+    links = {
+        edge(start, type_, end)
+        for type_, start_labels, start, end_labels, end in rows
+        if ENDS[type_][0] in start_labels and ENDS[type_][1] in end_labels
+        if isinstance(start, str) and isinstance(end, str)
+    }
+    return links, len(rows) <= limit
