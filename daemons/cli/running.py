@@ -10,7 +10,7 @@ import typer
 
 from daemons.cli.common import DaemonNames, person, workspace
 from daemons.cli.finding_text import print_list
-from daemons.cli.output import AsJson, emit_json, line, paragraph, progress_bars
+from daemons.cli.output import AsJson, emit_json, line, paragraph, progress_bars, say
 from daemons.errors import Refused
 from daemons.terminal import one_line
 
@@ -71,9 +71,15 @@ def _print_next_steps(id_: str, space: "Workspace") -> None:
 
 @app.command()
 def run(names: DaemonNames = None, as_json: AsJson = False) -> None:
-    """Run the daemons once."""
+    """Run the daemons once, and deliver the interrupts that are pending."""
+    from daemons.service.delivery import deliver_pending
+    from daemons.service.destinations import addresses
+
     with workspace() as space:
+        receivers = addresses(space.settings)
         reports = _run(space, names, quiet=as_json)
+        for failure in deliver_pending(space, receivers):
+            say(f"Warning: {failure}. The next run tries again.")
     if as_json:
         emit_json({"runs": [report.view() for report in reports]})
     _exit_if_failed(reports)
@@ -112,6 +118,7 @@ def serve() -> None:
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
+    from daemons.service.notifying import add_notifying
     from daemons.service.scheduler import Service
 
     handler = logging.StreamHandler()
@@ -120,4 +127,6 @@ def serve() -> None:
     logging.getLogger("daemons").setLevel(logging.INFO)
     logging.getLogger("neo4j").setLevel(logging.CRITICAL)
     with workspace(may_be_down=True) as space:
-        Service(space, stop).serve()
+        service = Service(space, stop)
+        add_notifying(service, space, stop)
+        service.serve()

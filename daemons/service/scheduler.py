@@ -3,16 +3,15 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
-from apscheduler.triggers.cron import CronTrigger
-from apscheduler.triggers.interval import IntervalTrigger
+from apscheduler.triggers.base import BaseTrigger
 
-from daemons.errors import BadInput, DaemonsError, DatabaseDown
+from daemons.errors import DaemonsError, DatabaseDown
 from daemons.instruments.spec import Daemon
 from daemons.model.actor import Machine
 from daemons.model.events import timestamp
@@ -21,9 +20,9 @@ from daemons.review import daemon_state
 from daemons.service.lease import Lease, LeaseLost
 from daemons.service.runs import Run
 from daemons.service.scenes import Snapshot, take_snapshot
+from daemons.service.triggers import trigger_of
 from daemons.service.worker import Stopped, Worker
 from daemons.service.workspace import Workspace
-from daemons.settings.running import Schedule
 
 _log = logging.getLogger(__name__)
 _SCHEDULER = Machine("scheduler", "lease")
@@ -49,9 +48,19 @@ class Service:
             job_defaults={"coalesce": True, "max_instances": 1, "misfire_grace_time": None},
         )
         for daemon in workspace.daemons:
-            trigger = _trigger(daemon.name, workspace.settings.schedule(daemon.name))
+            trigger = trigger_of(daemon.name, workspace.settings.schedule(daemon.name))
             self._scheduler.add_job(self._tick, trigger, [daemon], id=daemon.name)
             self._missed.add(daemon.name)
+
+    def add_chore(self, name: str, trigger: BaseTrigger, work: Callable[[], object]) -> None:
+        """Has `work` done at the start and then on `trigger`, while this process holds the lease.
+
+        Call it before `serve`. Each chore has a thread of its own, so a slow one holds up nothing else.
+        """
+        id_ = f"chore: {name}"
+        self._scheduler.add_executor(ThreadPoolExecutor(1), id_)
+        self._scheduler.add_job(self._chore, trigger, [id_, work], id=id_, executor=id_)
+        self._missed.add(id_)
 
     def serve(self) -> None:
         """Returns once `stop` is set."""
@@ -102,6 +111,15 @@ class Service:
             except DaemonsError as error:
                 _log.error("%s", error)
 
+    def _chore(self, id_: str, work: Callable[[], object]) -> None:
+        try:
+            if not self._stop.is_set():
+                work()
+        except DatabaseDown:
+            self._missed.add(id_)
+        except DaemonsError as error:
+            _log.error("%s: %s", id_, error)
+
     def _tick(self, daemon: Daemon) -> None:
         due = time.monotonic() - _TOGETHER_SECONDS
         with self._slots:
@@ -133,18 +151,3 @@ class Service:
                 self._latest = None
                 self._latest = time.monotonic(), take_snapshot(self._workspace)
             return self._latest[1]
-
-
-def _trigger(daemon: str, schedule: Schedule) -> CronTrigger | IntervalTrigger:
-    if schedule.cron is None:
-        return IntervalTrigger(seconds=schedule.every)
-    try:
-        trigger = CronTrigger.from_crontab(schedule.cron)
-        if any(map(str.isdigit, schedule.cron.split()[-1])):
-            # APScheduler counts weekdays from Monday and cron from Sunday.
-            raise ValueError("write weekdays by name, such as mon-fri")
-        if trigger.get_next_fire_time(None, datetime.now(UTC)) is None:
-            raise ValueError("no day fits this")
-        return trigger
-    except ValueError as error:
-        raise BadInput(f"daemons.toml: daemons.{daemon}.cron: {error}") from error

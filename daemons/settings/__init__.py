@@ -10,6 +10,7 @@ from daemons.errors import BadInput
 from daemons.settings.base import Section
 from daemons.settings.importing import Importing
 from daemons.settings.judged import Embedding, Reuse, Stance
+from daemons.settings.notify import Notify
 from daemons.settings.running import Brakes, Schedule
 from daemons.settings.structural import Staleness
 
@@ -19,6 +20,7 @@ class Settings(Section):
     brakes: Brakes = Brakes()
     daemons: dict[str, Schedule] = {}  # noqa: RUF012 (pydantic copies defaults)
     importing: Importing = Importing()
+    notify: Notify = Notify()
     staleness: Staleness = Staleness()
     embedding: Embedding = Embedding()
     reuse: Reuse = Reuse()
