@@ -14,17 +14,19 @@ app = typer.Typer()
 
 @app.command()
 def status(as_json: AsJson = False) -> None:
-    """Show each daemon: its state, backlog, rejections and last run."""
-    from daemons.service.status import status_of
+    """Show each daemon: its state, backlog, rejections and last run. Then the graph's readings."""
+    from daemons.service.status import readings_of, status_of
 
     with workspace() as space:
         view = status_of(space)
+        view["readings"] = readings_of(space)
     if as_json:
         emit_json(view)
         return
     _print_table(view["daemons"])
     for daemon in view["daemons"]:
         _print_reasons(daemon)
+    _print_readings(view["readings"])
     for unfinished in view["unfinished_imports"]:
         line("\nAn import is unfinished, and holds the daemons back. To complete it:", "bold")
         line("  " + shlex.join(["daemons", "import", *unfinished["paths"]]))
@@ -45,6 +47,34 @@ def _print_table(daemons: list[dict[str, Any]]) -> None:
         )
     console().print(rows)
     line()
+
+
+def _print_readings(readings: dict[str, Any]) -> None:
+    ended = {f"  ended: {name}": n for name, n in readings["residues"].items() if any(n.values())}
+    of_claims = {
+        "Claims": readings["claims"],
+        "  supported": readings["supported"],
+        "  borrowing support": readings["borrowing"],
+        "  citing a source": readings["cited"],
+        **(ended or {"  ended": readings["ended"]}),
+        "  bare premises": readings["bare_premises"],
+        "  evidence fresh": readings["fresh"],
+        "  evidence aged": readings["aged"],
+        "  age unchecked": readings["unchecked"],
+    }
+    rows, total = (
+        table("Readings", "Human", "Machine", "Accepted", "Of claims"),
+        sum(readings["claims"].values()),
+    )
+    for column in rows.columns[1:]:
+        column.justify = "right"
+    for name, counts in (
+        of_claims | {"Arguments": readings["arguments"], "Links": readings["links"]}
+    ).items():
+        share = f"{sum(counts.values()) / total:.1%}" if total and name in of_claims else ""
+        rows.add_row(name, *(f"{counts[origin]:,}" for origin in ("human", "machine", "accepted")), share)
+    line()
+    console().print(rows)
 
 
 def _print_reasons(daemon: dict[str, Any]) -> None:

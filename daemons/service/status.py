@@ -2,6 +2,7 @@
 
 from daemons.review.views import View, daemon_view
 from daemons.service.origins import unfinished_imports
+from daemons.service.readings import read_readings
 from daemons.service.workspace import Workspace
 from daemons.store.reader import Reader
 
@@ -16,3 +17,9 @@ def status_of(workspace: Workspace) -> View:
         }
 
     return workspace.database.read(read)
+
+
+def readings_of(workspace: Workspace) -> View:
+    """Reads the whole graph, which `status_of` does not."""
+    horizons, today = workspace.settings.staleness.horizon_days, workspace.clock().date()
+    return workspace.database.read(lambda reader: read_readings(reader, horizons, today))

@@ -1,0 +1,48 @@
+"""The instruments' readings of the whole graph, with people's and machines' parts apart."""
+
+from datetime import date
+
+import numpy as np
+
+from daemons.instruments.readings import freshness, residues, standing
+from daemons.model.graph import Mask, Nodes
+from daemons.model.vocabulary import ENDS
+from daemons.review.views import View
+from daemons.settings.structural import Horizons
+from daemons.store.reader import Reader
+from daemons.store.snapshot import read_graph
+
+ORIGINS = ("human", "machine", "accepted")
+
+
+def read_readings(reader: Reader, horizons: Horizons, today: date) -> View:
+    graph = read_graph(reader)
+    claims, arguments = _origins(reader, graph.claims), _origins(reader, graph.arguments)
+    links = {type_: _links(reader, type_) for type_ in ENDS}
+    states = standing(graph) | freshness(graph, horizons, today)
+    return {
+        "claims": _counts(claims),
+        **{name: _counts(claims, mask) for name, mask in states.items()},
+        "residues": {name: _counts(claims, mask) for name, mask in residues(graph).items()},
+        "arguments": _counts(arguments),
+        "links": {origin: sum(counts[origin] for counts in links.values()) for origin in ORIGINS},
+        "links_by_type": links,
+    }
+
+
+def _origins(reader: Reader, nodes: Nodes) -> dict[str, Mask]:
+    made, accepted = nodes.where("daemon"), np.zeros(len(nodes), dtype=bool)
+    if made.any():
+        ids = reader.value("accepted_ids", {"label": nodes.label})
+        accepted[[nodes.index[id_] for id_ in ids if isinstance(id_, str) and id_ in nodes.index]] = True
+    return {"human": ~made, "machine": made & ~accepted, "accepted": accepted}
+
+
+def _counts(origins: dict[str, Mask], among: Mask | bool = True) -> dict[str, int]:
+    return {origin: int((mask & among).sum()) for origin, mask in origins.items()}
+
+
+def _links(reader: Reader, type_: str) -> dict[str, int]:
+    start, end = ENDS[type_]
+    rows = reader.rows("links_by_origin", {"type": type_, "start": start, "end": end})
+    return dict.fromkeys(ORIGINS, 0) | {row["origin"]: row["count"] for row in rows}
