@@ -1,5 +1,97 @@
 """`audit` and `purge`."""
 
+import sys
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from daemons.cli.common import DaemonNames, Operator, Reason, person, workspace
+from daemons.cli.output import AsJson, console, emit_json, line, progress_bars, say, table
+from daemons.errors import Refused
+from daemons.terminal import one_line
+
+if TYPE_CHECKING:
+    from daemons.service.purge import Plan
+
 app = typer.Typer()
+
+
+@app.command()
+def audit(as_json: AsJson = False) -> None:
+    """List what breaks the shapes in the whole graph, lacks provenance, or was set by hand."""
+    from daemons.service.audit import Audit
+
+    with workspace() as space, progress_bars() as progress:
+        auditor = Audit(space.database, progress)
+        faults = sorted(auditor.faults(), key=lambda fault: (fault.item, fault.message))
+    if as_json:
+        emit_json({"faults": [fault._asdict() for fault in faults], "unchecked": auditor.unchecked})
+    else:
+        for item, message, value in faults:
+            typer.echo(one_line(f"{item:.200}: {message}" + (f" (found {value})" if value else "")))
+        line(f"\nFaults: {len(faults):,}." if faults else "The graph fits the shapes.")
+        for unchecked in auditor.unchecked:
+            line(f"Not checked, {one_line(unchecked)}")
+    if faults:
+        raise typer.Exit(1)
+
+
+@app.command()
+def purge(
+    daemons: DaemonNames = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    forget: Annotated[
+        bool, typer.Option("--forget-rejections", help="Let rejected findings be raised again.")
+    ] = False,
+    name: Operator = None,
+    reason: Reason = "",
+    as_json: AsJson = False,
+) -> None:
+    """Remove what daemons made. People's graph, accepted changes and the log stay."""
+    from daemons.service import purge as purging
+
+    who = person(name)
+    with workspace() as space:
+        plan = purging.plan(space, daemons or (), forget)
+        if plan.counts:
+            _show(plan)
+            _ask(yes)
+        with progress_bars() as progress:
+            removed = purging.purge(space, plan, who, reason, progress)
+        left = purging.left_of(space, plan)
+    if as_json:
+        emit_json({"daemons": list(plan.counts), "removed": removed, "left": left})
+    else:
+        line(f"Removed {_counts(removed)}." if plan.counts else "There is nothing to purge.")
+    if left:
+        raise Refused(
+            f"still there: {_counts(left)}. A daemon has run since, or another tool has linked to or "
+            "damaged them; `daemons audit` lists such edges"
+        )
+
+
+def _show(plan: "Plan") -> None:
+    rows = table("To remove", *(key.capitalize() for key in plan.totals))
+    for daemon, counts in plan.counts.items():
+        rows.add_row(one_line(daemon), *(f"{count:,}" for count in counts.values()))
+    console(stderr=True).print(rows)
+    say("\nPeople's graph and the log stay, and a paused daemon stays paused.")
+    if plan.accepted:
+        say(f"Accepted changes stay, but can no longer be undone: {plan.accepted:,}.")
+    if plan.rejections:
+        fate = "are forgotten, so their findings can return" if plan.forget_rejections else "still stand"
+        say(f"Rejections {fate}: {plan.rejections:,}.")
+
+
+def _ask(yes: bool) -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise Refused("nothing was removed. There is no terminal to ask in, so add --yes to go ahead")
+    if not typer.confirm("This cannot be undone. Purge?", err=True):
+        raise Refused("nothing was removed")
+
+
+def _counts(counts: dict[str, int]) -> str:
+    said = (f"{n:,} {key.removesuffix('s') if n == 1 else key}" for key, n in counts.items() if n)
+    return ", ".join(said) or "nothing"

@@ -1,5 +1,157 @@
 """`log`: read, export and verify it."""
 
+import json
+import re
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from daemons.cli.common import Operator, person, workspace
+from daemons.cli.output import AsJson, emit_json, line, progress_bars, say
+from daemons.errors import BadInput
+from daemons.terminal import one_line
+
+if TYPE_CHECKING:
+    from daemons.model.chain import Verdict
+
 app = typer.Typer()
+
+
+@app.callback(invoke_without_command=True)
+def log(
+    context: typer.Context,
+    limit: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="How many events.")] = 20,
+    before: Annotated[
+        int | None, typer.Option(min=1, max=2**62, metavar="N", help="Only events before this number.")
+    ] = None,
+    subject: Annotated[
+        str | None, typer.Option(metavar="ID", help="A daemon, or a finding's id or the start of it.")
+    ] = None,
+    kind: Annotated[str | None, typer.Option(help="Such as finding.rejected, or finding for all.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the log's events, newest first; or export or verify it."""
+    if context.invoked_subcommand:
+        if as_json or limit != 20 or before or subject or kind:
+            raise BadInput(f"options before `{context.invoked_subcommand}` only apply to the list of events")
+        return
+    from daemons.service.journal import recent
+
+    subject, kind = (text and text.strip().lower() for text in (subject, kind))
+    with workspace() as space:
+        found = space.database.read(lambda reader: recent(reader, limit + 1, before, subject, kind))
+    events = [_view(event) for event in found[:limit]]
+    older = events[-1]["seq"] if len(found) > limit else None
+    if as_json:
+        emit_json({"events": events, "next_before": older})
+        return
+    line(
+        "\n".join(map(_row, events))
+        or ("No event matches." if subject or kind or before else "The log is empty.")
+    )
+    if older:
+        say(f"Times are UTC. For older events, add --before {older}")
+
+
+def _view(event: dict[str, Any]) -> dict[str, Any]:
+    from daemons.model.chain import payload_of
+    from daemons.service.event_text import in_words
+
+    shown = {key: event.get(key) for key in ("seq", "at", "kind", "subject", "actor", "reason", "hash")}
+    return shown | {"payload": payload_of(event) if "payload" in event else None, "text": in_words(event)}
+
+
+def _row(event: dict[str, Any]) -> str:
+    when = one_line(event["at"])[:19].replace("T", " ")
+    reason = f": {event['reason']}" if event["reason"] else ""
+    said = one_line(f"{event['actor'] or '(erased)'} {event['text']}{reason}", 400)
+    return f"{event['seq']:>6}  {when}  {said}"
+
+
+@app.command()
+def export() -> None:
+    """Write the whole log to standard output, as JSON Lines."""
+    from daemons.service.journal import exported
+
+    event = None
+    with workspace() as space, progress_bars() as progress:
+        for event in exported(space, progress):
+            sys.stdout.write(json.dumps(event, sort_keys=True, default=str) + "\n")
+    say(
+        f"Exported up to event {event['seq']}, whose hash is {event['hash']}"
+        if event
+        else "The log is empty."
+    )
+
+
+@app.command()
+def verify(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="An export. The live log, if none is named.")
+    ] = None,
+    head: Annotated[
+        str | None, typer.Option(metavar="HASH", help="A hash noted earlier, which the export must hold.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check that no event was edited, removed, reordered or cut off."""
+    if head is not None and not (file and re.fullmatch("[0-9a-f]{64}", head := head.strip().lower())):
+        raise BadInput("--head takes a hash of 64 hexadecimal digits, and goes with a FILE")
+    if file:
+        from daemons.service.log_file import verify_file
+
+        with progress_bars() as progress:
+            verdict = verify_file(file, progress, known_hash=head)
+    else:
+        from daemons.service.journal import verify_live
+
+        with workspace() as space, progress_bars() as progress:
+            verdict = verify_live(space, progress)
+    if as_json:
+        emit_json({"ok": verdict.ok, **asdict(verdict)})
+    else:
+        _print_verdict(verdict)
+    if not verdict.ok:
+        raise typer.Exit(1)
+
+
+def _print_verdict(verdict: "Verdict") -> None:
+    if verdict.ok:
+        line(
+            f"The log verifies. Events: {verdict.events:,}."
+            + (f" Head: {verdict.head}" if verdict.head else "")
+        )
+    else:
+        line("The log is broken.", "bold")
+    for fault in verdict.faults:
+        line(f"  {one_line(fault)}")
+    if verdict.unlisted:
+        line(f"  and {verdict.unlisted:,} more")
+    if verdict.erased:
+        line(f"Values erased, each on record: {verdict.erased:,}.")
+    for note in verdict.notes:
+        line(note)
+
+
+@app.command()
+def reanchor(
+    reason: Annotated[str, typer.Option(help="What happened. It is kept in the log.")],
+    name: Operator = None,
+    as_json: AsJson = False,
+) -> None:
+    """After restoring a backup, trust the log as it now stands."""
+    from daemons.service import journal
+
+    if not reason.strip():
+        raise BadInput("--reason must say what happened to the log")
+    with workspace() as space, progress_bars() as progress:
+        event = journal.reanchor(space, person(name), reason, progress)
+    if as_json:
+        emit_json({"event": event})
+    else:
+        line(
+            f"The log is anchored at event {event}." if event else "The log verifies, so nothing was changed."
+        )

@@ -39,6 +39,7 @@ class BulkShapes:
         self._shapes = shapes
         self._probes = _probes(shapes.graph)
         self._sound: set[Hashable] = set()
+        self._judged: dict[Hashable, list[tuple[str, str | None]]] = {}
 
     def violations(self, fragment: Fragment, items: Iterable[Item]) -> set[Violation]:
         """What breaks the shapes at one example of each kind among these items."""
@@ -60,10 +61,25 @@ class BulkShapes:
                 self._sound.add(kind)
         return found
 
+    def faults_of(self, fragment: Fragment, item: Item) -> list[tuple[str, str | None]]:
+        """Each fault of one item, with the property that holds the wrong value, if one does.
+
+        The fragment is the item alone: an edge with its ends, or an argument with its edges.
+        """
+        edges_of = {item: list(fragment.edges)} if isinstance(item, Ref) else {}
+        if (kind := self._kind(fragment, item, edges_of)) not in self._judged:
+            props = fragment.nodes[item] if isinstance(item, Ref) else fragment.edges[item]
+            found = self._faults(fragment, item, edges_of)
+            self._judged[kind] = list({v.message: _named(v, props) for v in found}.items())
+        return self._judged[kind]
+
     def _kind(self, fragment: Fragment, item: Item, edges_of: dict[Ref, list[Edge]]) -> Hashable:
         if isinstance(item, Edge):
             return item.type, item.start.label, item.end.label, *self._values(fragment.edges[item])
         kind = (item.label, self._probes["id"](item.id), *self._values(fragment.nodes[item]))
+        if item.label == "Finding":
+            # Its rule chooses the shapes that its witness must fit.
+            return kind, repr(fragment.nodes[item].get("rule"))
         if item.label != ARGUMENT:
             return kind
         return kind, *sorted(Counter(edge.type for edge in edges_of[item]).items())
@@ -89,6 +105,12 @@ class BulkShapes:
             # A wrong end is reported at the node, so take what the edge adds to its bare ends.
             return {v._replace(item=item) for v in found - self._shapes.violations(Fragment(nodes))}
         return {violation for violation in found if violation.item == item}
+
+
+def _named(violation: Violation, props: Props) -> str | None:
+    """A shape's message names the property that it is about."""
+    words = re.findall(r"\w+", violation.message) if violation.value else []
+    return next((word for word in words if word in props), None)
 
 
 def _probes(shapes: Graph) -> dict[str, _Probe]:

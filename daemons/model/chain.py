@@ -26,7 +26,7 @@ class Verdict:
     """The hash of the newest event."""
     erased: int = 0
     notes: list[str] = field(default_factory=list)
-    """What could not be checked."""
+    """What could not be checked, or what to do next."""
 
     @property
     def ok(self) -> bool:

@@ -59,10 +59,13 @@ def verify_live(
         if verdict.events:
             verdict.notes.append("This home keeps no head of this log yet, so a full rewrite would not show.")
     elif not workspace.database.read(partial(_holds, kept)):
+        sound = verdict.ok
         how = "cut back or restored" if kept["seq"] > verdict.events else "rewritten or replaced"
         verdict.add(
             f"event {kept['seq']}, as kept in {workspace.anchor.path}, is not in the log: it was {how}"
         )
+        if sound:
+            verdict.notes.append("If you restored a backup on purpose: daemons log reanchor --reason TEXT")
     return verdict
 
 

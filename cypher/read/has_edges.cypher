@@ -1,0 +1,1 @@
+RETURN EXISTS { (:DaemonMade {id: $id})--() } AS linked

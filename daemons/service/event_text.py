@@ -1,0 +1,52 @@
+"""An event in words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from daemons.model.chain import payload_of
+
+_SENTENCES = {
+    "author.neutral": "marked {author} as neutral",
+    "daemon.paused": "paused {subject}",
+    "daemon.resumed": "resumed {subject}",
+    "finding.noted": "left a note on {subject}",
+    "finding.undone": "undid {subject}",
+    "graph.purged": "purged {daemons}: {counts}",
+    "import.abandoned": "gave up the import of {paths}",
+    "import.batch": "imported a batch: {all}",
+    "import.finished": "finished an import: {added}",
+    "import.started": "started to import {paths}",
+    "log.erased": "erased the {fields} of events {events}",
+    "log.reanchored": "took the log as it stands for the true one",
+    "purge.batch": "removed output of {subject}: {all}",
+    "run.committed": "saved {operations} changes",
+    "run.finished": "finished a run ({outcome})",
+    "write.refused": "had a write refused",
+}
+_LISTED = 6
+
+
+def in_words(event: Mapping[str, Any]) -> str:
+    """What its actor did. A kind with no sentence, or with an erased payload, is given by name."""
+    kind, subject, payload = str(event.get("kind")), event.get("subject"), payload_of(event)
+    values = {key: _plain(value) for key, value in payload.items()} | {
+        "subject": subject,
+        "all": _plain(payload),
+    }
+    plain = "{kind} {subject}" if not kind.startswith("finding.") else "{verb} {subject}"
+    try:
+        said = _SENTENCES.get(kind, plain).format_map(values | {"kind": kind, "verb": kind.partition(".")[2]})
+    except KeyError:
+        said = f"{kind} {subject}"
+    if kind.startswith("finding.") and "rule" in payload:
+        said += f" ({payload['rule']})"
+    return said
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {one}" for key, one in value.items() if one) or "nothing"
+    if isinstance(value, list):
+        more = f" and {len(value) - _LISTED:,} more" if len(value) > _LISTED else ""
+        return ", ".join(map(str, value[:_LISTED])) + more
+    return str(value)
