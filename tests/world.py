@@ -16,6 +16,7 @@ from daemons.instruments import registry
 from daemons.model.actor import Person
 from daemons.model.events import timestamp
 from daemons.review import lookup
+from daemons.review.requests import Request
 from daemons.service.importing import Importer
 from daemons.service.runs import Run
 from daemons.service.scenes import take_snapshot
@@ -70,6 +71,9 @@ class World:
 
     def act(self, work, name="Ada"):
         return self.space.gate.write(Person(name), work)
+
+    def decide(self, action, id_, reason="", *, name="Ada", move=None, **more):
+        return self.space.decide(Person(name), Request(action, id_, reason, move, **more))
 
     def read(self, work):
         return self.space.database.read(work)

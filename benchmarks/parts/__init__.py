@@ -1,5 +1,10 @@
 """Each part is a module with `measure(bench)`, which yields figures. A new part is one more entry here."""
 
-from benchmarks.parts import extremes, importing, structural
+from benchmarks.parts import deciding, extremes, importing, structural
 
-PARTS = {"import": importing.measure, "structural": structural.measure, "extremes": extremes.measure}
+PARTS = {
+    "import": importing.measure,
+    "structural": structural.measure,
+    "extremes": extremes.measure,
+    "deciding": deciding.measure,
+}

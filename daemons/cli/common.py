@@ -18,6 +18,8 @@ DaemonName = Annotated[str, typer.Argument(metavar="DAEMON")]
 DaemonNames = Annotated[
     list[str] | None, typer.Argument(metavar="[DAEMON]...", help="All, if none is named.")
 ]
+OnlyDaemon = Annotated[str | None, typer.Option("--daemon", help="Only this daemon's.")]
+OnlyRule = Annotated[str | None, typer.Option("--rule", help="Only this rule's.")]
 Decider = Annotated[str, typer.Option("--as", metavar="NAME", help="The person who decides.")]
 Operator = Annotated[
     str | None, typer.Option("--as", metavar="NAME", help="Who does this. Your login by default.")

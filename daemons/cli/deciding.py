@@ -1,43 +1,143 @@
 """The commands by which a person decides."""
 
-from typing import TYPE_CHECKING
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from daemons.cli.common import Decider, FindingId, Reason, person, workspace
-from daemons.cli.output import AsJson, emit_json, line, say
+from daemons.cli.common import Decider, FindingId, OnlyDaemon, OnlyRule, Operator, Reason, person, workspace
+from daemons.cli.finding_text import section, strength_lines
+from daemons.cli.output import AsJson, emit_json, line, paragraph, say
+from daemons.errors import BadInput
 
 if TYPE_CHECKING:
     from daemons.review.decisions import Outcome
 
 app = typer.Typer()
+_CHANGES_SHOWN = 30
 
 
 @app.command()
-def accept(id_: FindingId, name: Decider, reason: Reason = "", as_json: AsJson = False) -> None:
-    """Apply a proposal, or confirm a flag."""
-    from daemons.review import decisions
+def accept(
+    id_: FindingId,
+    name: Decider,
+    move: Annotated[
+        str | None, typer.Option("--move", metavar="MOVE", help="One that `show` offers.")
+    ] = None,
+    given: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="KEY=VALUE", help="An argument of the move. May be repeated."),
+    ] = None,
+    reason: Reason = "",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what it would do, and change nothing.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Apply a proposal, confirm a flag, or mend a flag with a move."""
+    from daemons.review.moves.spec import pairs
 
-    with workspace() as space:
-        _report(space.gate.write(person(name), lambda tx: decisions.accept(tx, id_, reason)), as_json)
+    arguments = pairs(given or ())
+    if dry_run:
+        _try_out(id_, move, arguments, as_json)
+    else:
+        _decide(name, as_json, "accept", id_, reason, move=move, arguments=arguments)
 
 
 @app.command()
 def reject(id_: FindingId, name: Decider, reason: Reason = "", as_json: AsJson = False) -> None:
     """Say that a finding is wrong. It does not come back unless its content changes."""
-    from daemons.review import decisions
+    _decide(name, as_json, "reject", id_, reason)
+
+
+@app.command()
+def undo(id_: FindingId, name: Decider, reason: Reason = "", as_json: AsJson = False) -> None:
+    """Take back the newest decision on a finding, and restore the graph exactly."""
+    _decide(name, as_json, "undo", id_, reason)
+
+
+@app.command()
+def reopen(id_: FindingId, name: Decider, reason: Reason = "", as_json: AsJson = False) -> None:
+    """Put a rejected, undone or expired finding back in the queue."""
+    _decide(name, as_json, "reopen", id_, reason)
+
+
+@app.command()
+def snooze(
+    id_: FindingId,
+    name: Decider,
+    until: Annotated[str, typer.Option(metavar="DATE", help="A date, or a span such as 3d or 2w.")],
+    reason: Reason = "",
+    as_json: AsJson = False,
+) -> None:
+    """Take a finding out of the queue until a day."""
+    _decide(name, as_json, "snooze", id_, reason, until=until)
+
+
+@app.command()
+def note(
+    id_: FindingId,
+    name: Decider,
+    text: Annotated[str, typer.Argument(metavar="[TEXT]", show_default=False)] = "",
+    reason: Annotated[str, typer.Option("--reason", "--text", help="The text, as an option.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Leave a word on a finding for the others. `show` prints it."""
+    _decide(name, as_json, "note", id_, " ".join(filter(None, (text, reason))))
+
+
+@app.command()
+def review(name: Operator = None, daemon: OnlyDaemon = None, rule: OnlyRule = None) -> None:
+    """Go through the queue by single keys."""
+    from daemons.cli.review_session import Session
+    from daemons.service.queue import queue_of
+
+    if not sys.stdin.isatty():
+        raise BadInput("review needs a person at a terminal. In a script, use `daemons accept` and `reject`.")
+    with workspace() as space:
+        space.gate.check_name((who := person(name)).name)
+        if not (ids := [record.id for record in queue_of(space, daemon, rule)]):
+            line("Nothing is waiting. `daemons status` says what each daemon last saw.")
+            return
+        session = Session(space, who, ids)
+        with suppress(KeyboardInterrupt, EOFError):
+            session.run()
+    line(f"\nDecisions by {who}: {len(session.decided):,}.")
+
+
+def _decide(name: str, as_json: bool, action: str, id_: str, reason: str, **more: Any) -> None:
+    from daemons.review.requests import Request
 
     with workspace() as space:
-        brakes = space.settings.brakes
-        _report(space.gate.write(person(name), lambda tx: decisions.reject(tx, id_, reason, brakes)), as_json)
-
-
-def _report(outcome: "Outcome", as_json: bool) -> None:
+        outcome = space.decide(person(name), Request(action, id_, reason, **more))
     if as_json:
         emit_json(vars(outcome))
     else:
-        (line if outcome.done else say)(outcome.message)
-        if outcome.paused:
-            line(outcome.paused, "bold")
+        print_outcome(outcome)
     if not outcome.done:
         raise typer.Exit(1)
+
+
+def print_outcome(outcome: "Outcome") -> None:
+    (line if outcome.done else say)(outcome.message)
+    for text in outcome.change[:_CHANGES_SHOWN]:
+        paragraph(text, 2, "dim")
+    if len(outcome.change) > _CHANGES_SHOWN:
+        paragraph(f"and {len(outcome.change) - _CHANGES_SHOWN:,} more, which the log holds", 2, "dim")
+    if outcome.paused:
+        line(outcome.paused, "bold")
+
+
+def _try_out(id_: str, move: str | None, arguments: list[tuple[str, str]], as_json: bool) -> None:
+    from daemons.review import lookup, offers
+
+    with workspace() as space:
+        today = space.clock().date()
+        view = space.database.read(lambda r: offers.trial(r, lookup.find(r, id_), move, arguments, today))
+    if as_json:
+        emit_json(view)
+        return
+    line("Nothing was changed.")
+    section("Accepting would", view["change"] or ["confirm the flag, and leave the graph as it is"])
+    section("Strength", strength_lines(view["strength"]))

@@ -44,10 +44,10 @@ def print_full(view: View) -> None:
     more = [f"and {len(claims) - _TEXTS_IN_FULL:,} more"] * (len(claims) > _TEXTS_IN_FULL)
     section("Claims", claims[:_TEXTS_IN_FULL] + more)
     section("Evidence", view["evidence"])
-    section(
-        "Signals", [f"{s['mechanism']}, {s['name']} {s['value']:.2f}: {s['detail']}" for s in view["signals"]]
-    )
-    section("Accepting would", view["change"])
+    section("Signals", signal_lines(view))
+    section("Accepting would", view["change"] if view["undecided"] else [])
+    section("Strength", strength_lines(view["strength"]))
+    section("History", history_lines(view))
     _print_choices(view)
 
 
@@ -62,15 +62,61 @@ def _standing(view: View) -> str:
     said = f"{view['status']} since {view['status_at'][:10]}"
     if view["status_by"]:
         said += f", by {view['status_by']}"
+    if view["snoozed_until"]:
+        said += f", snoozed until {view['snoozed_until'][:16].replace('T', ' ')} UTC"
     return one_line(said + (f": {view['status_reason']}" if view["status_reason"] else ""))
 
 
+def signal_lines(view: View) -> list[str]:
+    return [f"{s['mechanism']}, {s['name']} {s['value']:.2f}: {s['detail']}" for s in view["signals"]]
+
+
+def strength_lines(rows: Sequence[View]) -> list[str]:
+    return [f"{_strength(row)}  {row['claim']}: “{one_line(row['text'], 70)}”" for row in rows]
+
+
+def _strength(row: View) -> str:
+    before, after = ("none" if row[key] is None else f"{row[key]:.3f}" for key in ("before", "after"))
+    return ("" if row["exact"] else "about ") + (before if before == after else f"{before} → {after}")
+
+
+def history_lines(view: View) -> list[str]:
+    """Left out while it says no more than that the finding was raised."""
+    return [
+        f"{event['at'][:16].replace('T', ' ')}  {event['kind'].removeprefix('finding.')} by {event['actor']}"
+        + (f": {event['reason']}" if event["reason"] else "")
+        for event in view["history"]
+        if len(view["history"]) > 1
+    ]
+
+
 def _print_choices(view: View) -> None:
-    if view["status"] != "open":
+    id_, flag = view["id"], view["tier"] == "flag"
+    if not (
+        view["undecided"] or view["offers"] or view["undoable"] or view["status"] in ("undone", "expired")
+    ):
         return
     line("\nWhat to do", "bold")
-    meaning = (
-        "It is true, and stays listed until it is mended" if view["tier"] == "flag" else "Apply the change"
-    )
-    line(f"  {meaning}:\n    daemons accept {view['id']} --as NAME")
-    line(f"  It is wrong:\n    daemons reject {view['id']} --as NAME --reason '…'")
+    for offer in view["offers"]:
+        _print_choice(offer["meaning"], offer["command"])
+        hints = [
+            f"{p['key']}: {p['hint']}"
+            for p in offer["parameters"]
+            if p["choices"] or not (p["required"] or p["usual"])
+        ]
+        for text in ["; ".join(hints)] * bool(hints) + [
+            f"strength {s}" for s in strength_lines(offer["strength"])
+        ]:
+            paragraph(text, 6, "dim")
+    if view["undecided"]:
+        meaning = "It is true, and stays listed until it is mended" if flag else "Apply the change"
+        _print_choice(meaning, f"daemons accept {id_} --as NAME")
+        _print_choice("It is wrong", f"daemons reject {id_} --as NAME --reason '…'")
+    elif view["status"] in ("rejected", "undone", "expired"):
+        _print_choice("Put it back in the queue", f"daemons reopen {id_} --as NAME")
+    if view["undoable"] and view["status"] != "rejected":
+        _print_choice("Take the last decision back", f"daemons undo {id_} --as NAME")
+
+
+def _print_choice(meaning: str, command: str) -> None:
+    line(f"  {meaning}:\n    {command}")

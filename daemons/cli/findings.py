@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from daemons import places
-from daemons.cli.common import DaemonNames, FindingId, workspace
+from daemons.cli.common import DaemonNames, FindingId, OnlyDaemon, OnlyRule, workspace
 from daemons.cli.finding_text import print_full, print_list, section
 from daemons.cli.output import AsJson, emit_json, line, progress_bars, say
 from daemons.errors import BadInput
@@ -84,36 +84,21 @@ def _day(text: str | None) -> date:
 
 @app.command()
 def queue(
-    daemon: Annotated[str | None, typer.Option(help="Only this daemon's.")] = None,
-    rule: Annotated[str | None, typer.Option(help="Only this rule's.")] = None,
+    daemon: OnlyDaemon = None,
+    rule: OnlyRule = None,
     confirmed: Annotated[
         bool, typer.Option("--confirmed", help="The flags that are true but not mended.")
     ] = False,
+    snoozed: Annotated[bool, typer.Option("--snoozed", help="Those that are put off.")] = False,
     everything: Annotated[bool, typer.Option("--all", help="All, and not only ten of each daemon.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List the open findings, heaviest first."""
-    from daemons.instruments.registry import chosen
-    from daemons.model.events import timestamp
-    from daemons.model.finding import Status
-    from daemons.review import lookup
     from daemons.review.views import record_view
+    from daemons.service.queue import queue_of
 
     with workspace() as space:
-        daemons = chosen(space.daemons, [daemon] if daemon else None)
-        name, rules = daemons[0].name if daemon else None, [r.name for one in daemons for r in one.rules]
-        if rule is not None and rule not in rules:
-            holder = f"{name} has" if name else "there is"
-            raise BadInput(f"{holder} no rule {rule!r}; choose from {', '.join(rules)}")
-        now = timestamp(space.clock())
-        records = space.database.read(
-            lambda reader: (
-                lookup.with_status(reader, Status.CONFIRMED, daemon=name)
-                if confirmed
-                else lookup.waiting(reader, now, name)
-            )
-        )
-    views = [record_view(record) for record in records if rule in (None, record.props["rule"])]
+        views = list(map(record_view, queue_of(space, daemon, rule, confirmed=confirmed, snoozed=snoozed)))
     if as_json:
         emit_json({"findings": views})
     elif views:
@@ -127,10 +112,11 @@ def queue(
 def show(id_: FindingId, as_json: AsJson = False) -> None:
     """Show one finding in full, with what can be done about it."""
     from daemons.review import lookup
-    from daemons.review.views import record_view
+    from daemons.review.offers import full_view
 
     with workspace() as space:
-        view = record_view(space.database.read(lambda reader: lookup.find(reader, id_)))
+        today = space.clock().date()
+        view = space.database.read(lambda reader: full_view(reader, lookup.find(reader, id_), today))
     if as_json:
         emit_json(view)
     else:

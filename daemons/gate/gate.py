@@ -49,7 +49,7 @@ class Gate:
     def write(self, actor: Actor, work: Callable[[Transaction], T]) -> T:
         """Does `work` whole or not at all. It may be called again, so it must have no other effects."""
         if isinstance(actor, Person):
-            self._check_name(actor.name)
+            self.check_name(actor.name)
         try:
             return self._commit(actor, work)
         except Refused as refusal:
@@ -61,9 +61,11 @@ class Gate:
                 )
             raise
 
-    def _check_name(self, name: str) -> None:
+    def check_name(self, name: str) -> None:
         if not folded(name) or not name.isprintable() or len(name) > 200:
             raise Refused("this needs a person's name, of 1 to 200 printable characters")
+        if name == "NAME":
+            raise Refused("NAME is only a placeholder; put your own name in its place")
         if folded(name) in self._reserved or name.casefold().startswith("daemon:"):
             raise Refused(f"{name!r} is a daemon's name, and only a person can do this")
 

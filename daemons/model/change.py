@@ -68,6 +68,10 @@ def updates(node: Ref, current: Props, wanted: Props) -> list[Operation]:
     return [SetProperty(node, k, current.get(k), v) for k, v in wanted.items() if current.get(k) != v]
 
 
+def item_of(operation: Operation) -> Ref | Edge:
+    return operation.edge if isinstance(operation, AddEdge | RemoveEdge) else operation.node
+
+
 def touched(change: Iterable[Operation]) -> tuple[set[Ref], set[Edge]]:
     """The nodes and edges that a change names, the ends of its edges included."""
     nodes: set[Ref] = set()

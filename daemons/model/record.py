@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from daemons.model.codec import canonical, decode, encode
-from daemons.model.finding import Finding, Move, Observation, Signal
+from daemons.model.finding import Finding, Move, Observation, Signal, Status
 from daemons.model.fragment import Props, Ref
 from daemons.model.graph import ArgumentGraph
 
@@ -30,6 +30,15 @@ class Record:
     @property
     def status(self) -> str:
         return str(self.props.get("status"))
+
+    @property
+    def is_undecided(self) -> bool:
+        """A flag whose move was undone can be decided at once, without waiting for a run to reopen it."""
+        return self.status == Status.OPEN or (self.status == Status.UNDONE and self.props["tier"] == "flag")
+
+    @property
+    def provenance(self) -> Props:
+        return {key: self.props[key] for key in ("daemon", "run", "created_at")}
 
     def is_snoozed(self, now: str) -> bool:
         return bool(self.props.get("snoozed_until", "") > now)

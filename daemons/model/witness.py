@@ -1,5 +1,6 @@
 """Facts about the graph that a finding rests on. The gate checks them without the daemon's help."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
@@ -112,10 +113,17 @@ class Ring:
             e.type in ("PREMISE_OF", "SUPPORTS") and graph.has(e) for e in self.edges
         ):
             return False
+        return self._components(self.edges) == 1
+
+    def lingers(self, graph: ArgumentGraph) -> bool:
+        """Whether those of its edges that are left still make a ring, if a smaller one."""
+        return self._components([edge for edge in self.edges if graph.has(edge)]) < len(self.nodes())
+
+    def _components(self, edges: Sequence[Edge]) -> int:
         at = {node: i for i, node in enumerate(self.nodes())}
-        starts, ends = [at[e.start] for e in self.edges], [at[e.end] for e in self.edges]
+        starts, ends = [at[e.start] for e in edges], [at[e.end] for e in edges]
         matrix = coo_array((np.ones(len(starts)), (starts, ends)), shape=(len(at), len(at)))
-        return bool(connected_components(matrix, connection="strong")[0] == 1)
+        return int(connected_components(matrix, connection="strong")[0])
 
 
 Fact = Linked | Unlinked | Degree | Valued | Passed | Ring

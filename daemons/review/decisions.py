@@ -1,23 +1,24 @@
 """Accepting and rejecting. Each runs in one gated transaction, as a named person."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from daemons.errors import Refused
+from daemons.errors import BadInput, Refused
 from daemons.gate.findings import live_graph
 from daemons.gate.tiers import Tier, stamped
 from daemons.gate.transaction import Transaction
-from daemons.model.change import AddNode, Operation, inverse
-from daemons.model.codec import canonical, encode
-from daemons.model.finding import Status
-from daemons.model.fragment import Props, Ref
+from daemons.model.change import Operation, touched
+from daemons.model.codec import encode
+from daemons.model.finding import Finding, Status
+from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
-from daemons.review import lookup
+from daemons.model.witness import Ring
+from daemons.review import ledger, lookup
 from daemons.review.brakes import weigh_rejection
 from daemons.review.life import Passage, moved_on, transition
+from daemons.review.moves import offered_move, planned
+from daemons.review.views import in_words
 from daemons.settings.running import Brakes
-
-_VERDICTS = {Status.ACCEPTED: "accept", Status.CONFIRMED: "confirm", Status.REJECTED: "reject"}
 
 
 @dataclass(frozen=True)
@@ -29,43 +30,69 @@ class Outcome:
     """`False` if the graph had moved on, and the finding was closed instead."""
     paused: str | None = None
     """Set if this decision paused the daemon."""
+    change: list[str] = field(default_factory=list)
+    """What was done to people's graph, in words."""
 
 
 def accept(tx: Transaction, id_: str, reason: str = "") -> Outcome:
     """Applies a proposal, or confirms a flag."""
-    record = _undecided(tx, id_)
-    if closed := _closed_instead(tx, record):
+    record = undecided(tx, id_)
+    if closed := closed_instead(tx, record):
         return closed
     if record.finding.tier == "flag":
-        _decide(tx, record, Status.CONFIRMED, reason)
+        transition(tx, [Passage(record, Status.CONFIRMED, reason)])
+        ledger.keep(tx, record, "confirm", reason)
         return Outcome(record.id, Status.CONFIRMED, f"Confirmed {record.id}: true, and not mended yet.")
-    provenance = {key: record.props[key] for key in ("daemon", "run", "created_at")}
-    change = stamped(record.finding.seen.change, provenance | {"accepted_by": str(tx.actor)})
-    tx.apply(change, Tier.ACCEPT)
-    _decide(tx, record, Status.ACCEPTED, reason, change)
-    return Outcome(record.id, Status.ACCEPTED, f"Accepted {record.id}, and applied its change.")
+    change = stamped(record.finding.seen.change, record.provenance | {"accepted_by": str(tx.actor)})
+    _apply(tx, record, change, Tier.ACCEPT, reason)
+    message = f"Accepted {record.id}, and applied its change."
+    return Outcome(record.id, Status.ACCEPTED, message, change=list(map(in_words, change)))
+
+
+def mend(
+    tx: Transaction, id_: str, move: str, arguments: Sequence[tuple[str, str]] = (), reason: str = ""
+) -> Outcome:
+    """Makes one of a flag's moves. The edit is the person's own, and carries no daemon's name."""
+    record = undecided(tx, id_, Status.CONFIRMED)
+    spec = offered_move(record.finding, move)
+    if closed := closed_instead(tx, record):
+        return closed
+    change = planned(tx.reader, record.finding, spec, arguments, tx.today)
+    if spec.removes and reason.strip() in ("", "…"):
+        raise BadInput(f"{spec.name} removes a link that a person made, so it needs a reason")
+    tx.lock(touched(change)[0])
+    ledger.require_reversible(tx.reader, change)
+    _apply(tx, record, change, Tier.MOVE, reason, move=spec.name)
+    status, said = _after_move(tx, record)
+    message = f"Applied {spec.name} to {record.id}. {said}"
+    return Outcome(record.id, status, message, change=list(map(in_words, change)))
 
 
 def reject(tx: Transaction, id_: str, reason: str, brakes: Brakes) -> Outcome:
-    record = _undecided(tx, id_)
-    if closed := _closed_instead(tx, record):
+    record = undecided(tx, id_)
+    if closed := closed_instead(tx, record):
         return closed
-    _decide(tx, record, Status.REJECTED, reason)
+    transition(tx, [Passage(record, Status.REJECTED, reason)])
+    ledger.keep(tx, record, "reject", reason)
     message = f"Rejected {record.id}. It stays so until its content changes."
-    daemon = record.finding.daemon
-    why = weigh_rejection(tx, daemon, brakes)
-    return Outcome(record.id, Status.REJECTED, message, paused=why and f"{daemon} has paused itself: {why}.")
+    return Outcome(record.id, Status.REJECTED, message, paused=braked(tx, record, brakes))
 
 
-def _undecided(tx: Transaction, id_: str) -> Record:
+def braked(tx: Transaction, record: Record, brakes: Brakes) -> str | None:
+    why = weigh_rejection(tx, record.finding.daemon, brakes)
+    return why and f"{record.finding.daemon} has paused itself: {why}."
+
+
+def undecided(tx: Transaction, id_: str, *also: Status) -> Record:
     record = lookup.find(tx.reader, id_)
-    if record.status != Status.OPEN:
+    if not record.is_undecided and record.status not in also:
         by, at = record.props.get("status_by", "someone"), record.props["status_at"]
         raise Refused(f"{record.id} is already {record.status}, by {by} at {at}")
     return record
 
 
-def _closed_instead(tx: Transaction, record: Record) -> Outcome | None:
+def closed_instead(tx: Transaction, record: Record) -> Outcome | None:
+    """Closes the finding if the graph is no longer as it was seen. Its nodes stay locked either way."""
     tx.lock(record.finding.nodes())
     passage = moved_on(record, live_graph(tx.reader, [record.finding]), tx.today)
     if passage is None:
@@ -75,14 +102,23 @@ def _closed_instead(tx: Transaction, record: Record) -> Outcome | None:
     return Outcome(record.id, passage.status, message, done=False)
 
 
-def _decide(
-    tx: Transaction, record: Record, status: Status, reason: str, change: Sequence[Operation] = ()
+def _apply(
+    tx: Transaction, record: Record, change: Sequence[Operation], tier: Tier, reason: str, **move: str
 ) -> None:
-    transition(tx, [Passage(record, status, reason, {"change": encode(change)})])
-    event = tx.head["seq"]
-    decision: Props = {key: record.props[key] for key in ("daemon", "rule")}
-    decision |= {"finding": record.id, "verdict": _VERDICTS[status], "event": event}
-    decision |= {"by": str(tx.actor), "at": tx.at, "reason": reason}
-    decision |= {"counts_as": "reject" if status is Status.REJECTED else "accept"}
-    decision |= {"inverse": canonical(encode(inverse(change)))}
-    tx.apply([AddNode(Ref("Decision", f"decision:{record.id}:{event:012}"), decision)], Tier.DECIDE)
+    tx.apply(change, tier)
+    transition(tx, [Passage(record, Status.ACCEPTED, reason, {"change": encode(change), **move})])
+    ledger.keep(tx, record, "accept", reason, change, **move)
+
+
+def _after_move(tx: Transaction, record: Record) -> tuple[Status, str]:
+    live = live_graph(tx.reader, [record.finding])
+    if moved_on(record, live, tx.today) is None:
+        transition(tx, [Passage(lookup.find(tx.reader, record.id), Status.OPEN, "the move left the fault")])
+        return Status.OPEN, "The fault is still there, so the finding stays open."
+    if _still_circular(record.finding, live):
+        return Status.ACCEPTED, "Some circular support is left, and the next run will flag it."
+    return Status.ACCEPTED, "The next run marks it resolved, if it no longer sees the fault."
+
+
+def _still_circular(finding: Finding, live: ArgumentGraph) -> bool:
+    return any(isinstance(fact, Ring) and fact.lingers(live) for fact in finding.seen.witness)

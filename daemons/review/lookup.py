@@ -27,9 +27,7 @@ def with_status(reader: Reader, *statuses: Status, daemon: str | None = None) ->
     return [Record.of(props) for props in found]
 
 
-def waiting(reader: Reader, now: str, daemon: str | None = None) -> list[Record]:
-    """The queue: open findings that are not snoozed, the urgent ones first."""
-    records = [
-        record for record in with_status(reader, Status.OPEN, daemon=daemon) if not record.is_snoozed(now)
-    ]
+def waiting(reader: Reader, now: str, daemon: str | None = None, *, snoozed: bool = False) -> list[Record]:
+    """The queue, urgent findings first: the open ones that are not snoozed, or else those that are."""
+    records = [r for r in with_status(reader, Status.OPEN, daemon=daemon) if r.is_snoozed(now) == snoozed]
     return sorted(records, key=lambda record: not record.props.get("urgent"))

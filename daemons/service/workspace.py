@@ -12,8 +12,11 @@ from daemons.gate.anchor import Anchor
 from daemons.gate.gate import Gate, local_time
 from daemons.instruments import registry
 from daemons.instruments.spec import Daemon
+from daemons.model.actor import Person
 from daemons.model.codec import digest
 from daemons.progress import Progress, unwatched
+from daemons.review.decisions import Outcome
+from daemons.review.requests import Request, carry_out
 from daemons.settings import Settings, read_settings
 from daemons.store.address import from_environment
 from daemons.store.database import Database
@@ -34,6 +37,9 @@ class Workspace:
     def gate(self) -> Gate:
         names = [daemon.name for daemon in self.daemons]
         return Gate(self.database, self.anchor, names, clock=lambda: self.clock())
+
+    def decide(self, person: Person, request: Request) -> Outcome:
+        return self.gate.write(person, lambda tx: carry_out(tx, request, self.settings.brakes))
 
     @property
     def anchor(self) -> Anchor:

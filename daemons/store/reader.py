@@ -8,7 +8,7 @@ import neo4j
 from neo4j.time import Date, DateTime
 
 from daemons.model.fragment import Edge, Fragment, Props, Ref
-from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, PROPERTIES
+from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, PROPERTIES, RESERVED_LABEL
 from daemons.store.queries import Names, labels, query
 
 _ARGUED = tuple(type_ for type_ in ENDS if type_ != "SIMILAR_TO")
@@ -64,6 +64,19 @@ class Reader:
                         row["props"]
                     )
         return found
+
+    def is_plain(self, item: Ref | Edge) -> bool:
+        """Whether its label or type, and one set of properties, are all there is to it."""
+        if isinstance(item, Ref):
+            found = self.value("node_labels", {"label": labels(item.label)}, id=item.id)
+            return set(found) <= {item.label, RESERVED_LABEL}
+        names: dict[str, Names] = {
+            "type": item.type,
+            "start": labels(item.start.label),
+            "end": labels(item.end.label),
+        }
+        parallel = [row["props"] for row in self.rows("edges", names, pairs=[(item.start.id, item.end.id)])]
+        return all(props == parallel[0] for props in parallel)
 
     def fragment(self, refs: Iterable[Ref], edges: Iterable[Edge] = ()) -> Fragment:
         """Those of these nodes and edges that exist, with every edge of the arguments among them."""

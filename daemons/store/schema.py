@@ -9,7 +9,7 @@ from daemons.store.database import Database
 from daemons.store.queries import query
 
 SCHEMA_VERSION = 1
-_INDEXED = ("status", "seq")
+_INDEXED = ("status", "seq", "subject")
 
 
 def prepare(database: Database) -> None:

@@ -1,0 +1,1 @@
+MATCH (n:<<label>> {id: $id}) UNWIND labels(n) AS label RETURN collect(label) AS labels

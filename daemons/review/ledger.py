@@ -1,0 +1,57 @@
+"""The `Decision` nodes: who decided what, how it counts, and how to take it back."""
+
+import json
+from collections.abc import Sequence
+
+from daemons.errors import Refused
+from daemons.gate.tiers import Tier
+from daemons.gate.transaction import Transaction
+from daemons.model.change import AddNode, Operation, RemoveEdge, RemoveNode, inverse, item_of
+from daemons.model.codec import canonical, decode, encode
+from daemons.model.fragment import Props, Ref
+from daemons.model.record import Record
+from daemons.store.reader import Reader
+
+
+def standing(reader: Reader, finding: str) -> list[Props]:
+    """The decisions on a finding that nobody has taken back, oldest first."""
+    found = reader.records("records_by_prefix", {"label": "Decision"}, prefixes=[f"decision:{finding}:"])
+    return [one for one in found if one["verdict"] != "undo" and "undone_at" not in one]
+
+
+def keep(
+    tx: Transaction, record: Record, verdict: str, reason: str, change: Sequence[Operation] = (), **more: str
+) -> None:
+    """Records the decision that the newest event logged."""
+    event = tx.head["seq"]
+    decision: Props = {key: record.props[key] for key in ("daemon", "rule")} | more
+    decision |= {"finding": record.id, "verdict": verdict, "event": event, "name": f"{verdict} by {tx.actor}"}
+    decision |= {"by": str(tx.actor), "at": tx.at, "reason": reason, "inverse": _stored(inverse(change))}
+    if verdict in ("reject", "undo"):
+        decision["counts_as"] = "reject"
+    # A flag that is confirmed, then mended in two moves, was right once and not three times.
+    elif all(one.get("counts_as") != "accept" for one in standing(tx.reader, record.id)):
+        decision["counts_as"] = "accept"
+    tx.apply([AddNode(Ref("Decision", f"decision:{record.id}:{event:012}"), decision)], Tier.DECIDE)
+
+
+def inverse_of(decision: Props) -> list[Operation]:
+    return list(decode(json.loads(decision["inverse"])))
+
+
+def require_reversible(reader: Reader, change: Sequence[Operation]) -> None:
+    """Refuses to remove what people's own tools made, if an undo could not put all of it back."""
+    for operation in change:
+        if decode(json.loads(_stored([operation]))) != [operation]:
+            why = "it has a value of a type that cannot be kept"
+        elif isinstance(operation, RemoveNode | RemoveEdge) and not reader.is_plain(item_of(operation)):
+            why = "it has labels of your own, or a parallel link with other properties"
+        else:
+            continue
+        raise Refused(
+            f"{item_of(operation)} could not be restored by an undo: {why}. Edit it with your own tool."
+        )
+
+
+def _stored(change: Sequence[Operation]) -> str:
+    return canonical(encode(change))

@@ -1,0 +1,34 @@
+"""Moves: ready-made edits that a person makes to mend a flag. Each turns arguments into a change."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from daemons.errors import BadInput
+from daemons.model.change import Operation
+from daemons.model.finding import Finding
+from daemons.review.moves import backing, marking, retracting
+from daemons.review.moves.spec import Mending, MoveSpec, checked
+from daemons.store.reader import Reader
+
+MOVES: dict[str, MoveSpec] = {
+    move.name: move for module in (backing, marking, retracting) for move in module.MOVES
+}
+
+
+def offered_move(finding: Finding, name: str) -> MoveSpec:
+    offered = list(dict.fromkeys(move.name for move in finding.seen.moves if move.name in MOVES))
+    name = name.strip().lower().replace("_", "-")
+    if name not in offered:
+        choices = f"it offers {', '.join(offered)}" if offered else "it offers none, so accept it without one"
+        raise BadInput(f"{finding.id} has no move {name!r}; {choices}")
+    return MOVES[name]
+
+
+def planned(
+    reader: Reader, finding: Finding, move: MoveSpec, arguments: Sequence[tuple[str, str]], today: date
+) -> list[Operation]:
+    """The change that a move would make now. Raises `BadInput` naming an argument that is wrong."""
+    given = checked(move.name, move.parameters_for(finding.rule), arguments)
+    if not (change := move.build(Mending(reader, finding, given, today))):
+        raise BadInput(f"{move.name} would change nothing: the graph says this already")
+    return change

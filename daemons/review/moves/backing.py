@@ -1,0 +1,126 @@
+"""The moves that put something under a claim."""
+
+from dataclasses import replace
+
+from daemons.errors import BadInput
+from daemons.formats.values import CLEANERS, identifier
+from daemons.model.change import AddEdge, AddNode, Operation
+from daemons.model.codec import canonical, digest
+from daemons.model.dates import last_day
+from daemons.model.fragment import Edge, Props, Ref
+from daemons.model.vocabulary import ARGUMENT, CLAIM, RESIDUES, SOURCE
+from daemons.review.moves.spec import Mending, MoveSpec, Parameter
+
+_DATE = CLEANERS[SOURCE]["published"]
+_DESCRIBING = ("url", "doi", "title", "published")
+_VALID_UNTIL = Parameter("valid_until", "DATE", "the last day on which it holds", _DATE, rules=("expired",))
+
+
+def _reaffirm(mending: Mending) -> list[Operation]:
+    wanted: Props = {"reviewed_at": mending.today.isoformat()} | _new_term(mending)
+    if mending.finding.rule == "withdrawn-source":
+        before = (mending.reader.node(mending.claim) or {}).get("reaffirmed_sources", [])
+        sources = {node.id for node in mending.finding.nodes() if node.label == SOURCE}
+        kept = before if isinstance(before, list) else [before]
+        wanted["reaffirmed_sources"] = sorted(sources | set(map(str, kept)))
+    return mending.setting(mending.claim, wanted)
+
+
+def _new_term(mending: Mending) -> Props:
+    if (until := mending.given.get("valid_until")) is None:
+        return {}
+    if (last_day(until) or mending.today) < mending.today:
+        raise BadInput(f"valid_until: {until} has passed already")
+    return {"valid_until": until}
+
+
+def _cite(mending: Mending) -> list[Operation]:
+    source, change = _source(mending)
+    link = Edge("CITES", mending.claim, source)
+    if not change and mending.reader.edges([link]):
+        raise BadInput(f"source: claim {mending.claim.id} cites {source.id} already")
+    return [*change, AddEdge(link), *mending.setting(mending.claim, _new_term(mending))]
+
+
+def _source(mending: Mending) -> tuple[Ref, list[Operation]]:
+    props = {key: mending.given[key] for key in _DESCRIBING if key in mending.given}
+    if "source" in mending.given:
+        if props:
+            raise BadInput(f"source names one that the graph has, so {next(iter(props))} cannot go with it")
+        return mending.existing(SOURCE, "source", mending.given["source"]), []
+    if not props.keys() - {"published"}:
+        raise BadInput("cite needs the argument url, doi or title, or source (the id of one in the graph)")
+    if "published" not in props and mending.finding.rule == "aged-evidence":
+        raise BadInput("cite needs the argument published here, since an undated source is no fresher")
+    if props.get("published", "")[:10] > mending.today.isoformat():
+        raise BadInput(f"published: {props['published']} is in the future")
+    # Named after its content, so that citing one thing twice makes one node.
+    ref = Ref(SOURCE, f"source-{digest(canonical(props))[:12]}")
+    return ref, [] if mending.reader.node(ref) is not None else [AddNode(ref, props)]
+
+
+def _support(mending: Mending) -> list[Operation]:
+    texts = mending.given.get("text", [])
+    premises = [mending.existing(CLAIM, "premise", id_) for id_ in mending.given.get("premise", [])]
+    if not texts and not premises:
+        raise BadInput("support needs the argument text (a new premise) or premise (the id of a claim)")
+    minted = {Ref(CLAIM, f"claim-{digest(canonical([mending.claim, text]))[:12]}"): text for text in texts}
+    premises += minted
+    argument = Ref(ARGUMENT, f"argument-{digest(canonical([mending.claim, sorted(premises)]))[:12]}")
+    present = mending.reader.nodes(minted)
+    return [
+        *(AddNode(ref, {"text": text}) for ref, text in minted.items() if ref not in present),
+        AddNode(argument),
+        *(AddEdge(Edge("PREMISE_OF", premise, argument)) for premise in premises),
+        AddEdge(Edge("SUPPORTS", argument, mending.claim)),
+    ]
+
+
+def _terminus(mending: Mending) -> list[Operation]:
+    return mending.setting(mending.claim, {"terminus": mending.given["terminus"]})
+
+
+MOVES = (
+    MoveSpec("reaffirm", "Say that it still holds", _reaffirm, (replace(_VALID_UNTIL, required=True),)),
+    MoveSpec(
+        "cite",
+        "Cite a source",
+        _cite,
+        (
+            Parameter("url", "URL", "the source's address", usual=True),
+            Parameter("published", "DATE", "when it was published", _DATE, usual=True),
+            Parameter("title", "TITLE", "the source's title"),
+            Parameter("doi", "DOI", "the source's DOI"),
+            Parameter("source", "ID", "the id of a source that the graph has", identifier),
+            replace(_VALID_UNTIL, usual=True),
+        ),
+        sample=(("title", "A new source"), ("published", "2000")),
+    ),
+    MoveSpec(
+        "support",
+        "Give it a reason",
+        _support,
+        (
+            Parameter("text", "TEXT", "the words of a new premise", usual=True, repeats=True),
+            Parameter("premise", "ID", "the id of a claim that the graph has", identifier, repeats=True),
+        ),
+        sample=(("text", "A new premise"),),
+    ),
+    MoveSpec(
+        "terminus",
+        "Say that the descent ends here",
+        _terminus,
+        (
+            Parameter(
+                "terminus",
+                "RESIDUE",
+                f"{', '.join(RESIDUES)}, or a residue of your own",
+                CLEANERS[CLAIM]["terminus"],
+                required=True,
+                choices=RESIDUES,
+                aliases=("residue",),
+            ),
+        ),
+        sample=(("terminus", RESIDUES[0]),),
+    ),
+)

@@ -1,0 +1,55 @@
+"""The moves that say what a claim or an author is."""
+
+from daemons.formats.values import CLEANERS, identifier
+from daemons.model.change import AddEdge, Operation
+from daemons.model.fragment import Edge, Ref, edge
+from daemons.model.vocabulary import AUTHOR, CLAIM, KINDS
+from daemons.review.moves.spec import Mending, MoveSpec, Parameter
+
+_AUTHOR = Parameter("author", "ID", "an author's id", identifier, required=True)
+
+
+def _kind(mending: Mending) -> list[Operation]:
+    return mending.setting(mending.claim, {"kind": mending.given["kind"]})
+
+
+def _common_ground(mending: Mending) -> list[Operation]:
+    claims = [Ref(CLAIM, claim) for claim in dict.fromkeys(mending.finding.seen.about)]
+    return [operation for claim in claims for operation in mending.setting(claim, {"common_ground": True})]
+
+
+def _neutral(mending: Mending) -> list[Operation]:
+    return mending.setting(mending.named(AUTHOR, "author"), {"neutral": True})
+
+
+def _attribute(mending: Mending) -> list[Operation]:
+    author = mending.existing(AUTHOR, "author", mending.given["author"])
+    return _linking(mending, Edge("ATTRIBUTED_TO", mending.named(CLAIM, "claim"), author))
+
+
+def _contradicts(mending: Mending) -> list[Operation]:
+    about = mending.finding.seen.about
+    return _linking(mending, edge(about[0], "CONTRADICTS", about[-1]))
+
+
+def _linking(mending: Mending, link: Edge) -> list[Operation]:
+    return [] if mending.reader.edges([link]) else [AddEdge(link)]
+
+
+MOVES = (
+    MoveSpec(
+        "kind",
+        "Say what kind of claim it is",
+        _kind,
+        (Parameter("kind", "KIND", ", ".join(KINDS), CLEANERS[CLAIM]["kind"], required=True, choices=KINDS),),
+    ),
+    MoveSpec("common-ground", "Say that both sides really hold this", _common_ground),
+    MoveSpec(
+        "attribute",
+        "Say that one claim only reports the other's view",
+        _attribute,
+        (Parameter("claim", "ID", "the id of the claim that reports", identifier, required=True), _AUTHOR),
+    ),
+    MoveSpec("neutral", "Say that this author takes no side", _neutral, (_AUTHOR,)),
+    MoveSpec("contradicts", "Record that they cannot both hold", _contradicts),
+)

@@ -1,0 +1,81 @@
+"""The moves that remove a person's link."""
+
+from collections.abc import Iterable
+
+from daemons.errors import BadInput
+from daemons.formats.values import identifier
+from daemons.model.change import Operation, RemoveEdge, RemoveNode
+from daemons.model.finding import Finding
+from daemons.model.fragment import Edge, Fragment, Ref
+from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS
+from daemons.model.witness import Linked, Ring
+from daemons.review.moves.spec import Mending, MoveSpec, Parameter
+from daemons.store.reader import Reader
+
+
+def _uncite(mending: Mending) -> list[Operation]:
+    cited = {link.end.id: link for link in _witnessed(mending.finding) if link.type == "CITES"}
+    if wrong := [id_ for id_ in mending.given["source"] if id_ not in cited]:
+        raise BadInput(f"source: {wrong[0]!r} is no part of this finding; choose from {', '.join(cited)}")
+    return _removal(mending.reader, {cited[id_] for id_ in mending.given["source"]})
+
+
+def _retract(mending: Mending) -> list[Operation]:
+    finding = mending.finding
+    # An id may hold a colon, so a link is looked up by its spelling, not taken apart.
+    links = {str(link): link for link in _witnessed(finding)}
+    offered = {value for move in finding.seen.moves if move.name == "retract" for _, value in move.arguments}
+    if offered - links.keys():
+        around = mending.reader.neighbourhood(finding.nodes()).edges
+        links |= {str(link): link for link in around if str(link) in offered}
+    if wrong := [name for name in mending.given["link"] if name not in links]:
+        raise BadInput(
+            f"link: {wrong[0]!r} is not one of this finding's links. They are written START:TYPE:END, "
+            f"as in {min(offered, default='a1:SUPPORTS:c1')}"
+        )
+    return _removal(mending.reader, {links[name] for name in mending.given["link"]})
+
+
+def _witnessed(finding: Finding) -> Iterable[Edge]:
+    for fact in finding.seen.witness:
+        yield from (fact.edge,) if isinstance(fact, Linked) else fact.edges if isinstance(fact, Ring) else ()
+
+
+def _removal(reader: Reader, links: set[Edge]) -> list[Operation]:
+    """An argument goes with its target or its last premise, and takes its undercutters along."""
+    ends = {end for link in links for end in (link.start, link.end)}
+    around, gone = reader.fragment(ends, links), set[Ref]()
+    while emptied := _emptied(around, links) - gone:
+        gone |= emptied
+        links = links | {link for link in around.edges if link.start in gone or link.end in gone}
+        more = reader.fragment({link.start for link in links if link.type == "UNDERCUTS"} - gone)
+        around = Fragment(around.nodes | more.nodes, around.edges | more.edges)
+    return [
+        *(RemoveEdge(link, around.edges[link]) for link in sorted(links) if link in around.edges),
+        *(RemoveNode(argument, around.nodes[argument]) for argument in sorted(gone)),
+    ]
+
+
+def _emptied(around: Fragment, links: set[Edge]) -> set[Ref]:
+    aimless = {link.start for link in links if link.type in ARGUMENT_TARGETS}
+    losing = {link.end for link in links if link.type == "PREMISE_OF"}
+    held = {link.end for link in around.edges if link.type == "PREMISE_OF" and link not in links}
+    return {ref for ref in aimless | (losing - held) if ref.label == ARGUMENT and ref in around.nodes}
+
+
+MOVES = (
+    MoveSpec(
+        "uncite",
+        "Stop citing it",
+        _uncite,
+        (Parameter("source", "ID", "a source's id", identifier, required=True, repeats=True),),
+        removes=True,
+    ),
+    MoveSpec(
+        "retract",
+        "Remove these links",
+        _retract,
+        (Parameter("link", "LINK", "a link, as `show` offers it", required=True, repeats=True),),
+        removes=True,
+    ),
+)

@@ -1,0 +1,114 @@
+"""What a move is, and how its arguments are read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from daemons.errors import BadInput
+from daemons.formats import values
+from daemons.formats.faults import suggestion
+from daemons.model.change import Operation, updates
+from daemons.model.finding import Finding
+from daemons.model.fragment import Props, Ref
+from daemons.model.vocabulary import CLAIM
+from daemons.store.reader import Reader
+
+
+@dataclass(frozen=True)
+class Parameter:
+    key: str
+    placeholder: str
+    hint: str
+    clean: values.Cleaner = values.text
+    required: bool = False
+    usual: bool = False
+    """Not required, but part of the command that is offered."""
+    repeats: bool = False
+    choices: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    """The rules whose findings take it. All, if none is named."""
+
+
+@dataclass(frozen=True)
+class Mending:
+    """All that a move may look at."""
+
+    reader: Reader
+    finding: Finding
+    given: dict[str, Any]
+    """By key: a value, or a list of them for a parameter that repeats."""
+    today: date
+
+    @property
+    def claim(self) -> Ref:
+        return Ref(CLAIM, self.finding.seen.about[0])
+
+    def existing(self, label: str, key: str, id_: str) -> Ref:
+        if self.reader.node(ref := Ref(label, id_)) is None:
+            raise BadInput(f"{key}: the graph has no {label.lower()} with the id {id_!r}")
+        return ref
+
+    def setting(self, node: Ref, wanted: Props) -> list[Operation]:
+        return updates(node, self.reader.node(node) or {}, wanted)
+
+    def named(self, label: str, key: str) -> Ref:
+        """The node that an argument names, which must be one that the finding speaks of."""
+        ids = sorted(node.id for node in self.finding.nodes() if node.label == label)
+        if self.given[key] not in ids:
+            raise BadInput(
+                f"{key}: {self.given[key]!r} is no part of this finding; choose from {', '.join(ids)}"
+            )
+        return Ref(label, self.given[key])
+
+
+@dataclass(frozen=True)
+class MoveSpec:
+    name: str
+    meaning: str
+    build: Callable[[Mending], list[Operation]]
+    parameters: tuple[Parameter, ...] = ()
+    removes: bool = False
+    """It removes a person's link, so it needs a reason."""
+    sample: tuple[tuple[str, str], ...] = ()
+    """Stands in for what the person has yet to type, so that the effect on strength can be shown."""
+
+    def parameters_for(self, rule: str) -> list[Parameter]:
+        return [one for one in self.parameters if not one.rules or rule in one.rules]
+
+
+def pairs(arguments: Sequence[str]) -> list[tuple[str, str]]:
+    """Splits each `KEY=VALUE`."""
+    for argument in arguments:
+        if "=" not in argument:
+            raise BadInput(f"a move's argument is written KEY=VALUE, and {argument!r} has no =")
+    return [(key, value) for key, _, value in (argument.partition("=") for argument in arguments)]
+
+
+def checked(
+    move: str, parameters: Sequence[Parameter], arguments: Sequence[tuple[str, str]]
+) -> dict[str, Any]:
+    known = {key: one for one in parameters for key in (one.key, *one.aliases)}
+    given: dict[str, Any] = {}
+    for typed, text in arguments:
+        if (one := known.get(key := typed.strip().lower().replace("-", "_"))) is None:
+            advice = suggestion(key, [p.key for p in parameters]) if parameters else "it takes none here"
+            raise BadInput(f"{move} has no argument {typed!r}; {advice}")
+        value = _cleaned(one, text)
+        if one.repeats:
+            given[one.key] = list(dict.fromkeys([*given.get(one.key, ()), value]))
+        elif given.setdefault(one.key, value) != value:
+            raise BadInput(f"{one.key} is given twice, and {move} takes one")
+    if missing := [f"{one.key} ({one.hint})" for one in parameters if one.required and one.key not in given]:
+        raise BadInput(f"{move} needs the argument {' and '.join(missing)}")
+    return given
+
+
+def _cleaned(parameter: Parameter, text: str) -> Any:
+    try:
+        if text.strip() in (parameter.placeholder, "…"):
+            raise ValueError(f"{text} is only a placeholder; put in {parameter.hint}")
+        return parameter.clean(text)
+    except ValueError as error:
+        raise BadInput(f"{parameter.key}: {error}") from error

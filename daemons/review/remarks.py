@@ -1,0 +1,52 @@
+"""What a person can do with a finding short of deciding it: `snooze` and `note`."""
+
+import re
+from datetime import date, datetime, time, timedelta
+
+from daemons.errors import BadInput, Refused
+from daemons.gate.tiers import Tier
+from daemons.gate.transaction import Transaction
+from daemons.model.change import updates
+from daemons.model.date_spellings import iso
+from daemons.model.events import timestamp
+from daemons.model.finding import Status
+from daemons.review import lookup
+from daemons.review.decisions import Outcome, undecided
+
+_DAYS = {"d": 1, "w": 7}
+
+
+def snooze(tx: Transaction, id_: str, until: str, reason: str = "") -> Outcome:
+    """Frees the finding's place until that day begins. Today's date wakes it."""
+    day, record = _day(until, tx.today), undecided(tx, id_)
+    if record.status != Status.OPEN:
+        raise Refused(f"{record.id} is {record.status}, and only an open finding can be snoozed")
+    wakes = timestamp(datetime.combine(day, time(), tx.now.tzinfo))
+    if day == tx.today and not record.is_snoozed(tx.at):
+        raise BadInput("until: name a day after today")
+    tx.apply(updates(record.ref, record.props, {"snoozed_until": wakes}), Tier.DECIDE)
+    about = {key: record.props[key] for key in ("daemon", "rule")}
+    tx.log("finding.snoozed", record.id, about | {"until": day.isoformat()}, reason)
+    said = f"is out of the queue until {day}" if day > tx.today else "is back in the queue"
+    return Outcome(record.id, record.status, f"{record.id} {said}.")
+
+
+def note(tx: Transaction, id_: str, text: str) -> Outcome:
+    record = lookup.find(tx.reader, id_)
+    if not text.strip():
+        raise BadInput("a note needs some text")
+    tx.log("finding.noted", record.id, {key: record.props[key] for key in ("daemon", "rule")}, text)
+    return Outcome(record.id, record.status, f"Noted on {record.id}.")
+
+
+def _day(text: str, today: date) -> date:
+    if span := re.fullmatch(r"\s*(\d{1,4})\s*([dw])\s*", text.lower()):
+        return today + timedelta(days=int(span[1]) * _DAYS[span[2]])
+    try:
+        # A month or a year alone means its first day.
+        day = date.fromisoformat(f"{iso(text)[:10]}-01-01"[:10])
+    except ValueError as error:
+        raise BadInput(f"until: {error}, or a span such as 3d or 2w") from error
+    if day < today:
+        raise BadInput(f"until: {day} has passed already")
+    return day

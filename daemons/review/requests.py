@@ -1,0 +1,68 @@
+"""One way in for every face: what a person asks to be done with a finding."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from daemons.errors import BadInput
+from daemons.gate.transaction import Transaction
+from daemons.model.finding import Status
+from daemons.review import decisions, remarks, undoing
+from daemons.review.decisions import Outcome
+from daemons.settings.running import Brakes
+
+ACTIONS = ("accept", "reject", "undo", "reopen", "snooze", "note")
+LONGEST_REASON = 10_000
+
+
+@dataclass(frozen=True)
+class Request:
+    action: str
+    id: str
+    reason: str = ""
+    """For a note, its text."""
+    move: str | None = None
+    arguments: Sequence[tuple[str, str]] = ()
+    until: str = ""
+    requeue: bool = False
+    """After an undo, put the finding back in the queue, as one who pressed the wrong key expects."""
+    own: bool = False
+    """Refuse an undo unless the newest decision is this person's."""
+
+
+def carry_out(tx: Transaction, request: Request, brakes: Brakes) -> Outcome:
+    _check(request)
+    id_, reason = request.id, request.reason
+    match request.action:
+        case "accept" if request.move:
+            return decisions.mend(tx, id_, request.move, request.arguments, reason)
+        case "accept":
+            return decisions.accept(tx, id_, reason)
+        case "reject":
+            return decisions.reject(tx, id_, reason, brakes)
+        case "undo":
+            return _undo(tx, request, brakes)
+        case "reopen":
+            return undoing.reopen(tx, id_, reason)
+        case "snooze":
+            return remarks.snooze(tx, id_, request.until, reason)
+        case _:
+            return remarks.note(tx, id_, reason)
+
+
+def _check(request: Request) -> None:
+    if request.action not in ACTIONS:
+        raise BadInput(f"{request.action!r} is not a decision; choose from {', '.join(ACTIONS)}")
+    if len(request.reason) > LONGEST_REASON:
+        raise BadInput(f"a reason or a note has at most {LONGEST_REASON:,} characters")
+    if request.move and request.action != "accept":
+        raise BadInput(f"a move goes with accept, not with {request.action}")
+    if request.arguments and not request.move:
+        raise BadInput(f"the argument {request.arguments[0][0]!r} belongs to a move, and none is named")
+
+
+def _undo(tx: Transaction, request: Request, brakes: Brakes) -> Outcome:
+    undone = undoing.undo(tx, request.id, request.reason, brakes, own=request.own)
+    if not request.requeue or undone.status != Status.UNDONE:
+        return undone
+    again = undoing.reopen(tx, undone.id)
+    return replace(undone, status=again.status, message=f"Undone: the graph is as it was. {again.message}")

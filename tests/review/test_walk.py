@@ -1,0 +1,98 @@
+"""Runs, decisions, moves, outside edits and undos in any order, on the real database."""
+
+from contextlib import suppress
+
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
+
+from daemons.errors import BadInput, Refused
+from daemons.model.finding import Status
+from daemons.review import lookup
+from tests.graphs import Sketch
+
+PICK = st.integers(0, 50)
+TYPED = {
+    "reaffirm": [("valid_until", "2999")],
+    "cite": [("url", "https://example.org")],
+    "support": [("text", "A reason.")],
+    "terminus": [("terminus", "value")],
+    "kind": [("kind", "fact")],
+}
+
+
+def debate():
+    graph = Sketch().claim("old", valid_until="2020").claim("bare", sorry=True).claim("ought", kind="value")
+    graph.support("bare", "top").support(["ought", "old"], "top").attack("bare", "top")
+    graph.support("x", "y").support("y", "z").support("z", "x").support(["y", "bare"], "x", "u")
+    graph.argue("old", "UNDERCUTS", "u").node("Source", "s", retracted=True).link("x", "CITES", "s")
+    for id_ in ("twin-1", "twin-2"):
+        graph.claim(id_, "Cycle lanes make the roads safer for children.").support(id_, "top")
+    return graph
+
+
+def test_undoing_everything_restores_the_export_and_no_run_changes_it(world):
+    world.configure("[brakes]\nmin_decisions = 1000")
+    undone = []
+
+    class Walk(RuleBasedStateMachine):
+        def __init__(self):
+            super().__init__()
+            world.emptied().load(debate())
+            self.steps, self.start = [], world.export()
+            world.run("staleness", "completeness", "coherence", "reuse")
+
+        def pick(self, n):
+            live = world.read(lambda reader: lookup.with_status(reader, Status.OPEN, Status.CONFIRMED))
+            return live[n % len(live)] if live else None
+
+        def decide(self, action, record, **more):
+            before = world.export()
+            with suppress(Refused, BadInput):
+                if record and world.decide(action, record.id, "why", **more).done:
+                    self.steps.append((lambda: world.decide("undo", record.id), before))
+                    return
+            assert world.export() == before
+
+        @rule(daemon=st.sampled_from(["staleness", "completeness", "coherence", "reuse", "upkeep"]))
+        def run(self, daemon):
+            before = world.export()
+            assert not world.run(daemon)[daemon].failed
+            assert world.export() == before
+
+        @rule(n=PICK, action=st.sampled_from(["accept", "reject"]))
+        def judge(self, n, action):
+            self.decide(action, self.pick(n))
+
+        @rule(picks=st.lists(st.tuples(PICK, PICK), min_size=2, max_size=2))
+        def move(self, picks):
+            for n, which in picks:
+                if (record := self.pick(n)) and (moves := record.finding.seen.moves):
+                    name, offered = moves[which % len(moves)]
+                    self.decide("accept", record, move=name, arguments=offered or TYPED[name])
+                else:
+                    self.decide("accept", record)
+
+        @rule(claim=st.sampled_from(["old", "bare", "x", "twin-1"]))
+        def edit_outside(self, claim):
+            before, edit = world.export(), "MATCH (c:Claim {id: $id}) SET c.text = "
+            world.cypher(edit + "c.text + '!'", id=claim)
+            self.steps.append(
+                (lambda: world.cypher(edit + "left(c.text, size(c.text) - 1)", id=claim), before)
+            )
+
+        @precondition(lambda self: self.steps)
+        @rule()
+        def undo(self):
+            take_back, before = self.steps.pop()
+            undone.append(take_back())
+            assert world.export() == before
+
+        def teardown(self):
+            while self.steps:
+                self.undo()
+            assert world.export() == self.start
+
+    walks = settings(max_examples=4, stateful_step_count=20, phases=[Phase.generate])
+    run_state_machine_as_test(Walk, settings=walks)
+    assert sum(bool(getattr(outcome, "change", None)) for outcome in undone) >= 5
