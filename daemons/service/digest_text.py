@@ -71,8 +71,9 @@ def _listed(part: View, lines: list[str]) -> list[str]:
 
 def _finding(finding: View) -> str:
     status = "" if finding["status"] == "open" else f" (now {finding['status']})"
-    text = f" “{one_line(finding['text'], 80)}”" if finding["text"] else ""
-    return f"Finding {finding['id']}, {finding['rule']}{status}:{text} {one_line(finding['summary'], 140)}"
+    said, text = one_line(finding["summary"], 200), one_line(finding["text"] or "", 80)
+    quoted = "" if text.rstrip("…") in said else f" “{text}”"
+    return f"Finding {finding['id']}, {finding['rule']}{status}:{quoted} {said}"
 
 
 def _decision(decision: View) -> str:

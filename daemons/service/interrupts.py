@@ -52,7 +52,8 @@ def of_event(event: Props) -> Interrupt | None:
     elif kind == "daemon.paused" and payload.get("cause") in ("rejections", "failures"):
         cause, text = "stopped", f"{subject} has paused itself, and waits for daemons resume {subject}.{why}"
     elif kind == "graph.purged":
-        cause, text = "purged", f"{actor} purged machine output ({subject}), which cannot be undone.{why}"
+        whose = one_line(", ".join(map(str, payload.get("daemons") or ["the daemons"])), _QUOTED)
+        cause, text = "purged", f"{actor} purged the output of {whose}, which cannot be undone.{why}"
     else:
         return None
     return Interrupt(cause, subject, str(event["at"]), text, event["seq"])

@@ -122,10 +122,11 @@ def test_only_the_three_causes_interrupt_once_for_each_address(world, receivers)
     dead.up = False
     pause(world, "coherence", "rejections")
     world.act(lambda tx: tx.log("judgment.disputed", "j1", {"contested": True, "decided_by": "Bo"}, HOSTILE))
-    world.act(lambda tx: tx.log("graph.purged", "all", {}))
+    world.act(lambda tx: tx.log("graph.purged", "graph", {"daemons": ["reuse", "stance"]}))
     assert deliver(world) == ["address 1 (JSON) in notify.urls did not take the message"]
     assert alive.causes == ["stopped", "contested", "purged"]
     assert "@" not in alive.messages[1]["message"]
+    assert "Ada purged the output of reuse, stance" in alive.messages[2]["message"]
     dead.up = True
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(deliver, [world] * 3)) == [[]] * 3
