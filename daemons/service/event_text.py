@@ -10,6 +10,7 @@ _SENTENCES = {
     "daemon.paused": "paused {subject}",
     "daemon.resumed": "resumed {subject}",
     "finding.noted": "left a note on {subject}",
+    "finding.snoozed": "snoozed {subject} until {until}",
     "finding.undone": "undid {subject}",
     "graph.purged": "purged {daemons}: {counts}",
     "import.abandoned": "gave up the import of {paths}",
