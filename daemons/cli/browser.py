@@ -1,0 +1,5 @@
+"""`browser`."""
+
+import typer
+
+app = typer.Typer()
