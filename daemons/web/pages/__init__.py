@@ -1,0 +1,9 @@
+"""The HTML pages. They work without JavaScript, which only adds keys."""
+
+from fastapi import APIRouter
+
+from daemons.web.pages.rendering import error_page
+
+__all__ = ["error_page", "router"]
+
+router = APIRouter(include_in_schema=False)

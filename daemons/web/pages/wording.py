@@ -1,0 +1,35 @@
+"""Times, counts and names as the pages put them."""
+
+from datetime import datetime
+from urllib.parse import quote, urlencode
+
+_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def relative(at: str, now: datetime) -> str:
+    seconds = (datetime.fromisoformat(at) - now).total_seconds()
+    for unit, length in _UNITS:
+        if abs(seconds) >= length:
+            span = counted(round(abs(seconds) / length), unit)
+            return f"in {span}" if seconds > 0 else f"{span} ago"
+    return "in a moment" if seconds > 0 else "just now"
+
+
+def heading(name: str) -> str:
+    """`circular-support` and `valid_until` as words."""
+    words = sentence(name.replace("-", " ").replace("_", " "))
+    return {"Url": "URL", "Doi": "DOI", "Nli": "NLI", "Llm": "LLM"}.get(words, words)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def address(path: str, **query: object) -> str:
+    """Empty values are left out."""
+    given = urlencode({key: value for key, value in query.items() if value})
+    return quote(path) + (f"?{given}" if given else "")
