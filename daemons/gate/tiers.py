@@ -12,6 +12,7 @@ from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, Remove
 from daemons.model.fragment import Props
 from daemons.model.record import LIFE
 from daemons.model.vocabulary import PROPERTIES
+from daemons.store.queries import VERDICT
 
 
 class Tier(StrEnum):
@@ -23,6 +24,7 @@ class Tier(StrEnum):
     MOVE = "move"
     UNDO = "undo"
     DECIDE = "decide"
+    DECLINE = "decline"
     PURGE = "purge"
     IMPORT = "import"
     LOG = "log"
@@ -69,7 +71,9 @@ def _removal(what: str, props: Props) -> str:
 
 def _setting(operation: SetProperty) -> str:
     label, key = operation.node.label, operation.key
-    if label in PROPERTIES or key == "id":
+    if label == VERDICT and key == "outcome":
+        return f"answer {label} as {operation.after}"
+    if label in PROPERTIES or label == VERDICT or key == "id":
         return f"{'set' if operation.before is None and key != 'id' else 'change'} {label}.{key}"
     if key in ("status", "state"):
         return f"change {label}.{key} to {operation.after}"

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from daemons import places
 from daemons.gate.bulk import BulkShapes
 from daemons.gate.shapes import Shapes
-from daemons.model.finding import Status
 from daemons.model.fragment import Edge, Fragment, Props, Ref, edge
 from daemons.model.vocabulary import ARGUMENT, ENDS, MACHINE_EDGES, PROPERTIES, RESERVED_LABEL
 from daemons.progress import Progress, unwatched
+from daemons.review.hand_edits import LOGGED_STATUS
 from daemons.store.database import Database
 from daemons.store.queries import Names, labels
 from daemons.store.reader import native
@@ -17,9 +17,6 @@ from daemons.store.reader import native
 PAGE = 20_000
 _OURS = [*PROPERTIES, RESERVED_LABEL]
 _ENDS = ENDS | {"ABOUT": ("Finding", "Claim"), "RAISED": ("Daemon", "Finding")}
-_IMPLIED = {f"finding.{status}": status.value for status in Status} | dict.fromkeys(
-    ("finding.raised", "finding.reopened"), Status.OPEN.value
-)
 _UNACCEPTED = "a daemon made it, and nobody accepted it"
 
 
@@ -118,12 +115,12 @@ class Audit:
 
     def _statuses(self) -> Iterator[Fault]:
         # A decision that commits during a read shows as a mismatch, but not as the same one twice.
-        suspects = list(self._rows("audit_statuses", implied=_IMPLIED))
+        suspects = list(self._rows("audit_statuses", implied=LOGGED_STATUS))
         seen = {repr(row) for row in suspects}
-        for row in self._rows("audit_statuses", implied=_IMPLIED) if suspects else ():
+        for row in self._rows("audit_statuses", implied=LOGGED_STATUS) if suspects else ():
             if repr(row) in seen:
                 id_, status, kind, seq = row
-                logged = f"event {seq} left it {_IMPLIED[kind]}" if kind else "the log has no event about it"
+                logged = f"event {seq} left it {LOGGED_STATUS[kind]}" if kind else "the log has no event about it"
                 yield Fault(f"Finding {id_}", f"its status was set by hand: {logged}", repr(status))
 
 

@@ -7,6 +7,8 @@ from daemons import places
 from daemons.model.vocabulary import PROPERTIES, RESERVED_LABEL
 
 Names = str | tuple[str, ...]
+VERDICT = "DaemonVerdict"
+"""People create these with no id, so a `Ref` to one holds Neo4j's element id."""
 _SLOT = re.compile(r"<<(\w+)>>")
 
 

@@ -9,7 +9,7 @@ from neo4j.time import Date, DateTime
 
 from daemons.model.fragment import Edge, Fragment, Props, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, PROPERTIES, RESERVED_LABEL
-from daemons.store.queries import Names, labels, query
+from daemons.store.queries import VERDICT, Names, labels, query
 
 _ARGUED = tuple(type_ for type_ in ENDS if type_ != "SIMILAR_TO")
 
@@ -38,8 +38,13 @@ class Reader:
         return {
             Ref(label, props.pop("id")): native(props)
             for label, ids in by_label(refs).items()
-            for props in self.value("nodes", {"label": labels(label)}, ids=ids)
+            for props in self._with_ids(label, ids)
         }
+
+    def _with_ids(self, label: str, ids: list[str]) -> Any:
+        if label == VERDICT:
+            return self.value("verdict_nodes", ids=ids)
+        return self.value("nodes", {"label": labels(label)}, ids=ids)
 
     def edges(self, edges: Iterable[Edge]) -> dict[Edge, Props]:
         groups = defaultdict(list)

@@ -12,7 +12,7 @@ from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, Remove
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import RESERVED_LABEL
 from daemons.store.database import Database
-from daemons.store.queries import Names, labels, query
+from daemons.store.queries import VERDICT, Names, labels, query
 from daemons.store.reader import Reader, by_label
 
 T = TypeVar("T")
@@ -73,6 +73,8 @@ def _rendered(operation: Operation) -> tuple[_Statement, Any]:
             return ("add_nodes", (("label", _new_labels(node.label, props)),)), {**props, "id": node.id}
         case RemoveNode(node):
             return ("remove_nodes", (("label", labels(node.label)),)), node.id
+        case SetProperty(node, key, _, after) if node.label == VERDICT:
+            return ("answer_verdicts", ()), (node.id, {key: after})
         case SetProperty(node, key, _, after):
             return ("set_properties", (("label", labels(node.label)),)), (node.id, {key: after})
         case AddEdge((type_, start, end), props) | RemoveEdge((type_, start, end), props):

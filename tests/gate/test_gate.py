@@ -59,7 +59,10 @@ def assert_refused(world, attempt, cause):
     assert refusals[-1]["actor"] == "daemon:rogue"
 
 
+VERDICT = AddNode(Ref("DaemonVerdict", "v"), {"finding": "abcd", "decision": "accept", "by": "Ada"})
 MISCHIEF = [
+    (Commit((VERDICT,)), "may not do this (add DaemonVerdict)"),
+    (finding(VERDICT), "cannot even be proposed (add DaemonVerdict)"),
     (Commit((RemoveNode(Ref("Claim", "lone"), {"text": "Claim lone."}),)), "may not do this (remove Claim)"),
     (Commit((AddEdge(ALIKE), REWORD)), "may not do this (change Claim.text)"),
     (Commit((RemoveEdge(VOTE, {"value": 1}), AddEdge(VOTE, {"value": -1}))), "may not do this (add VOTED)"),

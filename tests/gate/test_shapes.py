@@ -39,6 +39,7 @@ REQUIRED = {
     "Daemon": {"name": "d", "state": "active"},
     "Run": {"daemon": "d", "outcome": "done"},
     "Decision": texts("finding by") | {"verdict": "accept"},
+    "DaemonVerdict": texts("message processed_at") | {"outcome": "done"},
     "Log": {"seq": 1, "hash": HASH},
     "Event": texts("kind at") | {"seq": 1, "hash": HASH, "previous": HASH, "actor_digest": HASH},
     "Lease": texts("holder"),
@@ -125,7 +126,7 @@ def wrong_edges():
 
 CLAIM, DAEMON, ADA = Ref("Claim", "c"), Machine("d", "r"), Person("Ada")
 PEOPLE = (Tier.ACCEPT, Tier.MOVE, Tier.UNDO, Tier.DECIDE, Tier.PURGE, Tier.IMPORT)
-FINDING = Ref("Finding", "f")
+FINDING, VERDICT = Ref("Finding", "f"), Ref("DaemonVerdict", "v")
 
 
 def wrong_writes():
@@ -134,6 +135,13 @@ def wrong_writes():
         yield f"{tier} deletes", describe_write(tier, actor, [RemoveNode(CLAIM, STAMP)])
         yield f"{tier} rewords", describe_write(tier, actor, [SetProperty(CLAIM, "text", "a", "b")])
         yield f"{tier} rewrites", describe_write(tier, actor, [SetProperty(FINDING, "summary", "a", "b")])
+        for who in (actor, Machine("verdicts", "r")):
+            yield f"{tier} gives a verdict", describe_write(tier, who, [AddNode(VERDICT)])
+            for key, before in (("decision", None), ("by", "Ada"), ("processed_at", "then")):
+                change = [SetProperty(VERDICT, key, before, "x")]
+                yield f"{tier} edits a verdict's {key}", describe_write(tier, who, change)
+        for who, outcome in ((DAEMON, "refused"), (Machine("verdicts", "r"), "done")):
+            yield f"{tier} answers", describe_write(tier, who, [SetProperty(VERDICT, "outcome", None, outcome)])
         if tier is not Tier.LOG:
             yield f"{tier} by the other", describe_write(tier, DAEMON if tier in PEOPLE else ADA, [])
             yield (

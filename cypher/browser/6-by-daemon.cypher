@@ -1,0 +1,6 @@
+// Findings by daemon
+MATCH (f:DaemonMade:Finding)
+WITH f ORDER BY f.weight DESC, f.id
+RETURN f.daemon AS daemon, f.rule AS rule, f.status AS status, count(*) AS findings,
+  collect(f.id)[..10] AS heaviest
+ORDER BY daemon, rule, status

@@ -1,0 +1,108 @@
+"""What Neo4j Browser is given: the saved queries and the style in `cypher/browser/`, and links that open them."""
+
+import csv
+import os
+import uuid
+import zipfile
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote, urlencode, urlsplit
+
+from daemons import places
+from daemons.errors import BadInput
+from daemons.store.address import Address
+from daemons.store.queries import query
+
+_FOLDER = "graph-daemons"
+_CSV_HEADER = ("name", "description", "query", "id", "parentId", "isFolder", "isProtected")
+
+
+class SavedQuery(NamedTuple):
+    name: str
+    text: str
+    """Its first line is a comment, which the classic Browser takes for its title."""
+
+    @property
+    def title(self) -> str:
+        return self.text.partition("\n")[0].removeprefix("//").strip()
+
+
+class Pack(NamedTuple):
+    zip: Path
+    csv: Path
+    style: Path
+
+
+def saved_queries() -> list[SavedQuery]:
+    paths = sorted((places.shipped("cypher") / "browser").glob("*.cypher"))
+    return [SavedQuery(path.stem, query(f"browser/{path.stem}")) for path in paths]
+
+
+def style() -> str:
+    return (places.shipped("cypher") / "browser" / "style.grass").read_text(encoding="utf-8")
+
+
+def write_pack(folder: Path) -> Pack:
+    pack = Pack(*(folder / f"{_FOLDER}.{ending}" for ending in ("zip", "csv", "grass")))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        _write_zip(pack.zip)
+        _write_csv(pack.csv)
+        pack.style.write_text(style(), encoding="utf-8")
+    except OSError as error:
+        raise BadInput(f"the pack cannot be written to {folder}: {error.strerror}") from error
+    return pack
+
+
+def _write_zip(path: Path) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for saved in saved_queries():
+            archive.writestr(f"{_FOLDER}/{saved.name}.cypher", saved.text)
+
+
+def _write_csv(path: Path) -> None:
+    folder = uuid.uuid5(uuid.NAMESPACE_URL, _FOLDER)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        rows = csv.writer(file)
+        rows.writerows([_CSV_HEADER, (_FOLDER, "", "", folder, "", "true", "false")])
+        for saved in saved_queries():
+            rows.writerow((saved.title, "", saved.text, uuid.uuid5(folder, saved.name), folder, "false", "false"))
+
+
+def browser_address(address: Address) -> str | None:
+    """A server does not tell its HTTP port over Bolt, so for a user's own we take Neo4j's default."""
+    if known := address.browser or os.environ.get("NEO4J_BROWSER_URL", "").strip():
+        return known
+    uri = urlsplit(address.uri)
+    if not (host := uri.hostname):
+        return None
+    if host.endswith(".databases.neo4j.io"):
+        return "https://browser.neo4j.io/"
+    host = f"[{host}]" if ":" in host else host
+    return f"https://{host}:7473/browser/" if "+s" in uri.scheme else f"http://{host}:7474/browser/"
+
+
+def queue_link(address: Address) -> str | None:
+    return _link(address, _statement("1-queue"))
+
+
+def finding_link(address: Address, finding_id: str) -> str | None:
+    """The link that draws a finding. `None` if the Browser's address is unknown, or this is no finding's id."""
+    if not (finding_id.isascii() and finding_id.isalnum()):
+        return None
+    drawing = " ".join(_statement("2-draw-a-finding").split())
+    return _link(address, drawing.replace("'ID'", f"'{finding_id}'"))
+
+
+def _statement(name: str) -> str:
+    return query(f"browser/{name}").partition("\n")[2].strip()
+
+
+def _link(address: Address, statement: str) -> str | None:
+    """Fills in the server and the editor. It never holds the password."""
+    if (browser := browser_address(address)) is None:
+        return None
+    uri = urlsplit(address.uri)
+    fields = {"dbms": f"{uri.scheme}://{quote(address.username, safe='')}@{uri.netloc.rpartition('@')[2]}"}
+    fields |= {"db": address.database} if address.database else {}
+    return f"{browser}?{urlencode(fields | {'cmd': 'edit', 'arg': statement}, quote_via=quote, safe=':/@,')}"
