@@ -1,14 +1,17 @@
 """The product on a Neo4j of its own, and the means to time it."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime, time
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from timeit import timeit
 from typing import Any, NamedTuple, TypeVar
 
+from benchmarks.generator import generate
 from benchmarks.sample import TODAY, Sample
 from daemons.formats.native.writer import dumps
 from daemons.instruments import registry
@@ -53,6 +56,16 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
     return seconds, result
 
 
+def medians(works: Mapping[str, Callable[[], object]], warm_up: int, rounds: int) -> dict[str, float]:
+    """The median seconds of each piece of short work, done in turn, after rounds that are not counted."""
+
+    def one_round() -> dict[str, float]:
+        return {name: timeit(work, number=1) for name, work in works.items()}
+
+    counted = [one_round() for _ in range(warm_up + rounds)][warm_up:]
+    return {name: median(seconds[name] for seconds in counted) for name in works}
+
+
 class Bench:
     def __init__(self, workspace: Workspace, sample: Sample) -> None:
         self.workspace, self.sample = workspace, sample
@@ -90,6 +103,17 @@ class Bench:
         """Has the graph hold the main sample, if an earlier part has not left it there."""
         if self._loaded is not self.sample:
             self.timed_import(self.sample)
+
+    def against_small(self, measure: Callable[["Bench"], dict[str, float]]) -> Iterator[Figure]:
+        """Each piece of work on the main graph, against the same on 1,000 claims, after a run on each."""
+        # The large graph goes first, so that a server which is still warming up cannot flatter it.
+        self.load()
+        self.timed_pass()
+        large = measure(self)
+        self.timed_import(generate(1000))
+        self.timed_pass()
+        for work, baseline in measure(self).items():
+            yield Figure(f"{work}, against 1,000 claims", large[work], baseline, target=2)
 
     def timed_pass(self) -> tuple[float, int]:
         """Seconds for a real run of the structural daemons, and how many findings they saw."""

@@ -31,9 +31,9 @@ def main(
 
 
 def _line(figure: Figure) -> str:
-    line = f"{figure.work:<64}{figure.seconds:8.2f} s"
+    line = f"{figure.work:<64}{figure.seconds:8.3f} s"
     if figure.baseline:
-        line += f"  against {figure.baseline:.2f} s: {figure.seconds / figure.baseline:.2f} times"
+        line += f"  against {figure.baseline:.3f} s: {figure.seconds / figure.baseline:.2f} times"
     if figure.target:
         line += f" (target {figure.target:g}, {'MISSED' if figure.missed else 'met'})"
     return line

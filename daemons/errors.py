@@ -13,6 +13,10 @@ class BadInput(DaemonsError):
     exit_code = 2
 
 
+class NotFound(BadInput):
+    """An id names nothing."""
+
+
 class Refused(DaemonsError):
     """The gate or the rules of review said no, and nothing was changed."""
 

@@ -1,10 +1,11 @@
 """Each part is a module with `measure(bench)`, which yields figures. A new part is one more entry here."""
 
-from benchmarks.parts import deciding, extremes, importing, structural
+from benchmarks.parts import deciding, extremes, importing, pages, structural
 
 PARTS = {
     "import": importing.measure,
     "structural": structural.measure,
     "extremes": extremes.measure,
     "deciding": deciding.measure,
+    "pages": pages.measure,
 }

@@ -49,6 +49,8 @@ def print_full(view: View) -> None:
     section("Strength", strength_lines(view["strength"]))
     section("History", history_lines(view))
     _print_choices(view)
+    if view.get("browser"):
+        line(f"\nDraw it in Neo4j Browser: {view['browser']}", "dim")
 
 
 def section(title: str, lines: Sequence[str]) -> None:

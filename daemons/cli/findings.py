@@ -94,11 +94,16 @@ def queue(
     as_json: AsJson = False,
 ) -> None:
     """List the open findings, heaviest first."""
+    from daemons.model.finding import Status
     from daemons.review.views import record_view
-    from daemons.service.queue import queue_of
+    from daemons.service.queue import findings_of, queue_of
 
     with workspace() as space:
-        views = list(map(record_view, queue_of(space, daemon, rule, confirmed=confirmed, snoozed=snoozed)))
+        if confirmed:
+            records = findings_of(space, Status.CONFIRMED, daemon, rule)
+        else:
+            records = queue_of(space, daemon, rule, snoozed=snoozed)
+    views = list(map(record_view, records))
     if as_json:
         emit_json({"findings": views})
     elif views:
@@ -113,10 +118,12 @@ def show(id_: FindingId, as_json: AsJson = False) -> None:
     """Show one finding in full, with what can be done about it."""
     from daemons.review import lookup
     from daemons.review.offers import full_view
+    from daemons.service.browser_pack import finding_link
 
     with workspace() as space:
         today = space.clock().date()
         view = space.database.read(lambda reader: full_view(reader, lookup.find(reader, id_), today))
+    view["browser"] = finding_link(space.database.address, view["id"])
     if as_json:
         emit_json(view)
     else:

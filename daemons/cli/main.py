@@ -5,7 +5,21 @@ import sys
 
 import typer
 
-from daemons.cli import auditing, browser, db, deciding, digest, files, findings, log, running, strength, tending
+from daemons.cli import (
+    auditing,
+    browser,
+    db,
+    deciding,
+    digest,
+    files,
+    findings,
+    log,
+    reviewer,
+    running,
+    serving,
+    strength,
+    tending,
+)
 from daemons.cli.output import say
 from daemons.errors import BadInput, DaemonsError
 
@@ -16,9 +30,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for part in (running, files, findings, deciding, browser, strength, tending, digest, auditing):
+for part in (running, serving, files, findings, deciding, browser, strength, tending, digest, auditing):
     app.add_typer(part.app)
 app.add_typer(log.app, name="log")
+app.add_typer(reviewer.app, name="reviewer")
 app.add_typer(db.app, name="db")
 
 

@@ -1,8 +1,5 @@
-"""`demo`, `run` and `serve`: the commands that set the daemons to work."""
+"""`demo` and `run`: one pass of the daemons."""
 
-import logging
-import signal
-import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -63,7 +60,9 @@ def _print_next_steps(id_: str, space: "Workspace") -> None:
     line("What next", "bold")
     line(f"  daemons show {id_}                read a finding in full")
     line(f"  daemons accept {id_} --as NAME    or reject it")
-    line("  daemons serve                            keep the daemons running")
+    line("  daemons review                           go through them all by single keys")
+    line("  daemons browser                          review in Neo4j Browser")
+    line("  daemons serve                            keep the daemons running, with a web page")
     if browser := space.database.address.browser:
         line(f"\nNeo4j Browser: {browser}")
         line("`daemons db status` gives the password, and `daemons db stop` stops the server.")
@@ -71,12 +70,15 @@ def _print_next_steps(id_: str, space: "Workspace") -> None:
 
 @app.command()
 def run(names: DaemonNames = None, as_json: AsJson = False) -> None:
-    """Run the daemons once, and deliver the interrupts that are pending."""
+    """Take up verdicts from Neo4j Browser, run the daemons once, and deliver pending interrupts."""
     from daemons.service.delivery import deliver_pending
     from daemons.service.destinations import addresses
+    from daemons.service.verdicts import take_up_verdicts
 
     with workspace() as space:
         receivers = addresses(space.settings)
+        for said in take_up_verdicts(space):
+            say(one_line(said))
         reports = _run(space, names, quiet=as_json)
         for failure in deliver_pending(space, receivers):
             say(f"Warning: {failure}. The next run tries again.")
@@ -105,28 +107,3 @@ def _run(space: "Workspace", names: list[str] | None, *, quiet: bool) -> list["R
 def _exit_if_failed(reports: list["Report"]) -> None:
     if any(report.failed for report in reports):
         raise typer.Exit(1)
-
-
-class _OneLine(logging.Formatter):
-    def formatMessage(self, record: logging.LogRecord) -> str:
-        return one_line(super().formatMessage(record))
-
-
-@app.command()
-def serve() -> None:
-    """Run each daemon on its schedule until stopped."""
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
-    from daemons.service.notifying import add_notifying
-    from daemons.service.scheduler import Service
-
-    handler = logging.StreamHandler()
-    handler.setFormatter(_OneLine("%(asctime)s %(levelname)s %(message)s"))
-    logging.basicConfig(handlers=[handler], level=logging.ERROR)
-    logging.getLogger("daemons").setLevel(logging.INFO)
-    logging.getLogger("neo4j").setLevel(logging.CRITICAL)
-    with workspace(may_be_down=True) as space:
-        service = Service(space, stop)
-        add_notifying(service, space, stop)
-        service.serve()

@@ -7,7 +7,6 @@ import typer
 
 from daemons.cli.common import DaemonName, Operator, Reason, person, workspace
 from daemons.cli.output import AsJson, console, emit_json, line, paragraph, table
-from daemons.errors import BadInput
 
 app = typer.Typer()
 
@@ -94,18 +93,14 @@ def _print_reasons(daemon: dict[str, Any]) -> None:
 @app.command()
 def pause(daemon: DaemonName, name: Operator = None, reason: Reason = "", as_json: AsJson = False) -> None:
     """Stop a daemon from running until someone resumes it. Its open findings stay."""
-    from daemons.instruments.registry import chosen
-    from daemons.review import daemon_state
+    from daemons.service import tending
 
-    who = person(name)
-    why = f"{who} paused it" + (f" ({reason})" if reason else "")
     with workspace() as space:
-        daemon = chosen(space.daemons, [daemon])[0].name
-        changed = space.gate.write(who, lambda tx: daemon_state.pause(tx, daemon, "person", why))
+        view = tending.pause(space, person(name), daemon, reason)
     if as_json:
-        emit_json({"name": daemon, "state": "paused"})
+        emit_json(view)
     else:
-        line(f"{daemon} is paused." if changed else f"{daemon} was paused already.")
+        line(f"{view['name']} is paused." if view["changed"] else f"{view['name']} was paused already.")
 
 
 @app.command()
@@ -123,17 +118,11 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Let a paused daemon run again. Its record of rejections starts afresh."""
-    from daemons.instruments.registry import chosen, named_rules
-    from daemons.review import brakes
+    from daemons.service import tending
 
-    off, on = without or [], again or []
-    if both := set(off) & set(on):
-        raise BadInput(f"{min(both)!r} is named by both --with and --without")
     with workspace() as space:
-        (found,) = chosen(space.daemons, [daemon])
-        named_rules(found, [*off, *on])
-        withdrawn = space.gate.write(person(name), lambda tx: brakes.resume(tx, found.name, reason, off, on))
+        view = tending.resume(space, person(name), daemon, reason, without or [], again or [])
     if as_json:
-        emit_json({"name": found.name, "state": "active", "withdrawn": withdrawn})
+        emit_json(view)
     else:
-        line(f"{found.name} is active." + (f" Findings withdrawn: {withdrawn}." if off else ""))
+        line(f"{view['name']} is active." + (f" Findings withdrawn: {view['withdrawn']}." if without else ""))

@@ -12,7 +12,7 @@ from daemons.gate.anchor import Anchor
 from daemons.gate.bulk import BulkShapes
 from daemons.gate.shapes import Shapes, Violation
 from daemons.gate.transaction import Transaction
-from daemons.model.actor import Actor, Machine, Person, folded
+from daemons.model.actor import Actor, Machine, Person, require_person
 from daemons.model.fragment import Fragment, Props
 from daemons.store import schema
 from daemons.store.database import Database
@@ -38,7 +38,7 @@ class Gate:
         self.database, self.anchor, self.clock = database, anchor, clock
         self.fence: Callable[[Transaction], None] | None = None
         """Called first in each of a daemon's transactions, to refuse it if this process may not write."""
-        self._reserved = {folded(prefix + name) for name in daemon_names for prefix in ("", "daemon")}
+        self._daemon_names = tuple(daemon_names)
         self._ontology = ontology or places.shipped("ontology")
         self._prepared = False
 
@@ -62,12 +62,7 @@ class Gate:
             raise
 
     def check_name(self, name: str) -> None:
-        if not folded(name) or not name.isprintable() or len(name) > 200:
-            raise Refused("this needs a person's name, of 1 to 200 printable characters")
-        if name == "NAME":
-            raise Refused("NAME is only a placeholder; put your own name in its place")
-        if folded(name) in self._reserved or name.casefold().startswith("daemon:"):
-            raise Refused(f"{name!r} is a daemon's name, and only a person can do this")
+        require_person(name, self._daemon_names)
 
     def _commit(self, actor: Actor, work: Callable[[Transaction], T]) -> T:
         shapes, bulk = _shapes(self._ontology)

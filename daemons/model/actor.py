@@ -1,7 +1,10 @@
 """Who is writing."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from daemons.errors import Refused
 
 
 @dataclass(frozen=True)
@@ -27,3 +30,13 @@ Actor = Person | Machine
 def folded(name: str) -> str:
     """A name without its case, spacing and punctuation, for telling whether two are one."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
+def require_person(name: str, daemon_names: Iterable[str]) -> None:
+    if not folded(name) or not name.isprintable() or len(name) > 200:
+        raise Refused("this needs a person's name, of 1 to 200 printable characters")
+    if name == "NAME":
+        raise Refused("NAME is only a placeholder; put your own name in its place")
+    reserved = {folded(prefix + daemon) for daemon in daemon_names for prefix in ("", "daemon")}
+    if folded(name) in reserved or name.casefold().startswith("daemon:"):
+        raise Refused(f"{name!r} is a daemon's name, and only a person can do this")

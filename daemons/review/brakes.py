@@ -49,6 +49,19 @@ class Window:
     def trips(self) -> bool:
         return len(self.decisions) >= self.brakes.min_decisions and self.lower_bound > self.brakes.threshold
 
+    def series(self) -> list[Props]:
+        """How the rate and its bound stood after each decision."""
+        points = []
+        for count, decision in enumerate(self.decisions, 1):
+            then = Window(self.decisions[:count], self.brakes)
+            point = {
+                "at": decision["at"],
+                "rule": decision["rule"],
+                "rejected": decision["counts_as"] == "reject",
+            }
+            points.append(point | {"rate": then.rejected / count, "lower_bound": then.lower_bound})
+        return points
+
     def by_rule(self) -> dict[str, dict[str, int]]:
         decided = Counter(decision["rule"] for decision in self.decisions)
         rejected = Counter(d["rule"] for d in self.decisions if d["counts_as"] == "reject")

@@ -1,6 +1,6 @@
 """Finds stored findings."""
 
-from daemons.errors import BadInput
+from daemons.errors import BadInput, NotFound
 from daemons.model.finding import Status
 from daemons.model.record import Record
 from daemons.store.reader import Reader
@@ -15,7 +15,7 @@ def find(reader: Reader, id_: str) -> Record:
     if len(prefix) >= _SHORTEST_PREFIX and prefix.isalnum():
         found = reader.records("records_by_prefix", {"label": "Finding"}, prefixes=[prefix])
     if not found:
-        raise BadInput(f"there is no finding {id_!r}. `daemons queue` lists the open ones.")
+        raise NotFound(f"there is no finding {id_!r}. `daemons queue` lists the open ones.")
     if len(found) > 1:
         raise BadInput(f"{id_!r} could be {' or '.join(props['id'] for props in found[:5])}")
     return Record.of(found[0])

@@ -54,6 +54,9 @@ def _check(request: Request) -> None:
         raise BadInput(f"{request.action!r} is not a decision; choose from {', '.join(ACTIONS)}")
     if len(request.reason) > LONGEST_REASON:
         raise BadInput(f"a reason or a note has at most {LONGEST_REASON:,} characters")
+    for text in (request.id, request.reason, request.until, *(key for key, _ in request.arguments)):
+        if text.encode(errors="replace").decode() != text:
+            raise BadInput(f"{text!a} holds half of a character")
     if request.move and request.action != "accept":
         raise BadInput(f"a move goes with accept, not with {request.action}")
     if request.arguments and not request.move:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from daemons.model.chain import payload_of
 from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.review.daemon_state import ACTIVE, state_of
 from daemons.service.outbox import LOG_CHECK
-from daemons.service.periods import payload_of
 from daemons.service.triggers import next_due
 from daemons.service.workspace import Workspace
 from daemons.store.reader import Reader

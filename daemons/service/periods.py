@@ -1,6 +1,5 @@
 """Reads a stretch of the log at a cost that follows its length, not the log's."""
 
-import json
 from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import datetime
@@ -31,12 +30,3 @@ def pages(reader: Reader, after: int, until: int) -> Iterator[list[Props]]:
     while page := reader.records("event_lines", after=after, until=until, limit=_PAGE):
         yield page
         after = page[-1]["seq"]
-
-
-def payload_of(event: Props) -> Props:
-    """Empty where it was erased or damaged, since a broken log must still be reported."""
-    try:
-        payload = json.loads(event["payload"])
-    except (TypeError, ValueError):
-        return {}
-    return payload if isinstance(payload, dict) else {}

@@ -13,6 +13,7 @@ from daemons.settings.judged import Embedding, Reuse, Stance
 from daemons.settings.notify import Notify
 from daemons.settings.running import Brakes, Schedule
 from daemons.settings.structural import Staleness
+from daemons.settings.web import Web
 
 
 class Settings(Section):
@@ -21,6 +22,7 @@ class Settings(Section):
     daemons: dict[str, Schedule] = {}  # noqa: RUF012 (pydantic copies defaults)
     importing: Importing = Importing()
     notify: Notify = Notify()
+    web: Web = Web()
     staleness: Staleness = Staleness()
     embedding: Embedding = Embedding()
     reuse: Reuse = Reuse()

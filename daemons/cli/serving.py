@@ -1,0 +1,68 @@
+"""`serve`: the scheduler and its web page."""
+
+import logging
+import signal
+import threading
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from daemons.cli.common import workspace
+from daemons.terminal import one_line
+
+if TYPE_CHECKING:
+    from daemons.service.workspace import Workspace
+
+app = typer.Typer()
+_log = logging.getLogger(__name__)
+_VERDICT_SECONDS = 2
+
+
+@app.command()
+def serve(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="The web page's port; 0 takes a free one.")
+    ] = None,
+    host: Annotated[str | None, typer.Option(help="The address to listen on. Loopback by default.")] = None,
+) -> None:
+    """Run each daemon on its schedule, and serve the web page, until stopped."""
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    from apscheduler.triggers.interval import IntervalTrigger
+
+    from daemons.service.notifying import add_notifying
+    from daemons.service.scheduler import Service
+    from daemons.web.server import serving
+
+    _start_logging()
+    with workspace(may_be_down=True) as space:
+        if host:
+            web = space.settings.web.model_copy(update={"host": host})
+            space.settings = space.settings.model_copy(update={"web": web})
+        service = Service(space, stop)
+        add_notifying(service, space, stop)
+        service.add_chore("verdicts", IntervalTrigger(seconds=_VERDICT_SECONDS), lambda: _verdicts(space))
+        with serving(space, port) as address:
+            _log.info("The web page is at %s. For a link that signs in: daemons reviewer add NAME", address)
+            service.serve()
+
+
+def _verdicts(space: "Workspace") -> None:
+    from daemons.service.verdicts import take_up_verdicts
+
+    for said in take_up_verdicts(space):
+        _log.info("%s", said)
+
+
+class _OneLine(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return one_line(super().formatMessage(record))
+
+
+def _start_logging() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_OneLine("%(asctime)s %(levelname)s %(message)s"))
+    logging.basicConfig(handlers=[handler], level=logging.ERROR)
+    logging.getLogger("daemons").setLevel(logging.INFO)
+    logging.getLogger("neo4j").setLevel(logging.CRITICAL)

@@ -1,0 +1,80 @@
+"""Who is asking. Without a reviewer's token, nothing of the graph is shown."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, HTTPException, Request
+from fastapi.responses import RedirectResponse
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from daemons.model.actor import Person
+from daemons.model.codec import digest
+from daemons.service.reviewers import Reviewers
+from daemons.service.workspace import Workspace
+
+router = APIRouter(include_in_schema=False)
+_BEARER = HTTPBearer(auto_error=False, description="The token that `daemons reviewer add NAME` gave.")
+_COOKIE_SECONDS = 30 * 86400
+
+
+def _space(request: Request) -> Workspace:
+    space: Workspace = request.app.state.workspace
+    return space
+
+
+Space = Annotated[Workspace, Depends(_space)]
+
+
+def _reviewer(
+    request: Request, space: Space, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+) -> Person:
+    token = bearer.credentials if bearer else request.cookies.get(_cookie(space), "")
+    person = _holder(space, token)
+    # A browser adds the cookie to whatever any site makes it send, but never a bearer token.
+    if not bearer and request.method not in ("GET", "HEAD") and "origin" not in request.headers:
+        raise HTTPException(
+            403, "This request does not say which page sent it. A script should send its token."
+        )
+    request.state.person = person
+    return person
+
+
+Reviewer = Annotated[Person, Depends(_reviewer)]
+
+
+@router.get("/sign-in")
+def sign_in_by_link(space: Space, token: str = "") -> RedirectResponse:
+    _holder(space, token)
+    # The redirect takes the token out of the address bar.
+    response = RedirectResponse("/", 303)
+    secure = (space.settings.web.url or "").startswith("https:")
+    response.set_cookie(
+        _cookie(space), token.strip(), _COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure
+    )
+    return response
+
+
+@router.post("/sign-in")
+def sign_in_by_form(space: Space, token: Annotated[str, Form()] = "") -> RedirectResponse:
+    # People paste the whole link, too.
+    return sign_in_by_link(space, token.rpartition("=")[2])
+
+
+@router.post("/sign-out")
+def sign_out(space: Space) -> RedirectResponse:
+    response = RedirectResponse("/", 303)
+    response.delete_cookie(_cookie(space))
+    return response
+
+
+def _holder(space: Workspace, token: str) -> Person:
+    if person := Reviewers(space.home).holder(token):
+        return person
+    why = (
+        "That token is not known here, or has been revoked." if token else "Sign in with a reviewer's token."
+    )
+    raise HTTPException(401, why, {"WWW-Authenticate": "Bearer"})
+
+
+def _cookie(space: Workspace) -> str:
+    # Cookies are shared across ports, and several homes may be served from one machine.
+    return f"daemons-{digest(str(space.home))[:8]}"

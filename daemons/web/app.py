@@ -1,0 +1,61 @@
+"""Puts the web application together, and turns failures into responses."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from daemons.errors import BadInput, DaemonsError, DatabaseDown, NotFound, Refused
+from daemons.service.workspace import Workspace
+from daemons.web import access, api, pages
+from daemons.web.guards import LARGEST_REQUEST, Guard
+
+_STATUSES = {NotFound: 404, BadInput: 400, Refused: 409, DatabaseDown: 503, DaemonsError: 500}
+
+
+def create_app(workspace: Workspace) -> FastAPI:
+    # The interactive API pages would load their scripts from an outside host.
+    app = FastAPI(
+        title="graph-daemons",
+        version=version("graph-daemons"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.workspace = workspace
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_REQUEST)
+    app.middleware("http")(Guard(workspace.settings.web))
+    for kind in (DaemonsError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    app.include_router(access.router)
+    app.include_router(api.router)
+    app.include_router(pages.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"), "static")
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    elif isinstance(error, RequestValidationError):
+        faults = (
+            f"{'.'.join(map(str, fault['loc'][1:])) or 'body'}: {fault['msg']}" for fault in error.errors()
+        )
+        status, message = 400, "; ".join(faults)
+    else:
+        status, message = (
+            next(code for kind, code in _STATUSES.items() if isinstance(error, kind)),
+            str(error),
+        )
+    message = message.encode(errors="replace").decode()
+    if request.url.path.startswith("/api/"):
+        response: Response = JSONResponse({"error": message}, status)
+    else:
+        response = pages.error_page(request, status, message)
+    response.headers.update(getattr(error, "headers", None) or {})
+    return response

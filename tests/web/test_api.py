@@ -1,0 +1,104 @@
+import re
+import socket
+
+import httpx2
+import pytest
+
+from daemons.errors import DaemonsError
+from daemons.web.server import serving
+from tests.graphs import Sketch
+
+SECRET = "Zebras <b>graze</b> here."
+
+
+@pytest.fixture
+def flagged(world):
+    world.load(Sketch().claim("a/b", SECRET, valid_until="2020", by="North").claim("c", valid_until="2021"))
+    world.run("staleness")
+    return next(record.id for record in world.queue() if record.props["about"] == ["a/b"])
+
+
+def test_the_api_pages_searches_decides_and_names_what_is_wrong(world, site, flagged):
+    api = httpx2.Client(base_url=f"{site.url}/api", headers={"Authorization": f"Bearer {site.token}"})
+    first = api.get("/findings?limit=1").json()
+    second = api.get("/findings", params={"limit": 1, "offset": first["next_offset"]}).json()
+    assert [page["findings"][0]["id"] for page in (first, second)] == [r.id for r in world.queue()]
+    assert (second["total"], second["next_offset"]) == (2, None)
+    assert [f["texts"] for f in api.get("/findings?search=GRAZE zebra").json()["findings"]] == [[SECRET]]
+    assert [o["move"] for o in api.get(f"/findings/{flagged}").json()["offers"]] == ["reaffirm", "cite"]
+    claim = api.get("/claims/a%2Fb").json()
+    assert (claim["authors"][0]["name"], claim["findings"][0]["id"]) == ("North", flagged)
+
+    move = {"move": "reaffirm", "arguments": {"valid_until": "2999"}}
+    assert "to 2999" in api.post(f"/findings/{flagged}/preview", json=move).json()["change"][1]
+    for path, body, status, cause in [
+        (f"/findings/{flagged}/accept", {"move": "reaffirm"}, 400, "valid_until"),
+        (f"/findings/{flagged}/accept", {"by": "Bo"}, 400, "by"),
+        ("/findings/ffffffff/reject", {}, 404, "no finding"),
+        (f"/findings/{flagged}/undo", {}, 409, "no decision"),
+    ]:
+        answer = api.post(path, json=body)
+        assert (answer.status_code, cause in answer.json()["error"]) == (status, True)
+    half = api.post(
+        f"/findings/{flagged}/note",
+        content='{"reason": "\\ud800"}',
+        headers={"Content-Type": "application/json"},
+    )
+    assert half.status_code == 400
+    assert api.post(f"/findings/{flagged}/accept", json=move).json()["status"] == "accepted"
+    assert "by Ada" in api.post(f"/findings/{flagged}/reject").json()["error"]
+
+    assert api.post("/daemons/staleness/pause").json()["state"] == "paused"
+    staleness = api.get("/daemons").json()["daemons"][0]
+    assert (staleness["state"], staleness["rejections"][0]["rate"]) == ("paused", 0)
+    assert api.post("/daemons/staleness/resume", json={"without": ["expired"]}).json()["withdrawn"] == 1
+    newest = api.get("/log?limit=2").json()
+    older = api.get("/log", params={"before": newest["next_before"]}).json()
+    assert len(newest["events"] + older["events"]) == len(world.events())
+    assert api.get("/digest").status_code == 200
+
+
+def test_without_a_token_no_route_shows_or_changes_anything(world, site, flagged):
+    stranger = httpx2.Client(base_url=site.url, headers={"Origin": site.url})
+    paths = stranger.get("/api/openapi.json").json()["paths"]
+    filled = {"finding": flagged, "claim": "c", "daemon": "staleness", "action": "reject"}
+    routes = [(method, path.format(**filled)) for path, methods in paths.items() for method in methods]
+    routes += [
+        ("get", path) for path in ("/", f"/findings/{flagged}", "/claim?id=c", "/daemons", "/digest", "/log")
+    ]
+    for method, path in [*routes, ("get", "/sign-in?token=0")]:
+        answer = stranger.request(method, path)
+        assert answer.status_code == 401, path
+        assert "Zebras" not in answer.text
+        assert "default-src 'self'" in answer.headers["Content-Security-Policy"]
+
+    reject = f"/api/findings/{flagged}/reject"
+    assert site.client.get("/api/findings", headers={"Host": "other.example"}).status_code == 400
+    for origin in ("http://other.example", "http://127.0.0.1:1", "null"):
+        assert site.client.post(reject, headers={"Origin": origin}).status_code == 403
+    assert httpx2.Client(cookies=site.client.cookies).post(site.url + reject).status_code == 403
+    assert site.client.post(reject, json={"reason": "x" * 1_000_000}).status_code == 413
+    assert world.status(flagged) == "open"
+
+
+def test_a_reviewers_link_signs_in_until_it_is_revoked_and_the_token_is_not_kept(world, site):
+    assert "daemon's name" in world.cli("reviewer", "add", "Reuse", code=1).stderr
+    link = re.search(r"http\S+", world.cli("reviewer", "add", "Bo Li").stdout)[0]
+    kept = "".join(path.name + path.read_text() for path in (world.home / "reviewers").iterdir())
+    assert link.rpartition("=")[2] not in kept
+    visitor = httpx2.Client(base_url=site.url, follow_redirects=True)
+    assert visitor.get(link).url.path == "/"
+    assert visitor.get("/api/daemons").status_code == 200
+    world.cli("reviewer", "revoke", "bo  li")
+    assert visitor.get("/api/daemons").status_code == 401
+    assert [entry["name"] for entry in world.json("reviewer", "list")["reviewers"]] == ["Ada"]
+
+
+def test_the_usual_port_gives_way_and_one_that_was_asked_for_does_not(world):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        world.configure(f"[web]\nport = {port}")
+        with serving(world.space) as address:
+            assert not address.endswith(f":{port}")
+        with pytest.raises(DaemonsError, match=f"port {port}"), serving(world.space, port):
+            pass
