@@ -4,6 +4,7 @@ from collections import Counter, deque
 from dataclasses import asdict
 from datetime import datetime, timedelta
 
+from daemons.model.chain import payload_of
 from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.review.daemon_state import state_of
@@ -67,7 +68,7 @@ class _Tally:
             if found := interrupts.of_event(event):
                 self.interrupts.append(found)
                 self.interrupted += 1
-            self._count(event, periods.payload_of(event))
+            self._count(event, payload_of(event))
         if ids := {event["subject"] for event in events if _is_new(event)}:
             ids |= {finding["id"] for finding in self.heaviest}
             self.heaviest = reader.records("heaviest_findings", ids=list(ids), limit=SHOWN)
