@@ -36,4 +36,6 @@ def rendered(template: str, status: int = 200, /, **values: Any) -> Response:
 def error_page(request: Request, status: int, message: str) -> Response:
     if status == 401:
         return rendered("sign_in.html", status, message=message, tried=request.url.path == "/sign-in")
-    return rendered("error.html", status, status=status, message=message)
+    return rendered(
+        "error.html", status, status=status, message=message, person=getattr(request.state, "person", None)
+    )

@@ -1,0 +1,41 @@
+"""The pages that change nothing: a claim, the digest and the log."""
+
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from daemons.service import digest_text
+from daemons.web import content
+from daemons.web.drawing import claim_picture
+from daemons.web.pages.visit import Visit
+
+router = APIRouter()
+_ABOUT_A_FINDING = re.compile(r"Finding ([0-9a-f]{12})\b(.*)")
+
+
+@router.get("/claim")
+def claim(visit: Visit, id_: Annotated[str, Query(alias="id")]) -> Response:
+    view = content.claim(visit.space, id_)
+    picture = visit.space.database.read(lambda reader: claim_picture(reader, id_))
+    return visit.page("claim.html", claim=view, picture=picture)
+
+
+@router.get("/digest")
+def digest(visit: Visit) -> Response:
+    view = content.digest(visit.space)
+    sections = [(heading, list(map(_linked, lines))) for heading, lines in digest_text.sections(view)]
+    return visit.page("digest.html", digest=view, sections=sections)
+
+
+def _linked(line: str) -> tuple[str | None, str]:
+    """The finding that a line starts with, if any, and the rest of it."""
+    return (match[1], match[2]) if (match := _ABOUT_A_FINDING.fullmatch(line)) else (None, line)
+
+
+@router.get("/log")
+def log(
+    visit: Visit, before: Annotated[int | None, Query(ge=0, le=2**53)] = None, subject: str = ""
+) -> Response:
+    found = content.log(visit.space, before=before, subject=subject.strip())
+    return visit.page("log.html", before=before, subject=subject, **found)
