@@ -15,7 +15,8 @@ app = typer.Typer()
 def browser(
     no_open: Annotated[bool, typer.Option("--no-open", help="Only print the link.")] = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where to write the pack. The home's browser/ by default.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Where to write the pack. The home's browser/ by default."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -1,4 +1,4 @@
-"""What Neo4j Browser is given: the saved queries and the style in `cypher/browser/`, and links that open them."""
+"""What Neo4j Browser is given: the queries and the style in `cypher/browser/`, and links that open them."""
 
 import csv
 import os
@@ -66,7 +66,9 @@ def _write_csv(path: Path) -> None:
         rows = csv.writer(file)
         rows.writerows([_CSV_HEADER, (_FOLDER, "", "", folder, "", "true", "false")])
         for saved in saved_queries():
-            rows.writerow((saved.title, "", saved.text, uuid.uuid5(folder, saved.name), folder, "false", "false"))
+            rows.writerow(
+                (saved.title, "", saved.text, uuid.uuid5(folder, saved.name), folder, "false", "false")
+            )
 
 
 def browser_address(address: Address) -> str | None:
@@ -87,7 +89,7 @@ def queue_link(address: Address) -> str | None:
 
 
 def finding_link(address: Address, finding_id: str) -> str | None:
-    """The link that draws a finding. `None` if the Browser's address is unknown, or this is no finding's id."""
+    """The link that draws a finding. `None` if the Browser's address is unknown, or this is no id."""
     if not (finding_id.isascii() and finding_id.isalnum()):
         return None
     drawing = " ".join(_statement("2-draw-a-finding").split())

@@ -1,4 +1,4 @@
-"""Takes up the `DaemonVerdict` nodes that people create in Neo4j Browser, and writes each one's outcome on it."""
+"""Takes up the `DaemonVerdict` nodes that people create in Neo4j Browser, and writes the outcome on each."""
 
 import logging
 from functools import partial
