@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from daemons.instruments.authors import canonical, placeholders
+from daemons.instruments.contradiction import unnoticed_contradiction
 from daemons.instruments.holding import Holding
 from daemons.instruments.retraction import link_to_cut, retract, target_link
 from daemons.instruments.rings import circular_support
@@ -133,5 +134,6 @@ DAEMON = Daemon(
         Rule("supports-and-attacks", supports_and_attacks),
         Rule("inconsistent-premises", inconsistent_premises),
         Rule("inconsistent-author", inconsistent_author),
+        Rule("unnoticed-contradiction", unnoticed_contradiction, needs=("embedding", "lexical", "nli")),
     ),
 )

@@ -74,18 +74,6 @@ def alike(scene: Scene, pairs: Iterable[tuple[str, str]], least: Likeness) -> di
     }
 
 
-def ranked(scene: Scene, pairs: Iterable[Pair], least: Likeness) -> dict[int, list[tuple[Pair, Likeness]]]:
-    """Each claim's matches, the best first."""
-    text, ids = scene.graph.text, scene.graph.claims.ids
-    texts = {pair: (text[pair.claim], text[pair.partner]) for pair in pairs}
-    found = alike(scene, texts.values(), least)
-    matches = [(pair, found[both]) for pair, both in texts.items() if both in found]
-    by_claim = defaultdict(list)
-    for pair, likeness in sorted(matches, key=lambda m: (-m[1].cosine, -m[1].words, ids[m[0].partner])):
-        by_claim[pair.claim].append((pair, likeness))
-    return by_claim
-
-
 def restates(scene: Scene, pair: Pair, likeness: Likeness) -> bool:
     """The closer likeness that is asked for where sharing a subject proves little."""
     settings = scene.settings.reuse
@@ -101,7 +89,7 @@ def embedding_signal(scene: Scene, name: str, cosine: float, what: str = "the tw
 
 def words_signal(share: float) -> Signal:
     detail = (
-        f"{share:.0%} of their content words are shared; no number, date, name, negation or direction differs"
+        f"{share:.0%} of their content words are shared, and no number, date, name or direction conflicts"
     )
     return Signal("lexical", "shared_words", round(share, 3), detail)
 

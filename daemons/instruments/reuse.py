@@ -8,14 +8,12 @@ from daemons.instruments.likeness import (
     Likeness,
     Pair,
     candidates,
-    embedding_signal,
     judgeable,
-    ranked,
     restates,
     too_long,
-    words_signal,
 )
 from daemons.instruments.placement import Placement, Role
+from daemons.instruments.sameness import Match, ranked, signals_of
 from daemons.instruments.spec import Daemon, Rule, Scene, Unchecked
 from daemons.instruments.wording import capped, claim_named, quoted
 from daemons.model.change import AddEdge
@@ -28,14 +26,15 @@ def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
     settings, placement = scene.settings.reuse, Placement(scene.graph)
     least = Likeness(settings.close_cosine, settings.close_words)
     untold, inheritance = 0, cache(partial(_inheritance, scene))
-    for matches in ranked(scene, _descent_candidates(scene, placement, least.words), least).values():
-        for pair, likeness in (match for match in matches if restates(scene, *match)):
+    for matches in ranked(scene, _descent_candidates(scene, placement, least.words), least):
+        for match in (match for match in matches if restates(scene, match.pair, match.likeness)):
+            pair = match.pair
             circular = placement.rests_on(pair.partner, pair.claim)
             if circular is None:
                 untold += 1
                 break
             if not circular:
-                yield _descent(scene, pair, likeness, inheritance(pair.partner))
+                yield _descent(scene, match, inheritance(pair.partner))
                 break
     if untold:
         yield Unchecked(untold, "premises with a match among too many supports to rule out a circle")
@@ -76,8 +75,8 @@ def _reasons(scene: Scene, claim: int) -> set[int]:
     }
 
 
-def _descent(scene: Scene, pair: Pair, likeness: Likeness, inherited: tuple[str, ...]) -> Observation:
-    graph, ids = scene.graph, scene.graph.claims.ids
+def _descent(scene: Scene, match: Match, inherited: tuple[str, ...]) -> Observation:
+    graph, ids, pair = scene.graph, scene.graph.claims.ids, match.pair
     link, bare = graph.edge(pair.claim, "REUSES", pair.partner), graph.claims.ref(pair.claim)
     return Observation(
         about=(ids[pair.claim], ids[pair.partner]),
@@ -90,7 +89,7 @@ def _descent(scene: Scene, pair: Pair, likeness: Likeness, inherited: tuple[str,
             Degree(bare, "REUSES", "out"),
             Valued(bare, "terminus", None),
         ),
-        signals=_signals(scene, likeness),
+        signals=signals_of(scene, match),
         change=(AddEdge(link),),
         weight=float(scene.load[pair.claim]),
     )
@@ -110,18 +109,20 @@ def _inheritance(scene: Scene, claim: int) -> tuple[str, ...]:
 def same_claim(scene: Scene) -> Iterator[Observation | Unchecked]:
     settings, ids, placement = scene.settings.reuse, scene.graph.claims.ids, Placement(scene.graph)
     least = Likeness(settings.same_cosine, settings.same_words)
+    if scene.signals.nli:
+        least = Likeness(settings.nli_cosine, settings.nli_words)
     proposed = {}
-    for matches in ranked(scene, _siblings(scene, placement, least.words), least).values():
-        for pair, likeness in matches:
-            if _counts_twice(scene, placement, pair, likeness):
-                proposed[Pair(*sorted(pair, key=ids.__getitem__))] = likeness
+    for matches in ranked(scene, _siblings(scene, placement, least.words), least):
+        for match in matches:
+            if _counts_twice(scene, placement, match.pair, match.likeness):
+                proposed[Pair(*sorted(match.pair, key=ids.__getitem__))] = match
                 break
     conclusions = _conclusions(scene.graph, placement)
-    for pair, likeness in proposed.items():
+    for pair, match in proposed.items():
         shared = sorted(
             conclusions[role] for role in placement.roles[pair.claim] & placement.roles[pair.partner]
         )
-        yield _sameness(scene, pair, likeness, shared)
+        yield _sameness(scene, pair, signals_of(scene, match), shared)
     yield from too_long(scene)
 
 
@@ -156,7 +157,7 @@ def _conclusions(graph: ArgumentGraph, placement: Placement) -> dict[Role, tuple
 
 
 def _sameness(
-    scene: Scene, pair: Pair, likeness: Likeness, shared: list[tuple[str, str, int]]
+    scene: Scene, pair: Pair, signals: tuple[Signal, ...], shared: list[tuple[str, str, int]]
 ) -> Observation:
     graph = scene.graph
     link = graph.edge(pair.claim, "SAME_AS", pair.partner)
@@ -172,14 +173,10 @@ def _sameness(
         "Accept to mark them as the same; both stay as they are.",
         evidence=tuple(capped(lines, len(shared))),
         witness=(Unlinked(link),),
-        signals=_signals(scene, likeness),
+        signals=signals,
         change=(AddEdge(link),),
         weight=float(scene.load[pair.claim] + scene.load[pair.partner]),
     )
-
-
-def _signals(scene: Scene, likeness: Likeness) -> tuple[Signal, ...]:
-    return embedding_signal(scene, "same_meaning", likeness.cosine), words_signal(likeness.words)
 
 
 DAEMON = Daemon(
@@ -187,7 +184,7 @@ DAEMON = Daemon(
     version="1",
     purpose="Finds points that are made twice, or were argued for already.",
     rules=(
-        Rule("existing-descent", existing_descent, needs=("embedding", "lexical")),
-        Rule("same-claim", same_claim, needs=("embedding", "lexical")),
+        Rule("existing-descent", existing_descent, needs=("embedding", "lexical", "nli")),
+        Rule("same-claim", same_claim, needs=("embedding", "lexical", "nli")),
     ),
 )

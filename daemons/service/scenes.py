@@ -11,7 +11,8 @@ from daemons.model.events import timestamp
 from daemons.model.fragment import Ref
 from daemons.service.workspace import Workspace
 from daemons.signals.bundle import Signals
-from daemons.signals.vector_cache import VectorCache, embedding_id, model_key
+from daemons.signals.model_files import model_key
+from daemons.signals.vector_cache import VectorCache, embedding_id
 from daemons.store.snapshot import read_graph
 
 _VECTORS_PER_READ = 5000

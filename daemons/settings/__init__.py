@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from daemons.errors import BadInput
 from daemons.settings.base import Section
 from daemons.settings.importing import Importing
-from daemons.settings.judged import Embedding, Reuse, Stance
+from daemons.settings.judged import Coherence, Embedding, Nli, Reuse, Stance
 from daemons.settings.notify import Notify
 from daemons.settings.running import Brakes, Schedule
 from daemons.settings.structural import Staleness
@@ -25,6 +25,8 @@ class Settings(Section):
     web: Web = Web()
     staleness: Staleness = Staleness()
     embedding: Embedding = Embedding()
+    nli: Nli = Nli()
+    coherence: Coherence = Coherence()
     reuse: Reuse = Reuse()
     stance: Stance = Stance()
 

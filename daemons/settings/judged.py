@@ -1,31 +1,63 @@
 """The models and thresholds of the judged rules."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from daemons.settings.base import Section
 
 Share = Annotated[float, Field(gt=0, le=1)]
+Revision = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
 
 
-class Embedding(Section):
-    model: str = "Xenova/all-MiniLM-L6-v2"
-    revision: str = Field("751bff37182d3f1213fa05d7196b954e230abad9", pattern=r"^[0-9a-f]{40}$")
+class Model(Section):
+    model: str
+    revision: Revision
     """A commit, since a branch can come to name other weights."""
-    file: str = "onnx/model.onnx"
-    """Not the quantised file, in which a text's vector depends on the rest of its batch."""
+    file: str
     folder: Path | None = None
     """Holds `file` and `tokenizer.json`. Takes the place of `model` and `revision`."""
 
+    @model_validator(mode="after")
+    def _pinned(self) -> Self:
+        other = self.model != type(self).model_fields["model"].default
+        if other and self.folder is None and "revision" not in self.model_fields_set:
+            raise ValueError("another model needs its `revision`, the 40 digits of a commit")
+        return self
+
+
+class Embedding(Model):
+    model: str = "Xenova/all-MiniLM-L6-v2"
+    revision: Revision = "751bff37182d3f1213fa05d7196b954e230abad9"
+    file: str = "onnx/model.onnx"
+    """Not the quantised file, in which a text's vector depends on the rest of its batch."""
+
+
+class Nli(Model):
+    enabled: bool = True
+    model: str = "cross-encoder/nli-deberta-v3-xsmall"
+    revision: Revision = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+    file: str = "model.safetensors"
+
 
 class Reuse(Section):
-    same_cosine: Share = 0.73
+    same_cosine: Share = 0.76
     same_words: Share = 0.4
+    nli_cosine: Share = 0.66
+    nli_words: Share = 0.2
+    """These take the place of the first two while `nli` is on."""
+    entailment: Share = 0.5
+    one_way_entailment: Share = 0.95
     close_cosine: Share = 0.85
     close_words: Share = 0.6
     """For `existing-descent`, and for `same-claim` between two claims of one author."""
+
+
+class Coherence(Section):
+    cosine: Share = 0.76
+    contradiction: Share = 0.9
+    other_words: int = Field(2, ge=0)
 
 
 class Stance(Section):

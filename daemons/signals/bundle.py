@@ -1,14 +1,18 @@
 """The signals that a pass may use. Each is loaded when a rule first asks for it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from daemons.progress import Progress, unwatched
 from daemons.settings import Settings
+from daemons.signals.classifier import Classifier
 from daemons.signals.embedding import Embedder
+from daemons.signals.encoder import Encoder
 from daemons.signals.lexical import Lexical
-from daemons.signals.vector_cache import VectorCache, model_key
+from daemons.signals.model_files import model_key
+from daemons.signals.nli import Nli
+from daemons.signals.vector_cache import VectorCache
 
 
 @dataclass
@@ -25,9 +29,16 @@ class Signals:
     @cached_property
     def embedding(self) -> Embedder:
         """Raises `Blocked` if the model is not to be had."""
-        # Imported here, so that a pass with no judged rule loads no model library.
-        from daemons.signals.encoder import Encoder
-
         encoder = Encoder(self.settings.embedding)
         cache = VectorCache(self.cache, model_key(self.settings.embedding))
         return Embedder(encoder.encode, cache, self.progress)
+
+    @cached_property
+    def nli(self) -> Nli | None:
+        """`None` if it is switched off. Judging a new pair raises `Blocked` if the model is not to be had."""
+        if not (settings := self.settings.nli).enabled:
+            return None
+        # Most runs meet no new pair, and never pay for loading the model.
+        classifier = cache(partial(Classifier, settings, self.cache))
+        results = VectorCache(self.cache, model_key(settings))
+        return Nli(lambda pairs: classifier().classify(pairs), results, self.progress)

@@ -8,6 +8,7 @@ from daemons.signals.lexical import Reading, overlap, quantities, stem
 
 _CLOSE = 0.6
 """From this overlap on, two claims share a frame, and what differs within it is likely the point."""
+_DIRECTED = {stem(word) for word in english.DIRECTED}
 
 
 def difference(a: Reading, b: Reading) -> str | None:
@@ -15,6 +16,12 @@ def difference(a: Reading, b: Reading) -> str | None:
     if a.words == b.words:
         return None
     return next((name for name, differs in _CHECKS.items() if differs(a, b) or differs(b, a)), None)
+
+
+def clash(a: Reading, b: Reading) -> bool:
+    """A difference that no paraphrase explains: two numbers, two names, or the two ends changing places."""
+    mine, yours = set(quantities(a)), set(quantities(b))
+    return bool(mine - yours and yours - mine) or (_name(a, b) and _name(b, a)) or _reversed(a, b)
 
 
 def exchanged(a: Reading, b: Reading) -> tuple[list[str], list[str]] | None:
@@ -38,6 +45,10 @@ def says_more(a: Reading, b: Reading) -> bool:
     return moods[0] != moods[1] or abs(len(a.stems) - len(b.stems)) > 1
 
 
+def names_differ(a: Reading, b: Reading) -> bool:
+    return _name(a, b) or _name(b, a)
+
+
 def _own_words(a: Reading, b: Reading) -> list[str]:
     own = a.stems - b.stems
     return [word for word in dict.fromkeys(a.words) if stem(word) in own]
@@ -48,7 +59,14 @@ def _number(a: Reading, b: Reading) -> bool:
 
 
 def _name(a: Reading, b: Reading) -> bool:
-    return not {stem(name) for name in a.names} <= {stem(word) for word in b.words}
+    stems = {stem(word) for word in b.words}
+    return not all(stem(name) in stems or any(_one_name(name, word) for word in b.words) for name in a.names)
+
+
+def _one_name(a: str, b: str) -> bool:
+    """As in "Cuba" and "Cuban"."""
+    short, long = sorted((a, b), key=len)
+    return len(short) > 3 and long.removeprefix(short) in ("n", "an", "i", "ian", "ese", "ic")
 
 
 def _negation(a: Reading, b: Reading) -> bool:
@@ -96,7 +114,11 @@ def _reversed(a: Reading, b: Reading) -> bool:
     if overlap(a, b) < _CLOSE:
         return False
     mine, yours = _order(a, b), _order(b, a)
-    for pivot in set(mine) & set(yours):
+    pivots = set(mine) & set(yours)
+    # A paraphrase moves its words about too, but then it changes the small words between them.
+    if _small_words(a) != _small_words(b) or len(a.stems ^ b.stems) > 1:
+        pivots &= _DIRECTED
+    for pivot in pivots:
         i, j = mine.index(pivot), yours.index(pivot)
         before, after = (set(side) - english.RELATIONS for side in (yours[:j], yours[j + 1 :]))
         if _passive(a, pivot) != _passive(b, pivot):
@@ -104,6 +126,10 @@ def _reversed(a: Reading, b: Reading) -> bool:
         if after.intersection(mine[:i]) and before.intersection(mine[i + 1 :]):
             return True
     return False
+
+
+def _small_words(reading: Reading) -> frozenset[str]:
+    return english.FUNCTION_WORDS.intersection(reading.words) - english.AUXILIARIES - {"a", "an", "the", "by"}
 
 
 def _order(a: Reading, b: Reading) -> list[str]:

@@ -5,7 +5,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-NEGATIONS = _words("not no never none nobody nothing neither nowhere without hardly scarcely non")
+NEGATIONS = _words("not no never none nobody nothing neither nowhere without hardly barely scarcely non")
 
 POINTERS = _words("it this that these those they them he she him her his their its such")
 """As the subject of a claim, each stands for something said elsewhere."""
@@ -44,6 +44,12 @@ MOODS = {
 RELATIONS = _words("than to from because if over for of into")
 """Function words whose two sides cannot change places."""
 
+DIRECTED = _words("""
+    cause lead result produce create drive trigger follow precede depend prevent reduce increase
+    because than beat exceed replace owe
+""")
+"""However the rest is worded, what stands before one of these cannot change places with what follows it."""
+
 COUNTING = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty
@@ -74,48 +80,87 @@ REPORTING = _words("""
     saying claiming arguing suggesting
 """)
 
-_OPPOSED = """
-    increase rise rose risen raise grow grew grown boost expand more higher greater up high most
-        / decrease fall fell fallen lower reduce cut shrink drop decline less fewer down low least few
-    good better best benefit beneficial help improve positive protect
-        / bad worse worst harm harmful hurt damage worsen negative detrimental
+
+def _sides(table: str) -> list[tuple[frozenset[str], frozenset[str]]]:
+    lines = table.replace("\n        /", " /").strip().splitlines()
+    return [(_words(one), _words(other)) for one, other in (line.split("/") for line in lines)]
+
+
+CONTRARIES = _sides("""
+    increase rise rose risen raise grow grew grown boost expand more higher greater up high most many
+        / decrease fall fell fallen lower reduce cut shrink drop decline less fewer down low least few little
+    good better best benefit beneficial help helpful improve positive protect well
+        / bad worse worst harm harmful hurt damage worsen negative detrimental terrible poorly badly
     allow permit legalise legalize / ban forbid prohibit outlaw
     cause encourage promote enable / prevent discourage stop hinder
     support accept approve favour favor / oppose reject against refuse
     keep retain / abolish scrap remove
-    all every always everyone / some sometimes few rarely seldom
-    safe safer / dangerous risky
-    cheap cheaper affordable / expensive costly dearer
+    always usually often frequently / rarely seldom
+    common / rare
+    safe safer harmless / dangerous risky
+    cheap cheaper affordable / expensive dearer
     strong stronger strengthen / weak weaker weaken
-    big bigger large larger / small smaller
+    big bigger large larger huge major / small smaller tiny minor
     long longer / short shorter
-    fast faster quick / slow slower
-    easy easier / hard harder difficult
+    fast faster quick quickly / slow slower slowly
+    easy easier simple / hard harder difficult complicated
     rich richer / poor poorer
     win won gain succeed success / lose lost loss fail failure
+    save / waste
+    build create / destroy
+    similar same / different
+    objective / subjective
+    exciting interesting / boring
+    love like enjoy / hate
     open / close shut
-    start begin / end finish
     before earlier early / after later late
-    last previous / next
     above over / below under
-    true right / false wrong
+    true right correct / false wrong
+    include / exclude
+    present / absent
+    clean cleaner / dirty dirtier
+    majority / minority
+    guilty / innocent
+    compulsory mandatory / optional voluntary
+""")
+"""Said of one thing, a word from each side cannot both hold."""
+
+OPPOSITES = CONTRARIES + _sides("""
+    all every always everyone / some sometimes few rarely seldom
+    start begin / end finish
+    last previous / next
     public / private
     import / export
     arrive come / depart
     buy / sell
-    include / exclude
     join remain stay / leave
-    majority maximum / minority minimum
+    maximum / minimum
     men man male boys / women woman female girls
     young younger / old older
     north / south
     east / west
-    guilty / innocent
-    compulsory mandatory / optional voluntary
-"""
-OPPOSITES = [
-    (_words(one), _words(other))
-    for one, other in (line.split("/") for line in _OPPOSED.replace("\n        /", " /").strip().splitlines())
-]
+""")
+"""These too keep two claims from being the same, though both may hold."""
 
 NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "anti")
+
+QUANTIFIERS = _words("most many few majority minority")
+HEDGES = _words("some sometimes may might maybe perhaps possibly either whether")
+CONDITIONS = _words("if unless when whether who whose what")
+EMPHASIS = _words("always ever all every everyone necessarily truly longer anymore now already much")
+VAGUE_AMOUNTS = _words(
+    "about around nearly almost roughly approximately over under least most than up within"
+)
+MULTIPLES = _words("hundred thousand million billion trillion")
+MODALS = _words("can could may might")
+SPEAKERS = _words("i me my you your")
+"""These name someone else in each mouth."""
+PLURALS = _words("people children men women staff")
+
+TENSES = {
+    "condition": MOODS["condition"],
+    "duty": _words("should must ought"),
+    "future": _words("will would"),
+    "past": _words("was were"),
+}
+"""Two claims that differ in these speak of different occasions."""

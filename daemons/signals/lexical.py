@@ -24,9 +24,16 @@ _SPELT_OUT = (
     (r"'(?:s|ve|ll|d|m)\b", ""),
     (r"%|\bper cent\b", " percent"),
     (r"\bno[ -]one\b", "nobody"),
+    (r"\bUnited States(?: of America)?|\bUSA\b|\bU\.S\.(?:A\.)?", "US"),
+    (r"\bUnited Kingdom|\bU\.K\.", "UK"),
+    (r"\bEuropean Union", "EU"),
     (r"\bnot only\b", ""),
+    (r"^(?:no|yes), ", ""),
+    (r"\b(?:(?:have|has)(?: got)?|got) to\b", "must"),
 )
 _SPELLINGS = [(re.compile(pattern, re.IGNORECASE), spelling) for pattern, spelling in _SPELT_OUT]
+# "It is or is not so" is how a transcript often puts a question.
+_EITHER = re.compile(rf"(?:\bor|/) ?(?:(?:{'|'.join(sorted(english.AUXILIARIES))}) )?not\b", re.IGNORECASE)
 _GAP = re.compile(r"\bx{3,}\b|\[(?:\.\.\.|inaudible|deleted|removed)\]", re.IGNORECASE)
 _REPORT = re.compile(
     rf"^(?:(?P<who>(?:[\w'.-]+,? ){{1,6}}?)(?P<verb>{'|'.join(sorted(english.REPORTING))}|tells? us|told us)"
@@ -108,14 +115,14 @@ def quantities(reading: Reading) -> list[str]:
     """Numbers with their units, and dates, in one spelling and no order."""
     found = [word for word in reading.words if word in english.AMOUNTS_AND_DATES or word in "$£€<>"]
     for before, word in pairwise(("", *reading.words)):
-        if _is_number(word) and not (word == "one" and before in ("the", "any", "this", "that", "which")):
+        if is_number(word) and not (word == "one" and before in ("the", "any", "this", "that", "which")):
             found.append(re.sub(r",(?=\d{3})", "", english.NUMERALS.get(word, word)))
-        elif (_is_number(before) or before in ("a", "per")) and word.removesuffix("s") in english.UNITS:
+        elif (is_number(before) or before in ("a", "per")) and word.removesuffix("s") in english.UNITS:
             found.append(word.removesuffix("s"))
     return sorted(found)
 
 
-def _is_number(word: str) -> bool:
+def is_number(word: str) -> bool:
     return word in english.NUMERALS or any(character.isdigit() for character in word)
 
 
@@ -124,7 +131,7 @@ def _plain(text: str) -> str:
 
 
 def _names(text: str) -> tuple[str, ...]:
-    if not any(word.islower() for word in text.split()):
+    if not any(word.islower() and word not in english.FUNCTION_WORDS for word in text.split()):
         return ()  # In a headline, capitals mark nothing.
     names = []
     for sentence in re.split(r"[.!?:;] ", text):
@@ -136,7 +143,7 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 def _asks(text: str, words: tuple[str, ...]) -> bool:
-    if text.rstrip("\"'”)!. ").endswith("?"):
+    if text.rstrip("\"'”)!. ").endswith("?") or _EITHER.search(text):
         return True
     if len(words) < 2:
         return False

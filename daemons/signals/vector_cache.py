@@ -1,6 +1,5 @@
 """Vectors on disk, by model and text, shared by every home and process."""
 
-import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,9 +10,7 @@ from filelock import FileLock
 
 from daemons.errors import Blocked
 from daemons.model.codec import digest
-from daemons.settings.judged import Embedding
 
-TOKENIZER = "tokenizer.json"
 _WANTED = "FROM vectors WHERE hash IN (SELECT value FROM json_each(?))"
 
 
@@ -23,24 +20,6 @@ def text_hash(text: str) -> str:
 
 def embedding_id(model_key: str, text_hash: str) -> str:
     return f"embedding:{digest(model_key)[:12]}:{text_hash}"
-
-
-def model_key(settings: Embedding) -> str:
-    """Names the weights, so that vectors of two models never meet. A folder is known by what it holds."""
-    if settings.folder is None:
-        return f"{settings.model}@{settings.revision}/{settings.file}"
-    folder = settings.folder.expanduser()
-    try:
-        content = digest(_file_hash(folder / settings.file) + _file_hash(folder / TOKENIZER))
-    except OSError:
-        # Loading the model is what reports this. No vector is ever stored under this key.
-        content = "unreadable"
-    return f"folder@{content[:40]}/{settings.file}"
-
-
-def _file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class VectorCache:
@@ -77,5 +56,5 @@ class VectorCache:
                 yield database
         except (OSError, sqlite3.Error) as error:
             raise Blocked(
-                f"the cache of embeddings at {self._path} cannot be used: {error}. It is safe to delete"
+                f"the cache at {self._path} cannot be used: {error}. It is safe to delete"
             ) from error

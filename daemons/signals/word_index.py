@@ -35,12 +35,17 @@ class WordIndex:
         single = sum(len(places) == 1 for places in lists)
         shared = Counter(chain.from_iterable(places[:_FEW] for places in lists[: single + _KEYS]))
         best = nsmallest(_NEIGHBOURS, shared, key=lambda place: (-shared[place], place))
-        return list(dict.fromkeys(self._having.get(reading.words, []) + best))
+        return list(
+            dict.fromkeys(
+                self._having.get(reading.words, []) + self._having.get(reading.stems, [])[:_NEIGHBOURS] + best
+            )
+        )
 
 
 def _keys(reading: Reading) -> Iterator[Hashable]:
-    """The whole text, its stems, and neighbouring pairs of them, which stay rare when no word is."""
+    """The whole text, its stems together and apart, and pairs of neighbours, which are rarer."""
     stems = list(dict.fromkeys(s for s in map(stem, reading.words) if s in reading.stems))
     yield reading.words
+    yield reading.stems
     yield from stems
     yield from map(" ".join, pairwise(stems))

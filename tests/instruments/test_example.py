@@ -21,6 +21,7 @@ FAULTS = [
     ("sorry-frontier", ["takings"]),
     ("supports-and-attacks", ["close", "parking"]),
     ("undefended-premise", ["buses"]),
+    ("unnoticed-contradiction", ["signed", "unsigned"]),
     ("unsupported-value", ["quiet"]),
     ("withdrawn-source", ["air"]),
 ]

@@ -20,7 +20,7 @@ def descent(a=POINT, b=AGAIN, reason="A survey counted the walkers."):
 def test_one_point_in_two_arguments_is_proposed_once_on_two_mechanisms():
     (seen,) = observed(DAEMON, "same-claim", siblings())
     assert seen.change == (AddEdge(edge("a", "SAME_AS", "b")),)
-    assert [signal.mechanism for signal in seen.signals] == ["embedding", "lexical"]
+    assert [signal.mechanism for signal in seen.signals] == ["embedding", "lexical", "nli"]
     assert "Both support “Claim top.”" in seen.evidence[0]
 
 

@@ -13,7 +13,8 @@ from daemons.settings.judged import Embedding
 from daemons.signals.bundle import Signals
 from daemons.signals.embedding import Embedder
 from daemons.signals.encoder import Encoder
-from daemons.signals.vector_cache import VectorCache, model_key, text_hash
+from daemons.signals.model_files import model_key
+from daemons.signals.vector_cache import VectorCache, text_hash
 
 TEXTS = [f"Shop {n} has closed." for n in range(260)]
 

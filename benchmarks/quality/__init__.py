@@ -1,0 +1,1 @@
+"""How often the judged rules are right, on data that other people labelled."""

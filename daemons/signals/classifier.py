@@ -1,0 +1,55 @@
+"""The NLI model itself: an ONNX file as it is, or DeBERTa's published weights, converted once."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from scipy.special import softmax
+
+from daemons.model.codec import digest
+from daemons.settings.judged import Nli
+from daemons.signals.model_files import TOKENIZER, Network, loading, model_file, model_key, sound
+from daemons.signals.remembered import Vectors
+
+MAX_TOKENS = 256
+_CONFIG = "config.json"
+_BATCH = 8
+_CONVERSION = 1
+"""Raised whenever `deberta.convert` writes another graph."""
+
+
+class Classifier:
+    def __init__(self, settings: Nli, cache: Path) -> None:
+        remedy = f"{settings.file}, {_CONFIG} and {TOKENIZER}, and `enabled = false` there does without it"
+        with loading("nli", settings, remedy):
+            config = json.loads(model_file(settings, _CONFIG).read_bytes())
+            labels = {label.lower(): int(column) for column, label in config["id2label"].items()}
+            if not labels.keys() >= {"entailment", "contradiction"}:
+                raise ValueError(f"its labels are {', '.join(labels)}, not entailment and contradiction")
+            self._columns = [labels["entailment"], labels["contradiction"]]
+            graph = _graph(settings, config, cache)
+            self._network = Network(graph, model_file(settings, TOKENIZER), MAX_TOKENS)
+            self.classify([("A model of the wrong kind", "fails here.")])
+
+    def classify(self, pairs: Sequence[tuple[str, str]]) -> Vectors:
+        """For each premise and hypothesis, the probabilities of entailment and of contradiction."""
+        texts = [(sound(premise), sound(hypothesis)) for premise, hypothesis in pairs]
+        logits = [self._network.run(texts[i : i + _BATCH])[0] for i in range(0, len(texts), _BATCH)]
+        return np.asarray(softmax(np.concatenate(logits), axis=1)[:, self._columns], dtype="<f4", order="C")
+
+
+def _graph(settings: Nli, config: dict[str, Any], cache: Path) -> Path:
+    if settings.file.endswith(".onnx"):
+        return model_file(settings, settings.file)
+    name = digest(f"{_CONVERSION} {model_key(settings)}")[:24]
+    (graph := cache / "models" / f"{name}.onnx").parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(graph.with_suffix(".lock")):
+        if not graph.exists():
+            from daemons.signals.deberta import convert
+
+            convert(model_file(settings, settings.file), config, partial := graph.with_suffix(".partial"))
+            partial.replace(graph)
+    return graph
