@@ -101,6 +101,8 @@ class _Choice:
             text = f"and {counted(hidden, 'more premise')}" if shown else counted(hidden, "premise")
             self._tie(Box("more", text), junction)
         target = self._target(aim.end, follow)
+        if target == junction:
+            target = diagram.add(Box("more", "this same argument"))
         diagram.lines.append(Line(junction, target, tone, mark, self._is_cut(aim), head=True))
         return junction
 
