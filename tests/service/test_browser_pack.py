@@ -69,6 +69,8 @@ def test_every_query_of_the_pack_runs_and_what_it_hands_over_works(world, tmp_pa
 
     world.decide("snooze", second, until="2999-01-01")
     (row,) = world.cypher(queries["queue"])
+    props = world.queue()[0].props
+    assert row["about"].split() == " • ".join([props["summary"], *props["texts"]]).split()
     link = finding_link(world.space.database.address, first)
     assert parse_qs(urlsplit(link).query)["arg"] == [row["draw"]]
     assert world.cypher(row["draw"])[0]["arguments"]
@@ -86,7 +88,7 @@ def test_every_query_of_the_pack_runs_and_what_it_hands_over_works(world, tmp_pa
     counted = {"daemon": "rogue", "what": "SIMILAR_TO", "machine": 1, "machine_then_accepted": 0}
     assert counted in found["machine-written"]
     world.cypher(found["my-decisions"][0]["undo"])
-    take_up_verdicts(world.space)
+    assert "Verdict by ada" in world.cli("run", "coherence").stderr
     assert world.status(first) == "open"
 
 

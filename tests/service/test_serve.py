@@ -51,6 +51,10 @@ def test_serve_runs_at_once_and_a_second_waits_until_the_first_stops(world, tmp_
     one, two = tmp_path / "one.log", tmp_path / "two.log"
     with served(world, one) as first:
         eventually(lambda: "staleness: done: 1 raised" in one.read_text())
+        world.cypher(
+            "MATCH (f:Finding) CREATE (:DaemonVerdict {finding: f.id, decision: 'accept', by: 'Ada'})"
+        )
+        eventually(lambda: "Verdict by Ada: Confirmed" in one.read_text())
         with served(world, two) as second:
             eventually(lambda: f"process {first.pid} " in two.read_text())
             assert "Waiting" in two.read_text()
