@@ -13,7 +13,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from daemons.errors import BadInput, DaemonsError, DatabaseDown, NotFound, Refused
 from daemons.service.workspace import Workspace
 from daemons.web import access, api, pages
-from daemons.web.guards import LARGEST_REQUEST, Guard
+from daemons.web.guards import HEADERS, LARGEST_REQUEST, Guard
 
 _STATUSES = {NotFound: 404, BadInput: 400, Refused: 409, DatabaseDown: 503, DaemonsError: 500}
 
@@ -32,11 +32,18 @@ def create_app(workspace: Workspace) -> FastAPI:
     app.middleware("http")(Guard(workspace.settings.web))
     for kind in (DaemonsError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
+    app.add_exception_handler(Exception, _apologise)
     app.include_router(access.router)
     app.include_router(api.router)
     app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"), "static")
     return app
+
+
+def _apologise(request: Request, _: Exception) -> Response:
+    """Runs outside the guard, so it sets the headers itself. The server goes on to log the error."""
+    message = "this is a bug in graph-daemons. The output of `daemons serve` has the details"
+    return _explain(request, HTTPException(500, message, HEADERS))
 
 
 def _explain(request: Request, error: Exception) -> Response:

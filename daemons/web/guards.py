@@ -9,7 +9,7 @@ from fastapi.responses import PlainTextResponse
 from daemons.settings.web import Web
 
 LARGEST_REQUEST = 1_000_000
-_HEADERS = {
+HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'; object-src 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -26,7 +26,7 @@ class Guard:
 
     async def __call__(self, request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
         response = self._refusal(request) or await proceed(request)
-        response.headers.update(_HEADERS)
+        response.headers.update(HEADERS)
         response.headers["Cache-Control"] = (
             "no-cache" if request.url.path.startswith("/static/") else "no-store"
         )

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from daemons.web.pages.wording import acted_on
 from tests.chromium import chromium, new_page
 from tests.graphs import Sketch
 
@@ -19,7 +20,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, site):
-    """Signed in. Whatever the test does, no page may call another host, break its policy or fail in a script."""
+    """Signed in. No page may call another host, break its policy or fail in a script."""
     complaints = []
     page = new_page(browser, complaints)
     page.on("pageerror", lambda error: complaints.append(str(error)))
@@ -119,3 +120,21 @@ def test_markup_stays_text_and_every_page_fits_a_phone(world, site, page):
     for path in (f"/?search={MARKUP}", f"/log?subject={MARKUP}"):
         page.goto(site.url + path)
         assert page.get_by_role("searchbox").input_value() == MARKUP
+
+
+def test_a_move_names_its_links_by_the_claims_texts():
+    links = ["a1:SUPPORTS:x:1", "a2:SUPPORTS:x:1", "a3:ATTACKS:x:1", "x:1:PREMISE_OF:a4", "a5:UNDERCUTS:a1"]
+    assert acted_on([("link", link) for link in links], {"1": "Other.", "x:1": "Rain."}) == [
+        ("Support for", "Rain.", 2),
+        ("Attack on", "Rain.", 1),
+        ("Premise", "Rain.", 1),
+        ("Link a5:UNDERCUTS:a1", "", 1),
+    ]
+
+
+def test_a_bug_gives_a_page_with_the_policy_and_without_its_details(site, monkeypatch):
+    monkeypatch.setattr("daemons.web.content.digest", lambda space: {}["private"])
+    answer = site.client.get("/digest")
+    assert (answer.status_code, "Go to the queue" in answer.text) == (500, True)
+    assert "private" not in answer.text
+    assert "default-src 'self'" in answer.headers["Content-Security-Policy"]

@@ -87,17 +87,21 @@ class _Choice:
             return self.placed[aim.start]
         self.drawn.append(bundle)
         tone, mark = TONES[aim.type], self._mark(aim)
+        others = [premise for premise in bundle.premises if premise not in self.placed]
+        shown = [premise for premise in bundle.premises if premise not in others[room:]]
+        hidden = bundle.size - len(shown)
         words = f"together {tone}" if bundle.size > 1 else f"{tone}s"
+        if hidden and shown and self.subject.proposed.edges:
+            # Two claims abreast fill the row, so the count gets no box of its own.
+            words, hidden = f"with {counted(hidden, 'more premise')}, {tone}{'s' * (len(shown) == 1)}", 0
         words += f" ×{len(bundle.arguments)}" if len(bundle.arguments) > 1 else ""
         junction = diagram.add(Box("junction", words, mark=mark, tone=tone))
         self.placed.update(dict.fromkeys(bundle.arguments, junction))
-        others = [premise for premise in bundle.premises if premise not in self.placed]
-        shown = [premise for premise in bundle.premises if premise not in others[room:]]
         for premise in shown:
             link = Edge("PREMISE_OF", premise, aim.start)
             start = self._box(premise)
             diagram.lines.append(Line(start, junction, tone, self._mark(link), self._is_cut(link)))
-        if hidden := bundle.size - len(shown):
+        if hidden:
             text = f"and {counted(hidden, 'more premise')}" if shown else counted(hidden, "premise")
             self._tie(Box("more", text), junction)
         target = self._target(aim.end, follow)

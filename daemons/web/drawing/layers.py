@@ -94,7 +94,7 @@ def _depths(diagram: Diagram, below: dict[int, set[int]], trio: tuple[int, ...])
         ):
             row = min(depth[low] for low in below[box]) - 1
             depth[box] = row - (row % 2 != _is_junction(diagram, box))
-    return depth | {box: depth[trio[0]] for box in trio}
+    return depth | dict.fromkeys(trio, depth[trio[0]]) if trio else depth
 
 
 def _ordered(rows: list[list[int]], steps: list[tuple[int, int]], trio: tuple[int, ...]) -> list[list[int]]:

@@ -87,6 +87,7 @@ def _page(
         finding=finding,
         picture=space.database.read(lambda reader: finding_picture(reader, lookup.find(reader, id_))),
         texts=list(zip(finding["about"], marked, strict=True)),
+        claims=dict(zip(finding["about"], finding["texts"], strict=True)),
         differing=any(differs for text in marked for _, differs in text),
         snoozed=(finding["snoozed_until"] or "") > timestamp(space.clock()),
         filters=filters,

@@ -21,6 +21,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals |= {"navigation": NAVIGATION, "address": wording.address}
 _TEMPLATES.filters |= {
+    "acted_on": wording.acted_on,
     "counted": wording.counted,
     "heading": wording.heading,
     "local": local,
