@@ -1,12 +1,13 @@
 """How old each claim's evidence is, and how old it may be. Days are ordinals."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daemons.instruments.backing import greatest_reaching, loans
+from daemons.instruments.backing import greatest_reaching, loans, terminated
 from daemons.model.dates import last_day
 from daemons.model.graph import ArgumentGraph, Mask, Nodes
 from daemons.model.vocabulary import KINDS
@@ -40,6 +41,14 @@ class Ages:
     """The newest evidence or review of the claim, or of anything that supports it."""
     doubtful: Mask
     """A source is undated or a value cannot be read, so the claim may be fresher than it seems."""
+
+    def ageing(self, graph: ArgumentGraph) -> Mask:
+        """The premises and termini that can age."""
+        ageing: Mask = ((graph["PREMISE_OF"].out_degree > 0) | terminated(graph)) & np.isfinite(self.horizon)
+        return ageing
+
+    def fresh(self, today: date) -> Mask:
+        return (self.newest > ABSENT) & (today.toordinal() - self.newest <= self.horizon)
 
     @classmethod
     def of(cls, graph: ArgumentGraph, horizons: Horizons) -> "Ages":

@@ -34,7 +34,6 @@ def residues(graph: ArgumentGraph) -> dict[str, Mask]:
 def freshness(graph: ArgumentGraph, horizons: Horizons, today: date) -> dict[str, Mask]:
     """The premises and termini that can age, as `aged-evidence` sees them. Each is in one of these."""
     ages = Ages.of(graph, horizons)
-    ageing = ((graph["PREMISE_OF"].out_degree > 0) | terminated(graph)) & np.isfinite(ages.horizon)
-    fresh = (ages.newest > ABSENT) & (today.toordinal() - ages.newest <= ages.horizon)
+    ageing, fresh = ages.ageing(graph), ages.fresh(today)
     aged = ~fresh & (ages.evidence > ABSENT) & ~ages.doubtful
     return {"fresh": ageing & fresh, "aged": ageing & aged, "unchecked": ageing & ~fresh & ~aged}

@@ -80,7 +80,7 @@ def _descent(scene: Scene, match: Match, inherited: tuple[str, ...]) -> Observat
     link, bare = graph.edge(pair.claim, "REUSES", pair.partner), graph.claims.ref(pair.claim)
     return Observation(
         about=(ids[pair.claim], ids[pair.partner]),
-        summary=f"Premise {ids[pair.claim]} has no support, but says what {ids[pair.partner]} says, which "
+        summary="The first claim is a premise with no support, but says what the second says, which "
         "has its grounds already. Accept to let it reuse them; both claims stay as they are.",
         evidence=inherited,
         witness=(

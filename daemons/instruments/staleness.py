@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from daemons.instruments.ages import ABSENT, UNREADABLE, Ages, days
-from daemons.instruments.backing import backing_facts, terminated
+from daemons.instruments.backing import backing_facts
 from daemons.instruments.spec import Daemon, Rule, Scene, Unchecked
 from daemons.instruments.wording import capped, counted, quoted, what_rests_on
 from daemons.model.finding import Move, Observation
@@ -36,8 +36,7 @@ def expired(scene: Scene) -> Iterator[Observation | Unchecked]:
 def aged_evidence(scene: Scene) -> Iterator[Observation | Unchecked]:
     graph = scene.graph
     ages = Ages.of(graph, scene.settings.staleness.horizon_days)
-    fresh = (ages.newest > ABSENT) & (scene.today.toordinal() - ages.newest <= ages.horizon)
-    due = ((graph["PREMISE_OF"].out_degree > 0) | terminated(graph)) & np.isfinite(ages.horizon) & ~fresh
+    due = ages.ageing(graph) & ~ages.fresh(scene.today)
     dated = ages.evidence > ABSENT
     for claim in np.flatnonzero(due & dated & ~ages.doubtful).tolist():
         yield _aged(scene, claim, ages)

@@ -120,7 +120,9 @@ class Audit:
         for row in self._rows("audit_statuses", implied=LOGGED_STATUS) if suspects else ():
             if repr(row) in seen:
                 id_, status, kind, seq = row
-                logged = f"event {seq} left it {LOGGED_STATUS[kind]}" if kind else "the log has no event about it"
+                logged = (
+                    f"event {seq} left it {LOGGED_STATUS[kind]}" if kind else "the log has no event about it"
+                )
                 yield Fault(f"Finding {id_}", f"its status was set by hand: {logged}", repr(status))
 
 

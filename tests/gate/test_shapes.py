@@ -141,7 +141,10 @@ def wrong_writes():
                 change = [SetProperty(VERDICT, key, before, "x")]
                 yield f"{tier} edits a verdict's {key}", describe_write(tier, who, change)
         for who, outcome in ((DAEMON, "refused"), (Machine("verdicts", "r"), "done")):
-            yield f"{tier} answers", describe_write(tier, who, [SetProperty(VERDICT, "outcome", None, outcome)])
+            yield (
+                f"{tier} answers",
+                describe_write(tier, who, [SetProperty(VERDICT, "outcome", None, outcome)]),
+            )
         if tier is not Tier.LOG:
             yield f"{tier} by the other", describe_write(tier, DAEMON if tier in PEOPLE else ADA, [])
             yield (
