@@ -45,7 +45,7 @@ def test_a_pair_is_judged_once_and_a_refusal_spares_the_other_direction(classifi
     for pairs in ([(BAKERY, SHOP), (BAKERY, OPEN)], [(SHOP, BAKERY), (OPEN, BAKERY)]):
         nli = Nli(classify, VectorCache(tmp_path, "m"), lambda *_: None)
         assert list(nli.both_ways(pairs, lambda found: found.contradiction < 0.9)) == pairs[:1]
-    assert sorted(asked) == [(OPEN, BAKERY), (BAKERY, SHOP), (SHOP, BAKERY)]
+    assert sorted(asked) == [(SHOP, BAKERY), (OPEN, BAKERY), (BAKERY, SHOP)]
 
 
 def test_a_folder_with_an_onnx_file_serves_and_its_labels_are_read_from_its_config(classifier, tmp_path):
