@@ -6,9 +6,10 @@ import numpy as np
 
 from daemons.instruments.backing import backing_facts, grounded, lenders
 from daemons.instruments.holding import Holding
+from daemons.instruments.kinds import value_claims
 from daemons.instruments.spec import Daemon, Rule, Scene, Unchecked
 from daemons.instruments.wording import capped, claim_named, counted, listed, speakers, what_rests_on
-from daemons.model.finding import Move, Observation
+from daemons.model.finding import Move, Observation, Signal
 from daemons.model.graph import ArgumentGraph, Mask
 from daemons.model.vocabulary import KINDS
 from daemons.model.witness import Degree, Fact, Linked, Valued
@@ -46,7 +47,14 @@ def unsupported_value(scene: Scene) -> Iterator[Observation | Unchecked]:
         summary = f"This {kind} claim is used as a premise, and has {NOTHING}."
         facts = [Valued(claims.ref(claim), "kind", kind)]
         yield _flag(scene, claim, summary, facts, moves=(*MOVES, Move("kind")))
-    if unknown := int((bare & ~claims.where("kind", *KINDS)).sum()):
+    # The proved findings are out by now, and stand if the model is not to be had.
+    unknown = int((bare & ~claims.where("kind", *KINDS)).sum())
+    for claim, kind, signals in value_claims(scene, np.flatnonzero(bare & ~claims.where("kind")).tolist()):
+        summary = f"This premise has no kind, but reads as a {kind} claim, and has {NOTHING}."
+        facts = [Valued(claims.ref(claim), "kind", None)]
+        yield _flag(scene, claim, summary, facts, moves=(*MOVES, Move("kind")), signals=signals)
+        unknown -= 1
+    if unknown:
         yield Unchecked(unknown, "unsupported premises with no kind")
 
 
@@ -120,6 +128,7 @@ def _flag(
     facts: Sequence[Fact],
     evidence: Sequence[str] = (),
     moves: tuple[Move, ...] = MOVES,
+    signals: tuple[Signal, ...] = (),
 ) -> Observation:
     graph = scene.graph
     return Observation(
@@ -127,6 +136,7 @@ def _flag(
         summary=summary,
         evidence=(*evidence, *what_rests_on(graph, claim)),
         witness=(*facts, *_bare_facts(graph, claim)),
+        signals=signals,
         moves=moves,
         weight=float(scene.load[claim]),
     )
@@ -147,6 +157,7 @@ DAEMON = Daemon(
     purpose="Finds premises that bear load with nothing behind them.",
     rules=(
         Rule("sorry-frontier", sorry_frontier),
+        # No `needs`: that would read the id of every stored embedding at each run, for a few cued claims.
         Rule("unsupported-value", unsupported_value),
         Rule("undefended-premise", undefended_premise),
     ),

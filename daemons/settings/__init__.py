@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from daemons.errors import BadInput
 from daemons.settings.base import Section
 from daemons.settings.importing import Importing
-from daemons.settings.judged import Coherence, Embedding, Nli, Reuse, Stance
+from daemons.settings.judged import Coherence, Completeness, Embedding, Nli, Reuse, Stance
 from daemons.settings.notify import Notify
 from daemons.settings.running import Brakes, Schedule
 from daemons.settings.structural import Staleness
@@ -26,6 +26,7 @@ class Settings(Section):
     staleness: Staleness = Staleness()
     embedding: Embedding = Embedding()
     nli: Nli = Nli()
+    completeness: Completeness = Completeness()
     coherence: Coherence = Coherence()
     reuse: Reuse = Reuse()
     stance: Stance = Stance()

@@ -54,6 +54,13 @@ class Reuse(Section):
     """For `existing-descent`, and for `same-claim` between two claims of one author."""
 
 
+class Completeness(Section):
+    """For `unsupported-value` on claims that have no kind."""
+
+    value_score: Share = 0.7
+    content_words: int = Field(3, ge=1)
+
+
 class Coherence(Section):
     cosine: Share = 0.76
     contradiction: Share = 0.9
