@@ -8,6 +8,7 @@ import typer
 from daemons.cli import (
     auditing,
     browser,
+    calibrate,
     db,
     deciding,
     digest,
@@ -32,6 +33,7 @@ app = typer.Typer(
 )
 for part in (running, serving, files, findings, deciding, browser, strength, tending, digest, auditing):
     app.add_typer(part.app)
+app.add_typer(calibrate.app)
 app.add_typer(log.app, name="log")
 app.add_typer(reviewer.app, name="reviewer")
 app.add_typer(db.app, name="db")

@@ -1,0 +1,95 @@
+"""`calibrate`: what this graph's decisions say about the thresholds."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from daemons.cli.common import OnlyRule, workspace
+from daemons.cli.output import AsJson, emit_json, line, paragraph
+from daemons.errors import BadInput
+
+if TYPE_CHECKING:
+    from daemons.instruments.spec import Daemon
+
+app = typer.Typer()
+
+
+@app.command()
+def calibrate(
+    daemon: Annotated[str | None, typer.Argument(metavar="[DAEMON]", help="All, if none is named.")] = None,
+    rule: OnlyRule = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show acceptance by rule and signal value, and the thresholds that would have avoided rejections."""
+    from daemons.instruments.registry import chosen
+    from daemons.review.calibration import calibration
+    from daemons.signals.model_files import model_key
+
+    with workspace() as space:
+        rules = _rules(chosen(space.daemons, None if daemon is None else [daemon]), rule)
+        models = {model_key(space.settings.embedding), model_key(space.settings.nli)}
+        reports = space.database.read(lambda reader: calibration(reader, rules, space.settings, models))
+        path = space.home / "daemons.toml"
+    if as_json:
+        emit_json({"rules": reports, "settings_file": path})
+        return
+    for report in reports:
+        _print_rule(report)
+    if not reports:
+        of = f" of {name}" if (name := rule or daemon) else ""
+        line(f"No finding{of} has been decided yet. `daemons review` goes through the queue.")
+    elif any(setting["options"] for report in reports for setting in report["settings"]):
+        line(f"Nothing was changed. To take up a threshold, put its lines in {path}")
+
+
+def _rules(daemons: Sequence["Daemon"], only: str | None) -> dict[str, str]:
+    rules = {rule.name: daemon.name for daemon in daemons for rule in daemon.rules if not rule.commits}
+    if only is None:
+        return rules
+    if (name := only.lower()) not in rules:
+        among = f"{daemons[0].name} has" if len(daemons) == 1 else "there is"
+        raise BadInput(f"{among} no rule {only!r} that raises findings; choose from {', '.join(rules) or 'none'}")
+    return {name: rules[name]}
+
+
+def _share(tally: dict[str, Any]) -> str:
+    return f"{tally['accepted']:,} of {tally['accepted'] + tally['rejected']:,} accepted ({tally['acceptance']:.0%})"
+
+
+def _print_rule(report: dict[str, Any]) -> None:
+    line(f"{report['rule']} ({report['daemon']}): {_share(report)}", "bold")
+    if report["few"]:
+        paragraph("These are few decisions, too few to trust a rate or a threshold drawn from them.", 2)
+    if count := report["other_model"]:
+        paragraph(f"Values from a model that is no longer in use are left out, for {count:,} of them.", 2)
+    elif not report["signals"]:
+        paragraph("These findings were proved, so no signal's threshold bears on them.", 2)
+    for signal in report["signals"]:
+        line(f"  {signal['signal']}")
+        for band in signal["bands"]:
+            span = f"{band['from']:.2f}" + (f" to {band['below']:.2f}" if band["below"] is not None else "")
+            line(f"    {span:<14}{_share(band)}")
+        for setting in report["settings"]:
+            if setting["signal"] == signal["signal"]:
+                _print_setting(setting)
+    line()
+
+
+def _print_setting(setting: dict[str, Any]) -> None:
+    now = ", ".join(f"{key} = {value}" for key, value in setting["current"].items())
+    below = setting["below_current"]
+    paragraph(f"Now [{setting['section']}] {now}" + (f", which already excludes {below:,}." if below else "."), 4)
+    if not setting["options"]:
+        why = "No threshold avoids a rejection at 1.00." if setting["rejected"] else "No rejection is left to avoid."
+        paragraph(why, 4)
+    for option in setting["options"]:
+        paragraph(
+            f"{option['threshold']} would have avoided {option['avoids']:,} of {setting['rejected']:,} rejected, "
+            f"and cost {option['costs']:,} of {setting['accepted']:,} accepted:",
+            4,
+        )
+        for text in option["toml"].splitlines():
+            line(f"      {text}")
+    if setting["options"] and setting["caveat"]:
+        paragraph(setting["caveat"], 4)

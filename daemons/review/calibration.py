@@ -1,0 +1,132 @@
+"""What people's decisions say about each rule's thresholds. It reads, and changes nothing."""
+
+import json
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import floor
+from typing import Any, NamedTuple
+
+from daemons.model.finding import Signal
+from daemons.review.governors import GOVERNORS, Governor, Values
+from daemons.settings import Settings
+from daemons.store.reader import Reader
+
+FEW = 20
+"""Below this many decisions, a threshold that fits them may well fit by chance."""
+_BANDS = 20
+View = dict[str, Any]
+
+
+class Decided(NamedTuple):
+    accepted: bool
+    values: Values
+    other_model: bool = False
+    """Some signal was measured by a model that is no longer in use, and is left out of `values`."""
+
+
+def calibration(reader: Reader, rules: Mapping[str, str], settings: Settings, models: set[str]) -> list[View]:
+    """A report for each rule that has decisions. `rules` gives each rule's daemon."""
+    by_rule: dict[str, dict[str, Decided]] = defaultdict(dict)
+    for row in reader.rows("counted_decisions", rules=list(rules)):
+        signals = [Signal(**signal) for signal in json.loads(row["signals"])]
+        values = {s.name: s.value for s in signals if s.model is None or s.model in models}
+        other_model = any(signal.name not in values for signal in signals)
+        # A finding counts once, by its latest decision.
+        by_rule[row["rule"]][row["finding"]] = Decided(row["counts_as"] == "accept", values, other_model)
+    return [
+        {"daemon": daemon, **rule_report(rule, list(by_rule[rule].values()), settings)}
+        for rule, daemon in rules.items()
+        if rule in by_rule
+    ]
+
+
+def rule_report(rule: str, decided: Sequence[Decided], settings: Settings) -> View:
+    names = sorted({name for one in decided for name in one.values})
+    governed = (_thresholds(governor, decided, settings) for governor in GOVERNORS if governor.rule == rule)
+    return {
+        "rule": rule,
+        **_tally(decided),
+        "few": len(decided) < FEW,
+        "other_model": sum(one.other_model for one in decided),
+        "signals": [{"signal": name, "bands": _bands(name, decided)} for name in names],
+        "settings": [view for view in governed if view],
+    }
+
+
+def _tally(decided: Sequence[Decided]) -> View:
+    accepted = sum(one.accepted for one in decided)
+    return {"accepted": accepted, "rejected": len(decided) - accepted, "acceptance": accepted / len(decided)}
+
+
+def _bands(name: str, decided: Iterable[Decided]) -> list[View]:
+    """Each holds its lower end. A value of exactly 1 has a band of its own: no threshold can reach it."""
+    bands = defaultdict(list)
+    for one in decided:
+        if name in one.values:
+            bands[_steps(one.values[name], _BANDS)].append(one)
+    return [
+        {"from": band / _BANDS, "below": None if band == _BANDS else (band + 1) / _BANDS, **_tally(within)}
+        for band, within in sorted(bands.items())
+    ]
+
+
+def _steps(value: float, per_unit: int) -> int:
+    # In binary, 0.57 * 100 falls just short of 57.
+    return floor(round(value * per_unit, 6))
+
+
+def _thresholds(governor: Governor, decided: Sequence[Decided], settings: Settings) -> View | None:
+    name = governor.signal
+    measured = [one for one in decided if name in one.values and governor.applies(settings, one.values)]
+    if not measured:
+        return None
+    current = {key: getattr(getattr(settings, governor.section), key) for key in governor.keys}
+    raised = [one for one in measured if one.values[name] >= min(current.values())]
+    accepted, rejected = (sorted(o.values[name] for o in raised if o.accepted is side) for side in (True, False))
+    options = [
+        {"threshold": threshold, "avoids": avoids, "costs": costs}
+        | {"toml": _toml(governor.section, current, threshold)}
+        for threshold, avoids, costs in _worth_showing(_options(accepted, rejected))
+    ]
+    return {
+        "signal": name,
+        "section": governor.section,
+        "current": current,
+        "accepted": len(accepted),
+        "rejected": len(rejected),
+        "below_current": len(measured) - len(raised),
+        "options": options,
+        "caveat": governor.caveat or None,
+    }
+
+
+class _Option(NamedTuple):
+    threshold: float
+    avoids: int
+    costs: int
+
+
+def _options(accepted: list[float], rejected: list[float]) -> list[_Option]:
+    """A threshold just above each rejected value: in two decimals, unless a third spares an acceptance."""
+    options = []
+    for value in dict.fromkeys(rejected):
+        above = [(_steps(value, per_unit) + 1) / per_unit for per_unit in (100, 1000)]
+        if allowed := [threshold for threshold in above if threshold <= 1]:
+            threshold = min(allowed, key=lambda least: bisect_left(accepted, least))
+            options.append(_Option(threshold, bisect_left(rejected, threshold), bisect_left(accepted, threshold)))
+    return options
+
+
+def _worth_showing(options: list[_Option]) -> list[_Option]:
+    """The most that is to be had for nothing, the best trade if it gains, and the one that avoids the most."""
+    if not options:
+        return []
+    best = max(options, key=lambda option: option.avoids - option.costs)
+    free = [option for option in options if not option.costs]
+    chosen = [*free[-1:], *([best] if best.avoids > best.costs else []), options[-1]]
+    return sorted({option.avoids: option for option in reversed(chosen)}.values())
+
+
+def _toml(section: str, current: Mapping[str, float], threshold: float) -> str:
+    return "\n".join([f"[{section}]", *(f"{key} = {threshold}" for key, now in current.items() if now < threshold)])
