@@ -7,7 +7,7 @@ from typing import NamedTuple
 from daemons.instruments.likeness import Likeness, Pair, alike, embedding_signal, words_signal
 from daemons.instruments.spec import Scene
 from daemons.model.finding import Signal
-from daemons.signals.contrast import clash, difference
+from daemons.signals.contrast import clash, narrows
 from daemons.signals.lexical import overlap
 from daemons.signals.nli import Nli, Texts
 
@@ -83,4 +83,4 @@ def _says_the_same(scene: Scene, texts: Texts, likeness: Likeness, there: float,
         return True
     # One way only, a text may merely be the narrower of two. Then the words must raise no doubt.
     least = settings.entailment if likeness.cosine >= settings.close_cosine else settings.one_way_entailment
-    return max(there, back) >= least and not difference(*map(scene.signals.lexical.read, texts))
+    return max(there, back) >= least and not narrows(*map(scene.signals.lexical.read, texts))

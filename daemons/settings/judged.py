@@ -44,11 +44,11 @@ class Nli(Model):
 class Reuse(Section):
     same_cosine: Share = 0.76
     same_words: Share = 0.4
-    nli_cosine: Share = 0.66
-    nli_words: Share = 0.2
+    nli_cosine: Share = 0.62
+    nli_words: Share = 0.1
     """These take the place of the first two while `nli` is on."""
     entailment: Share = 0.5
-    one_way_entailment: Share = 0.95
+    one_way_entailment: Share = 0.92
     close_cosine: Share = 0.85
     close_words: Share = 0.6
     """For `existing-descent`, and for `same-claim` between two claims of one author."""

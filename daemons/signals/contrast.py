@@ -12,7 +12,7 @@ _DIRECTED = {stem(word) for word in english.DIRECTED}
 
 
 def difference(a: Reading, b: Reading) -> str | None:
-    """What the two differ in: "number", "name", "negation" or "direction"."""
+    """What the two differ in: "number", "name", "negation", "direction" or "reservation"."""
     if a.words == b.words:
         return None
     return next((name for name, differs in _CHECKS.items() if differs(a, b) or differs(b, a)), None)
@@ -22,6 +22,14 @@ def clash(a: Reading, b: Reading) -> bool:
     """A difference that no paraphrase explains: two numbers, two names, or the two ends changing places."""
     mine, yours = set(quantities(a)), set(quantities(b))
     return bool(mine - yours and yours - mine) or (_name(a, b) and _name(b, a)) or _reversed(a, b)
+
+
+def narrows(a: Reading, b: Reading) -> bool:
+    """One adds a name, a number or a reservation, or in like words a negation or an opposite."""
+    differs = difference(a, b)
+    return (
+        _reserved(a, b) or differs in ("number", "name") or (differs is not None and overlap(a, b) >= _CLOSE)
+    )
 
 
 def exchanged(a: Reading, b: Reading) -> tuple[list[str], list[str]] | None:
@@ -52,6 +60,10 @@ def names_differ(a: Reading, b: Reading) -> bool:
 def _own_words(a: Reading, b: Reading) -> list[str]:
     own = a.stems - b.stems
     return [word for word in dict.fromkeys(a.words) if stem(word) in own]
+
+
+def _reserved(a: Reading, b: Reading) -> bool:
+    return bool(english.RESERVATIONS & (set(a.words) ^ set(b.words)))
 
 
 def _number(a: Reading, b: Reading) -> bool:
@@ -150,4 +162,5 @@ _CHECKS: dict[str, Callable[[Reading, Reading], bool]] = {
     "name": _name,
     "negation": _negation,
     "direction": lambda a, b: _opposite(a, b) or _reversed(a, b),
+    "reservation": lambda a, b: _reserved(a, b) and overlap(a, b) >= _CLOSE,
 }

@@ -144,6 +144,7 @@ OPPOSITES = CONTRARIES + _sides("""
 
 NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "anti")
 
+RESERVATIONS = _words("only beyond but few unless except though although")
 QUANTIFIERS = _words("most many few majority minority")
 HEDGES = _words("some sometimes may might maybe perhaps possibly either whether")
 CONDITIONS = _words("if unless when whether who whose what")

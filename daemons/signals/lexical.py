@@ -27,7 +27,7 @@ _SPELT_OUT = (
     (r"\bUnited States(?: of America)?|\bUSA\b|\bU\.S\.(?:A\.)?", "US"),
     (r"\bUnited Kingdom|\bU\.K\.", "UK"),
     (r"\bEuropean Union", "EU"),
-    (r"\bnot only\b", ""),
+    (r"\bnot only\b", "beyond"),
     (r"^(?:no|yes), ", ""),
     (r"\b(?:(?:have|has)(?: got)?|got) to\b", "must"),
 )

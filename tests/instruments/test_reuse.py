@@ -52,13 +52,18 @@ def test_like_claims_in_the_wrong_places_are_not_the_same(graph):
         (POINT, "Most shoppers do not arrive on foot."),
         (POINT, "Do most shoppers arrive on foot?"),
         ("That is true.", "That is true."),
+        ("The bypass plan looks good on paper.", "The bypass plan only looks good on paper."),
+        ("Litter is the council's job.", "Litter is not only the council's job."),
+        ("Poverty causes crime in cities.", "Crime causes poverty in cities."),
+        ("The bypass opened in 2019.", "The bypass opened in 2021."),
         ("The road works will take 3 weeks.", "The road works will take 3 months."),
         ("The town clinic has a shortage of nurses.", "The town clinic has a shortage of bandages."),
         ("France pays for the new rail tunnel.", "Germany pays for the new rail tunnel."),
     ],
 )
-def test_near_twins_match_nothing(rule, shape, texts):
-    assert observed(DAEMON, rule, shape(*texts)) == []
+@pytest.mark.parametrize("nli", [True, False])
+def test_near_twins_match_nothing(rule, shape, texts, nli):
+    assert observed(DAEMON, rule, shape(*texts), nli={"enabled": nli}) == []
 
 
 def test_one_authors_further_point_is_not_a_repeat():
