@@ -10,7 +10,7 @@ from benchmarks.quality.measures import Trial
 from daemons.cli.output import progress_bars
 from daemons.settings import Settings
 
-SETS = ("perspectrum", "arct", "argkp", "cdcp")
+SETS = ("perspectrum", "arct", "argkp", "cdcp", "stance", "strawman")
 
 
 def main(

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from daemons.errors import BadInput
-from daemons.instruments import coherence, completeness, reuse, staleness, stance, upkeep
+from daemons.instruments import coherence, completeness, reuse, staleness, stance, strawman, upkeep
 from daemons.instruments.spec import Daemon, Rule
 from daemons.settings import Settings
 
 
 def installed() -> tuple[Daemon, ...]:
     # Those that need no model come first, so that their findings never wait for one.
-    return tuple(module.DAEMON for module in (staleness, completeness, coherence, reuse, stance, upkeep))
+    modules = staleness, completeness, coherence, reuse, stance, strawman, upkeep
+    return tuple(module.DAEMON for module in modules)
 
 
 def chosen(daemons: Sequence[Daemon], names: Iterable[str] | None) -> list[Daemon]:

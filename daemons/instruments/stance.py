@@ -13,7 +13,9 @@ from daemons.model.finding import Move, Observation, Signal
 from daemons.model.fragment import Edge
 from daemons.model.graph import ArgumentGraph, Nodes
 from daemons.model.witness import Fact, Linked, Unlinked, Valued
-from daemons.signals.lexical import report
+from daemons.signals.contrast import clash
+from daemons.signals.hearsay import agrees, framed, hearsay, transcribed
+from daemons.signals.nli import Texts
 
 _LINKS = {
     "AGREES_WITH": "{start} is recorded as agreeing with {end}.",
@@ -34,31 +36,57 @@ class Wording(NamedTuple):
 
 def agreement_across_opposition(scene: Scene) -> Iterator[Observation | Unchecked]:
     settings, opposition = scene.settings.stance, Opposition(scene)
-    worded = [(agreement, _wording(scene.graph, agreement)) for agreement in agreements(scene, opposition)]
+    worded = [(a, wording) for a in agreements(scene, opposition) if (wording := _wording(scene.graph, a))]
     for reported, least in (
         (True, Likeness(settings.reported_cosine, 0)),
         (False, Likeness(settings.echo_cosine, settings.echo_words)),
     ):
         chosen = [(a, wording) for a, wording in worded if (wording.reporter is not None) == reported]
         found = alike(scene, (wording.views for _, wording in chosen), least)
+        signals = {w: _signals(scene, w, found[w.views]) for _, w in chosen if w.views in found}
+        if reported:
+            signals |= _reworded(scene, [wording for _, wording in chosen if wording not in signals])
         for agreement, wording in chosen:
-            if wording.views in found:
-                yield _flag(scene, opposition, agreement, wording, found[wording.views])
+            if wording in signals:
+                yield _flag(scene, opposition, agreement, wording, signals[wording])
     yield from too_long(scene)
 
 
-def _wording(graph: ArgumentGraph, agreement: Agreement) -> Wording:
-    first, second = (graph.text[claim] for claim in agreement.claims)
-    one, other = report(first), report(second)
+def _wording(graph: ArgumentGraph, agreement: Agreement) -> Wording | None:
+    """`None` where a side makes plain that it holds the view itself."""
+    first, second = texts = [graph.text[claim] for claim in agreement.claims]
+    names = [graph.author_name(author) for author in agreement.authors]
+    one, other = (transcribed(texts[i], names[1 - i]) or hearsay(texts[i], names[i]) for i in (0, 1))
     if one and not other:
         return Wording((one.view, second), 0, one.cue)
     if other and not one:
         return Wording((first, other.view), 1, other.cue)
-    return Wording((first, second))
+    owned = not one and first != second and any(agrees(text) or framed(text) for text in texts)
+    return None if owned else Wording((first, second))
+
+
+def _reworded(scene: Scene, wordings: list[Wording]) -> dict[Wording, tuple[Signal, ...]]:
+    """Reports that the words alone cannot match to the view, but that `nli` can."""
+    settings, read = scene.settings.stance, scene.signals.lexical.read
+    if not (nli := scene.signals.nli):
+        return {}
+    views: list[Texts] = [w.views for w in wordings if not clash(*map(read, w.views))]
+    cosine = dict(zip(views, scene.signals.embedding.cosines(views), strict=True))
+    near = [both for both in views if cosine[both] >= settings.reported_cosine]
+    judged = nli.both_ways(near, lambda found: found.entailment >= settings.entailment)
+    found = {}
+    for wording in (wording for wording in wordings if wording.views in judged):
+        least = min(inference.entailment for inference in judged[wording.views])
+        detail = (
+            f"the model reads the reported view and the other claim as entailing each other ({least:.2f})"
+        )
+        entailed = Signal("nli", "entailment", least, detail, nli.key)
+        found[wording] = (*_signals(scene, wording, Likeness(cosine[wording.views], 0)), entailed)
+    return found
 
 
 def _flag(
-    scene: Scene, opposition: Opposition, agreement: Agreement, wording: Wording, likeness: Likeness
+    scene: Scene, opposition: Opposition, agreement: Agreement, wording: Wording, signals: tuple[Signal, ...]
 ) -> Observation:
     graph, (claims, authors, links) = scene.graph, agreement
     names, about = [graph.author_name(a) for a in authors], tuple(graph.claims.ids[c] for c in claims)
@@ -74,7 +102,7 @@ def _flag(
             opposition.record(*authors),
         ),
         witness=(*_standing(graph, agreement), *map(Unlinked, attributions)),
-        signals=_signals(scene, wording, likeness),
+        signals=signals,
         moves=_moves(graph, agreement, attributions),
         weight=float(scene.load[list(claims)].sum()),
     )
@@ -134,5 +162,9 @@ DAEMON = Daemon(
     name="stance",
     version="1",
     purpose="Finds agreements between opponents that may be one side quoting the other.",
-    rules=(Rule("agreement-across-opposition", agreement_across_opposition, needs=("embedding", "lexical")),),
+    rules=(
+        Rule(
+            "agreement-across-opposition", agreement_across_opposition, needs=("embedding", "lexical", "nli")
+        ),
+    ),
 )

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from daemons.errors import BadInput
 from daemons.settings.base import Section
 from daemons.settings.importing import Importing
-from daemons.settings.judged import Coherence, Completeness, Embedding, Nli, Reuse, Stance
+from daemons.settings.judged import Coherence, Completeness, Embedding, Nli, Reuse, Stance, Strawman, Upkeep
 from daemons.settings.notify import Notify
 from daemons.settings.running import Brakes, Schedule
 from daemons.settings.structural import Staleness
@@ -30,6 +30,8 @@ class Settings(Section):
     coherence: Coherence = Coherence()
     reuse: Reuse = Reuse()
     stance: Stance = Stance()
+    strawman: Strawman = Strawman()
+    upkeep: Upkeep = Upkeep()
 
     def schedule(self, daemon: str) -> Schedule:
         return self.daemons.get(daemon, Schedule())

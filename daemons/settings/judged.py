@@ -57,7 +57,7 @@ class Reuse(Section):
 class Completeness(Section):
     """For `unsupported-value` on claims that have no kind."""
 
-    value_score: Share = 0.7
+    value_score: Share = 0.4
     content_words: int = Field(3, ge=1)
 
 
@@ -67,8 +67,21 @@ class Coherence(Section):
     other_words: int = Field(2, ge=0)
 
 
+class Upkeep(Section):
+    similar_cosine: Share = 0.75
+    name_cosine: Share = 0.6
+
+
+class Strawman(Section):
+    cosine: Share = 0.76
+    other_words: int = Field(2, ge=0)
+    entailment: Share = 0.5
+    contradiction: Share = 0.9
+
+
 class Stance(Section):
     min_attacks: int = Field(2, ge=1)
     reported_cosine: Share = 0.7
+    entailment: Share = 0.5
     echo_cosine: Share = 0.9
     echo_words: Share = 0.8

@@ -165,3 +165,9 @@ TENSES = {
     "past": _words("was were"),
 }
 """Two claims that differ in these speak of different occasions."""
+
+EVIDENCE = _words("""
+    study studies research data evidence figures statistics survey surveys poll polls census results
+    measurements records analysis trials science
+""")
+"""Whoever reports what one of these says is leaning on it."""

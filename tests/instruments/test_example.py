@@ -5,7 +5,7 @@ import pytest
 
 import daemons
 from daemons.formats.files import read_file
-from daemons.instruments import coherence, completeness, reuse, staleness, stance
+from daemons.instruments import coherence, completeness, reuse, staleness, stance, strawman
 from daemons.settings import Settings
 from tests.graphs import observed
 
@@ -17,6 +17,7 @@ FAULTS = [
     ("expired", ["grant"]),
     ("inconsistent-author", ["no-yards", "yards"]),
     ("inconsistent-premises", ["diverted", "vanish"]),
+    ("misrepresentation", ["fewer-lorries", "no-lorries"]),
     ("same-claim", ["disabled-1", "disabled-2"]),
     ("sorry-frontier", ["takings"]),
     ("supports-and-attacks", ["close", "parking"]),
@@ -32,7 +33,7 @@ def test_each_rule_finds_its_one_fault_in_the_example_at_any_date(today):
     example = read_file(Path(daemons.__file__).with_name("example.json"), Settings())
     found = [
         (rule.name, sorted(seen.about))
-        for module in (staleness, completeness, coherence, reuse, stance)
+        for module in (staleness, completeness, coherence, reuse, stance, strawman)
         for rule in module.DAEMON.rules
         for seen in observed(module.DAEMON, rule.name, example, today)
     ]

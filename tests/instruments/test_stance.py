@@ -86,3 +86,18 @@ def test_each_move_makes_the_witness_false_and_ends_the_flag(move):
     move(graph)
     assert not all(fact.holds(ArgumentGraph.of(graph), TODAY) for fact in seen.witness)
     assert flags(graph) == []
+
+
+@pytest.mark.parametrize(
+    "frame", ["I agree that", "As the guild says,", "Surveys suggest that", "Ward thinks"]
+)
+def test_a_view_that_the_opponent_stands_behind_is_not_flagged(frame):
+    assert flags(opposed(f"{frame} tolls drive shoppers away.").support("b", "a")) == []
+
+
+def test_a_reworded_report_takes_the_nli_signal():
+    graph = opposed("The guild says that the toll is not affordable for shoppers.").support("b", "a")
+    graph.claim("a", "The toll is unaffordable for shoppers.")
+    assert flags(graph, nli={"enabled": False}) == []
+    (seen,) = flags(graph)
+    assert [signal.mechanism for signal in seen.signals] == ["embedding", "lexical", "nli"]
