@@ -1,33 +1,52 @@
 """`python -m benchmarks.speed --claims N [PART…]`. Fails on a wrong answer or a missed target."""
 
 import signal
+from collections.abc import Generator
+from contextlib import closing
 from typing import Annotated
 
 import typer
 
 from benchmarks.bench import Bench, Figure, own_workspace
 from benchmarks.generator import generate
-from benchmarks.parts import PARTS
+from benchmarks.parts import PARTS, WITHOUT_DATABASE
+from benchmarks.sample import Sample
+
+_NAMES = [*PARTS, *WITHOUT_DATABASE]
 
 
 def main(
-    parts: Annotated[list[str] | None, typer.Argument(help=f"Of {', '.join(PARTS)}. All by default.")] = None,
+    parts: Annotated[
+        list[str] | None, typer.Argument(help=f"Of {', '.join(_NAMES)}. All by default.")
+    ] = None,
     claims: Annotated[int, typer.Option(min=1000)] = 100_000,
     seed: int = 1,
     heap: str = "2g",
     page_cache: str = "512m",
 ) -> None:
     """Time the product beside plain Cypher, on a generated graph in a temporary Neo4j."""
-    if unknown := set(parts or ()) - PARTS.keys():
-        raise typer.BadParameter(f"there is no part {min(unknown)!r}; there are {', '.join(PARTS)}")
+    if unknown := set(parts or ()) - set(_NAMES):
+        raise typer.BadParameter(f"there is no part {min(unknown)!r}; there are {', '.join(_NAMES)}")
     sample, missed = generate(claims, seed), False
     print(f"{claims:,} claims: {len(sample.graph.nodes):,} nodes and {len(sample.graph.edges):,} edges")
-    with own_workspace(heap, page_cache) as workspace:
-        bench = Bench(workspace, sample)
-        for figure in (figure for name in parts or PARTS for figure in PARTS[name](bench)):
+    with closing(_figures(parts or _NAMES, sample, (claims, seed), (heap, page_cache))) as figures:
+        for figure in figures:
             print(_line(figure), flush=True)
             missed |= figure.missed
     raise typer.Exit(int(missed))
+
+
+def _figures(
+    names: list[str], sample: Sample, size_and_seed: tuple[int, int], memory: tuple[str, str]
+) -> Generator[Figure]:
+    if on_database := [PARTS[name] for name in names if name in PARTS]:
+        with own_workspace(*memory) as workspace:
+            bench = Bench(workspace, sample)
+            for part in on_database:
+                yield from part(bench)
+    for name in names:
+        if name in WITHOUT_DATABASE:
+            yield from WITHOUT_DATABASE[name](*size_and_seed)
 
 
 def _line(figure: Figure) -> str:

@@ -1,6 +1,6 @@
 """What a daemon is. It describes; the framework stamps, validates and writes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from daemons.model.change import Operation
 from daemons.model.finding import Observation
+from daemons.model.fragment import Edge, Props
 from daemons.model.graph import ArgumentGraph
 from daemons.model.load import load
 from daemons.settings import Settings
@@ -26,6 +27,8 @@ class Scene:
     signals: Signals
     stored_embeddings: frozenset[str] = frozenset()
     """The ids of the `Embedding` nodes in the graph."""
+    stored_links: Mapping[Edge, Props] = field(default_factory=dict)
+    """The edges of the types that the rules keep, with the properties that removing one must name."""
 
     @cached_property
     def load(self) -> NDArray[np.float64]:
@@ -61,6 +64,8 @@ class Rule:
     """Its findings neither wait for room in the backlog nor expire."""
     commits: bool = False
     """It yields only commits, so `check` has no use for it."""
+    keeps: tuple[str, ...] = ()
+    """The types of edge that it adds and removes, and so finds in `Scene.stored_links`."""
 
 
 @dataclass(frozen=True)

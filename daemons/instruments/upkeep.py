@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from daemons.instruments.aliases import aliases, same_author
+from daemons.instruments.machine_links import NAME
+from daemons.instruments.similar import similar_claims
 from daemons.instruments.spec import Commit, Daemon, Rule, Scene
 from daemons.model.change import AddNode
 from daemons.model.fragment import Ref
@@ -25,8 +28,14 @@ def _node(key: str, hash_: str, vector: bytes) -> AddNode:
 
 
 DAEMON = Daemon(
-    name="upkeep",
-    version="1",
-    purpose="Stores an embedding of each claim, so that it is computed once.",
-    rules=(Rule("embeddings", embeddings, needs=("embedding",), commits=True),),
+    name=NAME,
+    version="2",
+    purpose="Stores embeddings, links similar claims, and joins the spellings of an author's name.",
+    rules=(
+        # The quick ones come first, so that a long backfill does not hold them up.
+        Rule("aliases", aliases, commits=True, keeps=("ALIAS_OF",)),
+        Rule("same-author", same_author, needs=("embedding", "lexical")),
+        Rule("embeddings", embeddings, needs=("embedding",), commits=True),
+        Rule("similar-claims", similar_claims, ("embedding", "lexical"), commits=True, keeps=("SIMILAR_TO",)),
+    ),
 )

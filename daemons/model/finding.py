@@ -10,7 +10,7 @@ from daemons.model.change import Operation
 from daemons.model.codec import digest
 from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
-from daemons.model.vocabulary import CLAIM
+from daemons.model.vocabulary import AUTHOR, CLAIM
 from daemons.model.witness import Fact, Passed, Ring, Unlinked
 
 
@@ -99,6 +99,9 @@ def content_hash(seen: Observation, graph: ArgumentGraph) -> str:
     """A hash of the claims' texts and the witness, in no order."""
     index = graph.claims.index
     texts = [f"{c!a} {graph.text[index[c]] if c in index else None!a}" for c in set(seen.about)]
+    if {node.label for fact in seen.witness for node in fact.nodes()} == {AUTHOR}:
+        # The finding is about authors, and its claims are samples. A rejection must outlast another sample.
+        texts = []
     return digest("\n".join(sorted(texts) + sorted({_spelling(fact) for fact in seen.witness})))
 
 

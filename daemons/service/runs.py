@@ -18,7 +18,7 @@ from daemons.review.reconcile import Sighting, close_what_is_gone, open_what_is_
 from daemons.service import reports
 from daemons.service.origins import unfinished_imports
 from daemons.service.reports import Report
-from daemons.service.scenes import Snapshot, stored_embeddings, take_snapshot
+from daemons.service.scenes import Snapshot, stored_embeddings, stored_links, take_snapshot
 from daemons.service.worker import Crashed, Job, OutOfTime, Saved, Worker
 from daemons.service.workspace import Workspace
 
@@ -72,9 +72,8 @@ class Run:
             return "idle", "the graph has no claims"
         settings = self._workspace.settings.without(name, state.get("rules_off", ()))
         rules = active_rules(self._daemon, settings)
-        results, complete = self._scan(
-            Job(name, rules, settings, stored_embeddings(self._workspace, rules)), seen
-        )
+        stored = stored_embeddings(self._workspace, rules), stored_links(self._workspace, rules)
+        results, complete = self._scan(Job(name, rules, settings, *stored), seen)
         limit = f"its time limit of {settings.schedule(name).time_limit:g} s"
         if not complete and not self._saved:
             return "failed", f"it was stopped at {limit}"

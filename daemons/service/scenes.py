@@ -8,7 +8,7 @@ from daemons import places
 from daemons.errors import Blocked
 from daemons.instruments.spec import Rule, Scene
 from daemons.model.events import timestamp
-from daemons.model.fragment import Ref
+from daemons.model.fragment import Edge, Props, Ref
 from daemons.service.workspace import Workspace
 from daemons.signals.bundle import Signals
 from daemons.signals.model_files import model_key
@@ -27,7 +27,14 @@ class Snapshot:
 def take_snapshot(workspace: Workspace) -> Snapshot:
     now, settings = workspace.clock(), workspace.settings
     graph = workspace.database.read(read_graph)
-    return Snapshot(Scene(graph, now.date(), settings, Signals(settings, places.cache())), timestamp(now))
+    signals = Signals(settings, places.cache(), home=workspace.home)
+    return Snapshot(Scene(graph, now.date(), settings, signals), timestamp(now))
+
+
+def stored_links(workspace: Workspace, rules: Iterable[Rule]) -> dict[Edge, Props]:
+    if not (types := {type_ for rule in rules for type_ in rule.keeps}):
+        return {}
+    return workspace.database.read(lambda reader: reader.links(types))
 
 
 def stored_embeddings(workspace: Workspace, rules: Iterable[Rule]) -> frozenset[str]:

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple, Self
@@ -16,6 +16,7 @@ from typing import NamedTuple, Self
 from daemons.errors import DaemonsError
 from daemons.instruments.scan import Result, scan
 from daemons.instruments.spec import Commit, Rule, Scene
+from daemons.model.fragment import Edge, Props
 from daemons.settings import Settings
 
 _POLL_SECONDS = 0.1
@@ -28,6 +29,7 @@ class Job(NamedTuple):
     rules: Sequence[Rule]
     settings: Settings
     stored_embeddings: frozenset[str]
+    stored_links: Mapping[Edge, Props] = {}
 
 
 class Saved(NamedTuple):
@@ -127,6 +129,7 @@ def _serve(pipe: Connection) -> None:
                 scene = new_scene
                 scene.signals.progress = lambda *saved: pipe.send(Saved(*saved))
             scene.settings, scene.stored_embeddings = job.settings, job.stored_embeddings
+            scene.stored_links = job.stored_links
             for item in scan(job.daemon, job.rules, scene):
                 pipe.send(item)
             pipe.send(None)

@@ -11,6 +11,7 @@ from daemons.signals.embedding import Embedder
 from daemons.signals.encoder import Encoder
 from daemons.signals.lexical import Lexical
 from daemons.signals.model_files import model_key
+from daemons.signals.neighbours import Neighbours
 from daemons.signals.nli import Nli
 from daemons.signals.vector_cache import VectorCache
 
@@ -21,6 +22,8 @@ class Signals:
     cache: Path
     progress: Progress = unwatched
     """Called only once the work that it reports is saved, so a run cut short can tell that it got on."""
+    home: Path | None = None
+    """Holds what belongs to one graph. Without it, that goes in the cache too."""
 
     @cached_property
     def lexical(self) -> Lexical:
@@ -32,6 +35,11 @@ class Signals:
         encoder = Encoder(self.settings.embedding)
         cache = VectorCache(self.cache, model_key(self.settings.embedding))
         return Embedder(encoder.encode, cache, self.progress)
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        path = (self.home or self.cache) / "neighbours.npz"
+        return Neighbours(self.embedding.vectors, self.embedding.key, path, self.progress)
 
     @cached_property
     def nli(self) -> Nli | None:

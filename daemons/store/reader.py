@@ -1,5 +1,6 @@
 """Reads within one transaction, in the model's terms."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -115,6 +116,22 @@ class Reader:
                     row["props"]
                 )
         return whole
+
+    def links(self, types: Iterable[str]) -> dict[Edge, Props]:
+        """Every edge of these types. Parallel ones that differ get no properties: one may be a person's."""
+        found: dict[Edge, Props] = {}
+        for type_ in types:
+            start, end = ENDS[type_]
+            rows = self._transaction.run(query("read/all_edges", type=type_, start=start, end=end))
+            for row in filter(_has_ids, rows):
+                link = Edge(type_, Ref(start, row["start"]), Ref(end, row["end"]))
+                # A machine's edges repeat a few strings, which would otherwise be most of their size.
+                props = {
+                    sys.intern(key): sys.intern(value) if isinstance(value, str) else value
+                    for key, value in native(row["props"]).items()
+                }
+                found[link] = props if found.get(link, props) == props else {}
+        return found
 
     def feeds(self, premise: str, conclusion: str) -> bool:
         """Whether a chain of support leads from one claim to another.

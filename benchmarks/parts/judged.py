@@ -1,0 +1,129 @@
+"""The rules that use a model: how fast they embed, and how their time and memory grow. No database."""
+
+import multiprocessing
+import pickle
+import re
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from tokenizers import Padding, Tokenizer
+
+from benchmarks.bench import Figure, medians, timed
+from benchmarks.sample import TODAY
+from benchmarks.sentences import sentences, synthetic_vector, worded
+from daemons.instruments.registry import installed
+from daemons.instruments.scan import Result, scan
+from daemons.instruments.spec import Commit, Scene
+from daemons.model.graph import ArgumentGraph
+from daemons.progress import unwatched
+from daemons.settings import Settings
+from daemons.signals.bundle import Signals
+from daemons.signals.embedding import Embedder
+from daemons.signals.encoder import Encoder
+from daemons.signals.model_files import TOKENIZER, model_file, model_key
+from daemons.signals.vector_cache import VectorCache, text_hash
+
+_SETTINGS = Settings.model_validate({"nli": {"enabled": False}})
+_TEXTS = 2000
+_BATCH = 32
+_MOST_MEGABYTES = 1500
+
+
+class _Pass(NamedTuple):
+    seconds: dict[str, float]
+    made: dict[str, int]
+    """Findings or operations, by rule."""
+    megabytes: int
+
+
+def measure(claims: int, seed: int) -> Iterator[Figure]:
+    yield embedding_rate(seed)
+    yield from growth(claims, seed)
+
+
+def embedding_rate(seed: int) -> Figure:
+    settings = _SETTINGS.embedding
+    texts = sorted({text for text, _ in islice(sentences(seed), _TEXTS)}, key=lambda t: (len(t), t))
+    session = onnxruntime.InferenceSession(model_file(settings, settings.file))
+    tokenizer = Tokenizer.from_file(model_file(settings, TOKENIZER))
+    tokenizer.padding = Padding()
+    compiled = tokenizer.compile()
+    fields = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
+    feeds = [
+        {
+            i.name: np.array([getattr(e, fields[i.name]) for e in batch], np.int64)
+            for i in session.get_inputs()
+        }
+        for batch in (compiled.encode_batch(texts[i : i + _BATCH]) for i in range(0, len(texts), _BATCH))
+    ]
+    encoder = Encoder(settings)
+    with TemporaryDirectory(prefix="daemons-bench-") as folder:
+
+        def product() -> None:
+            empty = VectorCache(Path(mkdtemp(dir=folder)), model_key(settings))
+            Embedder(encoder.encode, empty, unwatched).vectors(texts)
+
+        def bare() -> None:
+            for feed in feeds:
+                session.run(None, feed)
+
+        seconds = medians({"product": product, "bare": bare}, warm_up=0, rounds=3)
+    work = f"embedding {len(texts):,} texts, at {seconds['bare'] / seconds['product']:.0%} of the bare rate"
+    return Figure(work, seconds["product"], seconds["bare"], target=1.25)
+
+
+def growth(claims: int, seed: int) -> Iterator[Figure]:
+    small, large = _pass(claims // 10, seed), _pass(claims, seed)
+    work = f"judged rules, against {claims // 10:,} claims (peak {large.megabytes:,} MB)"
+    yield Figure(work, sum(large.seconds.values()), sum(small.seconds.values()), target=15)
+    for rule, seconds in large.seconds.items():
+        yield Figure(f"  {rule} ({large.made[rule]:,} made)", seconds, small.seconds[rule])
+    if not large.made["similar-claims"]:
+        raise AssertionError("no claim was found similar to another")
+    if large.megabytes > _MOST_MEGABYTES:
+        raise AssertionError(f"the judged rules took {large.megabytes:,} MB, over {_MOST_MEGABYTES:,}")
+
+
+def _pass(claims: int, seed: int) -> _Pass:
+    fragment, debates = worded(claims, seed)
+    with TemporaryDirectory(prefix="daemons-bench-") as name:
+        folder = Path(name)
+        vectors = {text_hash(text): synthetic_vector(text, of).tobytes() for text, of in debates.items()}
+        VectorCache(folder, model_key(_SETTINGS.embedding)).put(vectors)
+        (folder / "graph").write_bytes(pickle.dumps(ArgumentGraph.of(fragment)))
+        # A fresh process, as in a real run, so that its peak memory is the rules' alone.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
+            return child.submit(_run_rules, folder).result()
+
+
+def _run_rules(folder: Path) -> _Pass:
+    graph = pickle.loads((folder / "graph").read_bytes())
+    scene = Scene(graph, TODAY, _SETTINGS, Signals(_SETTINGS, folder))
+    # Loading the model and the libraries takes the same time at any size, and would flatter the ratio.
+    scene.signals.neighbours.pairs(graph.text[:2], 1)
+    seconds, made = {}, {}
+    for rule in (rule for daemon in installed() for rule in daemon.rules if rule.needs):
+        items = scan("benchmark", [rule], scene)
+        seconds[rule.name], made[rule.name] = timed(partial(sum, map(_count, items)))
+    return _Pass(seconds, made, _peak_megabytes())
+
+
+def _count(item: Commit | Result) -> int:
+    if isinstance(item, Commit):
+        return len(item.change)
+    if item.blocked:
+        raise AssertionError(item.blocked)
+    return len(item.findings)
+
+
+def _peak_megabytes() -> int:
+    # `getrusage` would count the parent's peak too, which a child inherits on Linux.
+    (kibibytes,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text(encoding="utf-8"))
+    return int(kibibytes) * 1024 // 10**6
