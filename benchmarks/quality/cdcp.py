@@ -12,7 +12,9 @@ def measure(trial: Trial) -> Iterator[Share]:
     lines = (trial.data / "cdcp" / "train.jsonl").read_text(encoding="utf-8").splitlines()
     half = len(lines) // 2
     sample, judging, cued = Sample(), set[str](), set[str]()
-    for number, comment in enumerate(map(json.loads, lines[:half] if trial.split == "train" else lines[half:])):
+    for number, comment in enumerate(
+        map(json.loads, lines[:half] if trial.split == "train" else lines[half:])
+    ):
         top = sample.node("Claim", text=f"Comment {number}")
         for labelled in comment["claims"]:
             claim = sample.node("Claim", text=labelled["text"])

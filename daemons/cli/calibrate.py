@@ -49,12 +49,15 @@ def _rules(daemons: Sequence["Daemon"], only: str | None) -> dict[str, str]:
         return rules
     if (name := only.lower()) not in rules:
         among = f"{daemons[0].name} has" if len(daemons) == 1 else "there is"
-        raise BadInput(f"{among} no rule {only!r} that raises findings; choose from {', '.join(rules) or 'none'}")
+        raise BadInput(
+            f"{among} no rule {only!r} that raises findings; choose from {', '.join(rules) or 'none'}"
+        )
     return {name: rules[name]}
 
 
 def _share(tally: dict[str, Any]) -> str:
-    return f"{tally['accepted']:,} of {tally['accepted'] + tally['rejected']:,} accepted ({tally['acceptance']:.0%})"
+    decided = tally["accepted"] + tally["rejected"]
+    return f"{tally['accepted']:,} of {decided:,} accepted ({tally['acceptance']:.0%})"
 
 
 def _print_rule(report: dict[str, Any]) -> None:
@@ -79,14 +82,20 @@ def _print_rule(report: dict[str, Any]) -> None:
 def _print_setting(setting: dict[str, Any]) -> None:
     now = ", ".join(f"{key} = {value}" for key, value in setting["current"].items())
     below = setting["below_current"]
-    paragraph(f"Now [{setting['section']}] {now}" + (f", which already excludes {below:,}." if below else "."), 4)
+    paragraph(
+        f"Now [{setting['section']}] {now}" + (f", which already excludes {below:,}." if below else "."), 4
+    )
     if not setting["options"]:
-        why = "No threshold avoids a rejection at 1.00." if setting["rejected"] else "No rejection is left to avoid."
+        why = (
+            "No threshold avoids a rejection at 1.00."
+            if setting["rejected"]
+            else "No rejection is left to avoid."
+        )
         paragraph(why, 4)
     for option in setting["options"]:
         paragraph(
-            f"{option['threshold']} would have avoided {option['avoids']:,} of {setting['rejected']:,} rejected, "
-            f"and cost {option['costs']:,} of {setting['accepted']:,} accepted:",
+            f"{option['threshold']} would have avoided {option['avoids']:,} of {setting['rejected']:,} "
+            f"rejected, and cost {option['costs']:,} of {setting['accepted']:,} accepted:",
             4,
         )
         for text in option["toml"].splitlines():

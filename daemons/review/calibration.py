@@ -83,7 +83,9 @@ def _thresholds(governor: Governor, decided: Sequence[Decided], settings: Settin
         return None
     current = {key: getattr(getattr(settings, governor.section), key) for key in governor.keys}
     raised = [one for one in measured if one.values[name] >= min(current.values())]
-    accepted, rejected = (sorted(o.values[name] for o in raised if o.accepted is side) for side in (True, False))
+    accepted, rejected = (
+        sorted(o.values[name] for o in raised if o.accepted is side) for side in (True, False)
+    )
     options = [
         {"threshold": threshold, "avoids": avoids, "costs": costs}
         | {"toml": _toml(governor.section, current, threshold)}
@@ -114,12 +116,14 @@ def _options(accepted: list[float], rejected: list[float]) -> list[_Option]:
         above = [(_steps(value, per_unit) + 1) / per_unit for per_unit in (100, 1000)]
         if allowed := [threshold for threshold in above if threshold <= 1]:
             threshold = min(allowed, key=lambda least: bisect_left(accepted, least))
-            options.append(_Option(threshold, bisect_left(rejected, threshold), bisect_left(accepted, threshold)))
+            options.append(
+                _Option(threshold, bisect_left(rejected, threshold), bisect_left(accepted, threshold))
+            )
     return options
 
 
 def _worth_showing(options: list[_Option]) -> list[_Option]:
-    """The most that is to be had for nothing, the best trade if it gains, and the one that avoids the most."""
+    """The most to be had for nothing, the best trade if it gains, and the one that avoids the most."""
     if not options:
         return []
     best = max(options, key=lambda option: option.avoids - option.costs)
@@ -129,4 +133,6 @@ def _worth_showing(options: list[_Option]) -> list[_Option]:
 
 
 def _toml(section: str, current: Mapping[str, float], threshold: float) -> str:
-    return "\n".join([f"[{section}]", *(f"{key} = {threshold}" for key, now in current.items() if now < threshold)])
+    return "\n".join(
+        [f"[{section}]", *(f"{key} = {threshold}" for key, now in current.items() if now < threshold)]
+    )

@@ -54,4 +54,7 @@ GOVERNORS = (
     Governor(_STANCE, "near_identical", "stance", ("reported_cosine",), _reported),
     Governor(_STANCE, "near_identical", "stance", ("echo_cosine",), _echo),
     Governor(_STANCE, "shared_words", "stance", ("echo_words",), _echo),
+    Governor("misrepresentation", "same_subject", "strawman", ("cosine",)),
+    Governor("misrepresentation", "contradiction", "strawman", ("contradiction",), _nli),
+    Governor("same-author", "near_names", "upkeep", ("name_cosine",)),
 )

@@ -4,38 +4,75 @@ import re
 from typing import NamedTuple
 
 from daemons.signals import english
-from daemons.signals.lexical import MAX_CHARACTERS, Reading, report
+from daemons.signals.lexical import MAX_CHARACTERS, Reading
 
-_EVALUATING = """
+
+def _any(words: str) -> str:
+    return f"(?:{'|'.join(words.split())})"
+
+
+_EVALUATING = _any("""
     unfair unfairly unjust immoral unethical cruel evil wicked barbaric acceptable unacceptable
-    reasonable unreasonable appropriate inappropriate justified unjustified excellent brilliant fantastic
+    reasonable unreasonable inappropriate justified unjustified excellent brilliant fantastic
     wonderful admirable terrible awful appalling dreadful horrible horrendous shocking disgusting disgrace
     disgraceful shameful scandalous outrageous ridiculous absurd ludicrous stupid silly foolish
     important vital crucial imperative paramount unnecessary irresponsible reckless dishonest hypocritical
     greedy unscrupulous abusive deceptive misleading sensible unwise helpful useful useless pointless
     worthless worthwhile valuable beneficial inadequate insufficient excessive disproportionate burdensome
-    harmful preferable desirable deserve deserves unconscionable intolerable indefensible
-"""
-_PREDICATES = """
+    harmful preferable desirable unconscionable intolerable indefensible predatory egregious
+    onerous oppressive intrusive invasive unprofessional disrespectful despicable deplorable wasteful
+    unrealistic impractical unworkable ineffective counterproductive incompetent corrupt shady sloppy
+    unwarranted frivolous draconian laughable insulting degrading humiliating
+""")
+_PREDICATES = _any("""
     good bad better worse best worst great wrong fair ethical moral wise critical essential necessary
-    worth entitled mistake disaster shambles scandal shame
-"""
-"""These evaluate in "the plan is bad", but seldom in "bad weather"."""
-_BE = r"(?:is|are|be|been|isn't|aren't|seems?|\w+'s|\w+'re)"
+    worth entitled mistake disaster shambles scandal shame appropriate adequate sufficient enough
+    problematic burden waste joke nightmare abuse harassment nuisance fine nice ideal welcome
+    effective efficient practical realistic legitimate proper improper responsible dangerous broken flawed
+    confusing annoying frustrating embarrassing rude harsh solution answer key priority
+""")
+"""Both lists count only after a verb such as "is". These must stand nearer to it, having other uses."""
+_ORDERS = _any("please let let's require make ban stop allow give keep force prohibit abolish scrap ensure")
+_BE = r"(?:is|are|be|isn't|aren't|seems?|(?:it|that|there)'s|\w+'re)"
+_WE = r"(?:i|we)(?:'d)? (?:\w+(?:'t)? ){0,2}?"
 _PATTERNS = {
     "policy": (
         r"should(?:n'?t)?|ought|must(?:n't)?(?! (?:have|admit|say)\b)|(?<!the )(?<!\bi )needs? to",
         r"we (?:\w+ )?(?:need|have to(?! say))|(?:has|have|we've) got to|(?:is|it's) (?:high )?time to",
-        r"(?:i|we) (?:\w+ )?(?:urge|recommend|suggest|propose)|^please",
+        rf"{_WE}(?:urge|recommend|suggest|propose|like to see)|^(?:{_ORDERS}|do not|don't)(?= (?!me ))",
+        r"(?:is|are) (?:\w+ly )?needed",
     ),
     "value": (
-        *_EVALUATING.split(),
-        rf"{_BE} (?:\w+ ){{0,3}}?(?:{'|'.join(_PREDICATES.split())}|too \w+|right to)",
-        r"(?:has|have) (?:a|the|no|every) (?:right|duty)|makes? (?:no )?sense|no excuse",
+        rf"{_BE} (?:\w+ ){{0,2}}?(?:{_PREDICATES}|too \w+|right to)",
+        rf"{_BE} (?:\w+,? ){{0,3}}?{_EVALUATING}|deserves?|unfairly|unduly|needlessly",
+        r"i (?:\w+(?:'t)? ){0,2}?(?:think|believe|feel)",
+        r"would (?:not )?be (?:\w+ )?(?:more|less|easier|a good)",
+        r"(?:has|have) (?:a|the|no|every) (?:right|duty|responsibility|obligation)|makes? (?:no )?sense",
+        r"no (?:excuse|reason|need|point)|(?:good|bad|great) (?:idea|thing)",
+        r"the (?:best|only fair) (?:way|thing)|would (?:\w+ly )?(?:help|benefit|improve|harm|hurt)",
+        rf"{_WE}(?:agree|disagree|support|oppose|object|prefer|applaud|welcome)|in my (?:opinion|view)",
     ),
 }
 _CUES = {kind: re.compile(rf"\b(?:{'|'.join(patterns)})\b") for kind, patterns in _PATTERNS.items()}
+
+_ATTITUDES = _any("""
+    say says said saying claimed argue argues argued believes believed thinks thought insists insisted
+    suggests suggested understands finds agrees feels accepts appreciates wants wishes hopes hoping fears told
+""")
+# What stands before a cue may show that the claim only mentions the judgement, and does not make it.
+_MENTIONED = re.compile(
+    rf"(?<!\bi )(?<!\bwe )\b{_ATTITUDES}\b"
+    r"|^(?!.*\b(?:i|we)\b).*\b(?:think|believe)\b"
+    r"|(?:\bnot|n't) mean\b|\b(?:whether|given that|which|what|where|because)\b[^,]*$"
+    r"|^(?:if|when|unless) (?:\S+ ){0,2}$"
+)
 _POINTING = frozenset(("this", "these", "those", "he", "she", "him", "they", "them"))
+
+
+# In "we should do something about it", what is to be done was said elsewhere.
+_UNSAID = re.compile(
+    r"\b(?:(?:about|for|on|with|do) (?:it|this|that)\b(?:[,.]|$| (?:for|somehow|now)\b)|these\b)"
+)
 
 
 class Cue(NamedTuple):
@@ -44,20 +81,21 @@ class Cue(NamedTuple):
 
 
 def cue(text: str) -> Cue | None:
-    """The first words that prescribe or, failing those, evaluate. It is cheap: every claim is asked."""
+    """The first words by which the claim itself prescribes or, failing those, evaluates."""
     if len(text) > MAX_CHARACTERS:
         return None
     plain = " ".join(text.lower().replace("’", "'").split())
     for kind, pattern in _CUES.items():
-        if found := pattern.search(plain):
+        if (found := pattern.search(plain)) and not _MENTIONED.search(plain[: found.start()]):
             return Cue(kind, found[0])
     return None
 
 
 def speaks_for_itself(text: str, reading: Reading, least_words: int) -> bool:
-    """Whether a reader could support the claim as it stands: no question, fragment or report of a view."""
+    """Whether a reader could support the claim as it stands. A question or a fragment does not."""
     said = set(reading.words) - english.FUNCTION_WORDS - english.EMPTY_WORDS
-    return reading.stands_alone and len(said) >= least_words and not _points(reading) and not report(text)
+    leans = _points(reading) or _UNSAID.search(text.lower())
+    return reading.stands_alone and len(said) >= least_words and not leans
 
 
 def _points(reading: Reading) -> bool:
@@ -66,5 +104,5 @@ def _points(reading: Reading) -> bool:
         if word in _POINTING:
             return True
         if word not in english.FUNCTION_WORDS and word not in english.EMPTY_WORDS:
-            return False
+            break
     return False
