@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from importlib.resources import files
 
 import numpy as np
-from scipy.linalg import solve
-from scipy.special import expit
 
 from daemons.signals.embedding import Embedder
 from daemons.signals.remembered import rounded
@@ -35,7 +33,7 @@ class KindProbe:
         centre, centred = points.mean(axis=0), points - points.mean(axis=0)
         # Scaled to the spread of this model's vectors, which some models keep in a narrow cone.
         ridge = _RIDGE * centred.var(axis=0).sum() * np.eye(len(points))
-        self._weights = centred.T @ solve(centred @ centred.T + ridge, targets, assume_a="pos")
+        self._weights = centred.T @ np.linalg.solve(centred @ centred.T + ridge, targets)
         self._bias = targets.mean() - centre @ self._weights
 
     def scores(self, texts: Iterable[str]) -> dict[str, float]:
@@ -43,5 +41,5 @@ class KindProbe:
         distinct, scores = sorted(set(texts)), {}
         for start in range(0, len(distinct), _AT_ONCE):
             for text, vector in self._embedder.vectors(distinct[start : start + _AT_ONCE]).items():
-                scores[text] = rounded(expit(_SLOPE * (vector @ self._weights + self._bias)))
+                scores[text] = rounded(1 / (1 + np.exp(-_SLOPE * (vector @ self._weights + self._bias))))
         return scores
