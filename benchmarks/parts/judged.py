@@ -31,7 +31,7 @@ from daemons.signals.model_files import TOKENIZER, model_file, model_key
 from daemons.signals.vector_cache import VectorCache, text_hash
 
 _SETTINGS = Settings.model_validate({"nli": {"enabled": False}})
-_TEXTS = 2000
+_TEXTS = 1000
 _BATCH = 32
 _MOST_MEGABYTES = 1500
 
@@ -51,7 +51,8 @@ def measure(claims: int, seed: int) -> Iterator[Figure]:
 def embedding_rate(seed: int) -> Figure:
     settings = _SETTINGS.embedding
     texts = sorted({text for text, _ in islice(sentences(seed), _TEXTS)}, key=lambda t: (len(t), t))
-    session = onnxruntime.InferenceSession(model_file(settings, settings.file))
+    # Threads that spin are faster on an idle machine and slower on a busy one. The better of the two counts.
+    session, resting = (_session(model_file(settings, settings.file), spinning) for spinning in "10")
     tokenizer = Tokenizer.from_file(model_file(settings, TOKENIZER))
     tokenizer.padding = Padding()
     compiled = tokenizer.compile()
@@ -70,13 +71,21 @@ def embedding_rate(seed: int) -> Figure:
             empty = VectorCache(Path(mkdtemp(dir=folder)), model_key(settings))
             Embedder(encoder.encode, empty, unwatched).vectors(texts)
 
-        def bare() -> None:
+        def bare(session: onnxruntime.InferenceSession) -> None:
             for feed in feeds:
                 session.run(None, feed)
 
-        seconds = medians({"product": product, "bare": bare}, warm_up=0, rounds=3)
+        works = {"spinning": partial(bare, session), "resting": partial(bare, resting)}
+        seconds = medians({"product": product, **works}, warm_up=0, rounds=3)
+    seconds["bare"] = min(seconds[name] for name in works)
     work = f"embedding {len(texts):,} texts, at {seconds['bare'] / seconds['product']:.0%} of the bare rate"
     return Figure(work, seconds["product"], seconds["bare"], target=1.25)
+
+
+def _session(model: Path, spinning: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.intra_op.allow_spinning", spinning)
+    return onnxruntime.InferenceSession(model, options)
 
 
 def growth(claims: int, seed: int) -> Iterator[Figure]:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 SAVED_TOGETHER = 5000
 _NEAREST = 8
+_BREADTH = 40
+"""Candidates kept while walking the index. Only very near texts are wanted, and those are easy to find."""
 _ROUGHNESS = 0.03
 """The index holds a byte for each dimension, so its cosines are out by up to about this much."""
 _PAIR = np.dtype([("one", "<u8"), ("other", "<u8"), ("cosine", "<f8")])
@@ -71,6 +73,7 @@ class Neighbours:
             keys, matrix = np.array(batch, np.uint64), np.stack([held[texts[key]] for key in batch])
             if index is None:
                 index = Index(ndim=matrix.shape[1], metric="cos", dtype="i8")
+            index.expansion_add = index.expansion_search = _BREADTH
             # With more threads, the order of insertion, and so the result, would vary.
             index.add(keys, matrix, threads=1)
             found = self._measured(_search(index, batch, matrix, least - _ROUGHNESS), texts, least)
