@@ -25,9 +25,11 @@ from daemons.model.witness import Degree, Unlinked, Valued
 def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
     settings, placement = scene.settings.reuse, Placement(scene.graph)
     least = Likeness(settings.close_cosine, settings.close_words)
+    if scene.signals.nli:
+        least = Likeness(*map(min, least, (settings.same_cosine, settings.same_words)))
     untold, inheritance = 0, cache(partial(_inheritance, scene))
     for matches in ranked(scene, _descent_candidates(scene, placement, least.words), least):
-        for match in (match for match in matches if restates(scene, match.pair, match.likeness)):
+        for match in (match for match in matches if _stands_in(scene, match)):
             pair = match.pair
             circular = placement.rests_on(pair.partner, pair.claim)
             if circular is None:
@@ -39,6 +41,12 @@ def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
     if untold:
         yield Unchecked(untold, "premises with a match among too many supports to rule out a circle")
     yield from too_long(scene)
+
+
+def _stands_in(scene: Scene, match: Match) -> bool:
+    """Across the graph a shared subject proves little. The words are close, or each entails the other."""
+    mutual = min(match.entailment or (0, 0)) >= scene.settings.reuse.one_way_entailment
+    return mutual or restates(scene, match.pair, match.likeness)
 
 
 def _descent_candidates(scene: Scene, placement: Placement, least: float) -> Iterator[Pair]:
