@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 SAVED_TOGETHER = 5000
 _NEAREST = 8
-_BREADTH = 40
+_BREADTH: dict[str, Any] = {"expansion_add": 40, "expansion_search": 40}
 """Candidates kept while walking the index. Only very near texts are wanted, and those are easy to find."""
 _ROUGHNESS = 0.03
 """The index holds a byte for each dimension, so its cosines are out by up to about this much."""
@@ -61,7 +61,7 @@ class Neighbours:
         # An index that has lost most of its texts finds its way poorly among the rest.
         if 2 * len(gone) >= len(state.keys):
             state, index = _empty(), None
-        elif (index := Index.restore(state.index.tobytes())) is not None and len(gone):
+        elif (index := Index.restore(state.index.tobytes(), **_BREADTH)) is not None and len(gone):
             index.remove(gone)
             lost = np.isin(state.pairs["one"], gone) | np.isin(state.pairs["other"], gone)
             state = _State(np.setdiff1d(state.keys, gone), state.pairs[~lost], _packed(index))
@@ -72,8 +72,7 @@ class Neighbours:
             held = self.vectors(texts[key] for key in batch)
             keys, matrix = np.array(batch, np.uint64), np.stack([held[texts[key]] for key in batch])
             if index is None:
-                index = Index(ndim=matrix.shape[1], metric="cos", dtype="i8")
-            index.expansion_add = index.expansion_search = _BREADTH
+                index = Index(ndim=matrix.shape[1], metric="cos", dtype="i8", **_BREADTH)
             # With more threads, the order of insertion, and so the result, would vary.
             index.add(keys, matrix, threads=1)
             found = self._measured(_search(index, batch, matrix, least - _ROUGHNESS), texts, least)
