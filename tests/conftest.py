@@ -35,7 +35,7 @@ def pytest_addoption(parser):
 @contextmanager
 def environment_with_home(home):
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+        for name in [name for name in os.environ if name.startswith(("NEO4J_", "ANTHROPIC_"))]:
             patch.delenv(name)
         patch.setenv("DAEMONS_HOME", str(home))
         yield

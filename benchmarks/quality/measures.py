@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from scipy.stats import binomtest
 
+from benchmarks.quality.claude import not_vetoed
 from daemons import places
 from daemons.instruments import registry
 from daemons.instruments.spec import Scene
@@ -16,6 +17,7 @@ from daemons.model.fragment import Fragment
 from daemons.model.graph import ArgumentGraph
 from daemons.progress import Progress
 from daemons.service.checking import check
+from daemons.service.workspace import Workspace
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 
@@ -42,6 +44,8 @@ class Trial:
     split: str
     settings: Settings
     progress: Progress
+    asking: Workspace | None = None
+    """Set where Claude is to have its say."""
 
     @cached_property
     def signals(self) -> Signals:
@@ -55,6 +59,8 @@ class Trial:
         checked = check(scene, [daemon])
         if checked.blocked:
             raise SystemExit(checked.blocked[0]["reason"])
+        if self.asking and any(r.asks for r in daemon.rules if r.name == rule):
+            return not_vetoed(self.asking, checked.findings, scene.graph, self.progress)
         return checked.findings
 
     def pairs(self, rule: str, graph: Fragment) -> set[frozenset[str]]:

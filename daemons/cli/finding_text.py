@@ -31,6 +31,8 @@ def _print_brief(view: View) -> None:
     for text in view["texts"][:_TEXTS_IN_BRIEF]:
         paragraph(f"“{one_line(text, 200)}”", 4)
     paragraph(view["summary"], 4, "dim")
+    if view.get("second_opinion"):
+        paragraph(view["second_opinion"], 4, "dim")
     line()
 
 
@@ -70,7 +72,9 @@ def _standing(view: View) -> str:
 
 
 def signal_lines(view: View) -> list[str]:
-    return [f"{s['mechanism']}, {s['name']} {s['value']:.2f}: {s['detail']}" for s in view["signals"]]
+    lines = [f"{s['mechanism']}, {s['name']} {s['value']:.2f}: {s['detail']}" for s in view["signals"]]
+    told = any(signal["mechanism"] == "llm" for signal in view["signals"])
+    return lines + [view["second_opinion"]] * bool(view.get("second_opinion") and not told)
 
 
 def strength_lines(rows: Sequence[View]) -> list[str]:

@@ -1,5 +1,6 @@
 """`check`, `queue` and `show`: the commands that list findings and change nothing."""
 
+import json
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -114,8 +115,17 @@ def queue(
 
 
 @app.command()
-def show(id_: FindingId, as_json: AsJson = False) -> None:
+def show(
+    id_: FindingId,
+    brief: Annotated[
+        bool, typer.Option("--brief", help="Print the request that was sent to Claude.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Show one finding in full, with what can be done about it."""
+    if brief:
+        _show_brief(id_)
+        return
     from daemons.review import lookup
     from daemons.review.offers import full_view
     from daemons.service.browser_pack import finding_link
@@ -128,3 +138,13 @@ def show(id_: FindingId, as_json: AsJson = False) -> None:
         emit_json(view)
     else:
         print_full(view)
+
+
+def _show_brief(id_: str) -> None:
+    from daemons.service.asking.spool import question_about
+
+    with workspace() as space:
+        question = space.database.read(lambda reader: question_about(reader, id_))
+    if "sent_at" not in question.props:
+        say("Nothing has been sent yet. This is the request that is waiting.")
+    line(json.dumps(question.brief.request, indent=2, ensure_ascii=False))

@@ -18,6 +18,7 @@ from daemons.cli import (
     reviewer,
     running,
     serving,
+    spend,
     strength,
     tending,
 )
@@ -31,7 +32,19 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for part in (running, serving, files, findings, deciding, browser, strength, tending, digest, auditing):
+for part in (
+    running,
+    serving,
+    files,
+    findings,
+    deciding,
+    browser,
+    strength,
+    tending,
+    spend,
+    digest,
+    auditing,
+):
     app.add_typer(part.app)
 app.add_typer(calibrate.app)
 app.add_typer(log.app, name="log")

@@ -10,7 +10,7 @@ from daemons.gate.rdf import GD, add_subject
 from daemons.model.actor import Actor, Person
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.fragment import Props
-from daemons.model.record import LIFE
+from daemons.model.record import LIFE, OPINION
 from daemons.model.vocabulary import PROPERTIES
 from daemons.store.queries import VERDICT
 
@@ -77,4 +77,6 @@ def _setting(operation: SetProperty) -> str:
         return f"{'set' if operation.before is None and key != 'id' else 'change'} {label}.{key}"
     if key in ("status", "state"):
         return f"change {label}.{key} to {operation.after}"
-    return f"rewrite Finding.{key}" if label == "Finding" and key not in LIFE else f"annotate {label}"
+    return (
+        f"rewrite Finding.{key}" if label == "Finding" and key not in LIFE + OPINION else f"annotate {label}"
+    )

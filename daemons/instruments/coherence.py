@@ -134,6 +134,11 @@ DAEMON = Daemon(
         Rule("supports-and-attacks", supports_and_attacks),
         Rule("inconsistent-premises", inconsistent_premises),
         Rule("inconsistent-author", inconsistent_author),
-        Rule("unnoticed-contradiction", unnoticed_contradiction, needs=("embedding", "lexical", "nli")),
+        Rule(
+            "unnoticed-contradiction",
+            unnoticed_contradiction,
+            needs=("embedding", "lexical", "nli"),
+            asks=True,
+        ),
     ),
 )

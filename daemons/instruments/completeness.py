@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from daemons.instruments.backing import backing_facts, grounded, lenders
+from daemons.instruments.bedrock import agreed_terminus, terminus_candidates
 from daemons.instruments.holding import Holding
 from daemons.instruments.kinds import value_claims
 from daemons.instruments.spec import Daemon, Rule, Scene, Unchecked
+from daemons.instruments.unstated import bridged, gaps
 from daemons.instruments.wording import capped, claim_named, counted, listed, speakers, what_rests_on
 from daemons.model.finding import Move, Observation, Signal
 from daemons.model.graph import ArgumentGraph, Mask
@@ -160,5 +162,7 @@ DAEMON = Daemon(
         # No `needs`: that would read the id of every stored embedding at each run, for a few cued claims.
         Rule("unsupported-value", unsupported_value),
         Rule("undefended-premise", undefended_premise),
+        Rule("terminus", terminus_candidates, asks=True, conclude=agreed_terminus),
+        Rule("implicit-premise", gaps, asks=True, conclude=bridged),
     ),
 )

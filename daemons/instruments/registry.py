@@ -30,7 +30,8 @@ def named_rules(daemon: Daemon, names: Iterable[str]) -> list[Rule]:
 
 
 def active_rules(daemon: Daemon, settings: Settings) -> list[Rule]:
-    return [rule for rule in daemon.rules if rule.name not in settings.schedule(daemon.name).off]
+    possible = (rule for rule in daemon.rules if settings.llm.enabled or not rule.conclude)
+    return [rule for rule in possible if rule.name not in settings.schedule(daemon.name).off]
 
 
 def check_names(daemons: Sequence[Daemon], settings: Settings) -> None:

@@ -192,7 +192,7 @@ DAEMON = Daemon(
     version="1",
     purpose="Finds points that are made twice, or were argued for already.",
     rules=(
-        Rule("existing-descent", existing_descent, needs=("embedding", "lexical", "nli")),
-        Rule("same-claim", same_claim, needs=("embedding", "lexical", "nli")),
+        Rule("existing-descent", existing_descent, needs=("embedding", "lexical", "nli"), asks=True),
+        Rule("same-claim", same_claim, needs=("embedding", "lexical", "nli"), asks=True),
     ),
 )

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daemons.model.change import Operation
-from daemons.model.finding import Observation
+from daemons.model.finding import Finding, Observation
 from daemons.model.fragment import Edge, Props
 from daemons.model.graph import ArgumentGraph
 from daemons.model.load import load
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
+from daemons.signals.llm.answers import Answer
 
 
 @dataclass
@@ -66,6 +67,10 @@ class Rule:
     """It yields only commits, so `check` has no use for it."""
     keeps: tuple[str, ...] = ()
     """The types of edge that it adds and removes, and so finds in `Scene.stored_links`."""
+    asks: bool = False
+    """While `[llm]` is on, Claude confirms or vetoes what it sees."""
+    conclude: Callable[[Finding, Answer, ArgumentGraph], Observation | None] | None = None
+    """Set where it sees only candidates, which this makes into findings once Claude has said yes."""
 
 
 @dataclass(frozen=True)

@@ -164,7 +164,10 @@ DAEMON = Daemon(
     purpose="Finds agreements between opponents that may be one side quoting the other.",
     rules=(
         Rule(
-            "agreement-across-opposition", agreement_across_opposition, needs=("embedding", "lexical", "nli")
+            "agreement-across-opposition",
+            agreement_across_opposition,
+            needs=("embedding", "lexical", "nli"),
+            asks=True,
         ),
     ),
 )

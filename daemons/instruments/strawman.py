@@ -189,5 +189,5 @@ DAEMON = Daemon(
     name="strawman",
     version="1",
     purpose="Finds views attributed to an author that overstate or reverse what the author says.",
-    rules=(Rule("misrepresentation", misrepresentation, needs=("embedding", "lexical", "nli")),),
+    rules=(Rule("misrepresentation", misrepresentation, needs=("embedding", "lexical", "nli"), asks=True),),
 )

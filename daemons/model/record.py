@@ -11,7 +11,8 @@ from daemons.model.fragment import Props, Ref
 from daemons.model.graph import ArgumentGraph
 
 LIFE = ("status_at", "status_by", "status_reason", "opened_at", "snoozed_until")
-"""The properties that change with `status`. All the others are fixed when a finding is raised."""
+OPINION = ("second_opinion", "model", "instruction_hash")
+"""`LIFE` changes with `status`, and `OPINION` when Claude has been asked. The rest is fixed at the start."""
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,23 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 from daemons.gate.findings import live_graph, raise_findings, still_true
+from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
+from daemons.model.change import Operation, updates
 from daemons.model.events import timestamp
 from daemons.model.finding import Finding, Status
-from daemons.model.fragment import Ref
+from daemons.model.fragment import Props, Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
 from daemons.review import lookup
-from daemons.review.backlog import admitted
+from daemons.review.backlog import Backlog
 from daemons.review.life import Passage, moved_on, transition
 from daemons.settings.running import Brakes
 
-_LAPSED = (Status.EXPIRED, Status.INVALIDATED, Status.RESOLVED, Status.WITHDRAWN)
 # Urgent findings have no cap, so they are written in parts that each stay a short transaction.
 _URGENT_PER_WRITE = 500
 
@@ -35,6 +36,9 @@ class Sighting:
     """The rules whose findings neither wait nor expire."""
     unfinished: Collection[str]
     """The rules that did not look everywhere. What they did not see may still be there."""
+    vetoed: Mapping[str, str] = field(default_factory=dict)
+    """What was seen, and left out of `findings` on Claude's word, with the reason."""
+    marks: Mapping[str, Props] = field(default_factory=dict)
 
 
 def close_what_is_gone(tx: Transaction, sighting: Sighting, brakes: Brakes) -> list[Passage]:
@@ -53,14 +57,12 @@ def open_what_is_new(
 
     `resting` are the findings that this run has just closed.
     """
-    statuses = dict(tx.reader.value("finding_statuses", daemon=sighting.daemon))
-    due = [f for id_, f in sighting.findings.items() if _is_due(f, statuses.get(id_)) and id_ not in resting]
+    backlog = Backlog.of(tx.reader, sighting.daemon, tx.at)
+    statuses = backlog.statuses
+    due = [f for id_, f in sighting.findings.items() if backlog.is_due(f) and id_ not in resting]
     urgent = [finding for finding in due if finding.rule in sighting.urgent]
     ordinary = [finding for finding in due if finding.rule not in sighting.urgent]
-    queue = lookup.waiting(tx.reader, tx.at, sighting.daemon)
-    taken = Counter(record.props["rule"] for record in queue if not record.props.get("urgent"))
-    expired = {id_ for id_, status in statuses.items() if status == Status.EXPIRED}
-    let_in = admitted(ordinary, taken, brakes.max_open, expired)
+    let_in = backlog.admitted(ordinary, brakes)
     counts = Counter(held_back=len(ordinary) - len(let_in), left=max(len(urgent) - _URGENT_PER_WRITE, 0))
     for is_urgent, findings in ((True, urgent[:_URGENT_PER_WRITE]), (False, let_in)):
         fixed = {"daemon_version": sighting.version, "urgent": is_urgent}
@@ -71,10 +73,16 @@ def open_what_is_new(
     return counts
 
 
-def _is_due(finding: Finding, status: str | None) -> bool:
-    # A move that was applied, or taken back, has not mended a fault that can still be seen.
-    unmended = finding.tier == "flag" and status in (Status.ACCEPTED, Status.UNDONE)
-    return status is None or status in _LAPSED or unmended
+def mark_opinions(tx: Transaction, sighting: Sighting) -> None:
+    """Has each open finding say where its second opinion stands."""
+    change: list[Operation] = []
+    for record in (
+        lookup.with_status(tx.reader, Status.OPEN, daemon=sighting.daemon) if sighting.marks else ()
+    ):
+        if marked := updates(record.ref, record.props, mark := sighting.marks.get(record.id, {})):
+            change += marked
+            tx.log("finding.marked", record.id, {"rule": record.props["rule"]} | mark)
+    tx.apply(change, Tier.OBSERVE)
 
 
 def _reopen(tx: Transaction, findings: list[Finding], seen_in: ArgumentGraph) -> int:
@@ -101,7 +109,11 @@ def _gone(tx: Transaction, standing: list[Record], sighting: Sighting) -> Iterat
     for record in missing:
         finding, passage = record.finding, moved_on(record, live, tx.today)
         persists = finding.tier == "flag" and any((finding.rule, c) in at_fault for c in finding.seen.about)
-        if record.status == Status.ACCEPTED:
+        if record.id in sighting.vetoed:
+            # Claude may take back what nobody has decided, but not overrule a person.
+            if record.status == Status.OPEN:
+                yield Passage(record, Status.WITHDRAWN, sighting.vetoed[record.id])
+        elif record.status == Status.ACCEPTED:
             yield Passage(record, Status.RESOLVED, "the fault is gone, or is now another finding's")
         elif persists:
             yield Passage(record, Status.INVALIDATED, "the fault has changed, and is now another finding's")

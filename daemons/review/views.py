@@ -6,7 +6,7 @@ from typing import Any
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.events import timestamp
 from daemons.model.finding import Finding, Status
-from daemons.model.record import LIFE, Record
+from daemons.model.record import LIFE, OPINION, Record
 from daemons.review import lookup
 from daemons.review.brakes import Window
 from daemons.review.daemon_state import state_of
@@ -47,7 +47,7 @@ def finding_view(finding: Finding, texts: list[str]) -> View:
 
 
 def record_view(record: Record) -> View:
-    kept = ("status", *LIFE, "run", "created_at", "daemon_version")
+    kept = ("status", *LIFE, *OPINION, "run", "created_at", "daemon_version")
     return finding_view(record.finding, record.props["texts"]) | {key: record.props.get(key) for key in kept}
 
 

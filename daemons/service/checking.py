@@ -27,6 +27,9 @@ def check(scene: Scene, daemons: Sequence[Daemon]) -> Checked:
     checked = Checked()
     for daemon in daemons:
         rules = [rule for rule in active_rules(daemon, scene.settings) if not rule.commits]
+        asking, rules = [r for r in rules if r.conclude], [r for r in rules if not r.conclude]
+        never = "it needs Claude, which `check` never calls"
+        checked.unchecked += [{"daemon": daemon.name, "rule": rule.name, "reason": never} for rule in asking]
         results = [item for item in scan(daemon.name, rules, scene) if isinstance(item, Result)]
         checked.findings += heaviest_first([f for result in results for f in result.findings.values()])
         for result in results:

@@ -1,7 +1,9 @@
 """One run of one daemon: look in a child process, write through the gate, and say what came of it."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 from daemons.errors import Refused, Stale
@@ -9,13 +11,15 @@ from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.instruments.registry import active_rules
 from daemons.instruments.scan import Result
-from daemons.instruments.spec import Commit, Daemon
+from daemons.instruments.spec import Commit, Daemon, Rule
 from daemons.model.change import touched
 from daemons.model.codec import digest
 from daemons.progress import Progress, unwatched
 from daemons.review import daemon_state
-from daemons.review.reconcile import Sighting, close_what_is_gone, open_what_is_new
+from daemons.review.reconcile import Sighting, close_what_is_gone, mark_opinions, open_what_is_new
 from daemons.service import reports
+from daemons.service.asking.asker import Asker
+from daemons.service.asking.consultation import Consultation
 from daemons.service.origins import unfinished_imports
 from daemons.service.reports import Report
 from daemons.service.scenes import Snapshot, stored_embeddings, stored_links, take_snapshot
@@ -73,12 +77,19 @@ class Run:
         settings = self._workspace.settings.without(name, state.get("rules_off", ()))
         rules = active_rules(self._daemon, settings)
         stored = stored_embeddings(self._workspace, rules), stored_links(self._workspace, rules)
+        deadline = time.monotonic() + settings.schedule(name).time_limit
         results, complete = self._scan(Job(name, rules, settings, *stored), seen)
         limit = f"its time limit of {settings.schedule(name).time_limit:g} s"
         if not complete and not self._saved:
             return "failed", f"it was stopped at {limit}"
         unfinished = {result.rule for result in results if result.blocked}
-        self._weigh(results, seen, unfinished if complete else {rule.name for rule in self._daemon.rules})
+        sighting = self._sighting(
+            results, seen, unfinished if complete else {r.name for r in self._daemon.rules}
+        )
+        if settings.llm.enabled and any(rule.asks for rule in self._daemon.rules):
+            asker = Asker(self._workspace, self._report.actor, seen.line, deadline, self._worker.stop)
+            sighting = self._second_opinion(asker, rules, sighting)
+        self._weigh(sighting)
         if not complete:
             return "partial", f"it reached {limit}, and will go on where it stopped"
         return _conclusion(self._report) if rules else ("idle", "all its rules are switched off")
@@ -110,23 +121,31 @@ class Run:
             tx.log("run.committed", self._daemon.name, payload)
         return len(change)
 
-    def _weigh(self, results: list[Result], snapshot: Snapshot, unfinished: set[str]) -> None:
+    def _sighting(self, results: list[Result], snapshot: Snapshot, unfinished: set[str]) -> Sighting:
         daemon, report = self._daemon, self._report
+        report.unchecked = [f"{result.rule}: {line}" for result in results for line in result.unchecked]
+        report.blocked = [f"{result.rule}: {result.blocked}" for result in results if result.blocked]
         findings = {id_: finding for result in results for id_, finding in result.findings.items()}
         urgent = {rule.name for rule in daemon.rules if rule.urgent}
         graph = snapshot.scene.graph
-        sighting = Sighting(
-            daemon.name, daemon.version, graph, snapshot.read_at, findings, urgent, unfinished
-        )
+        return Sighting(daemon.name, daemon.version, graph, snapshot.read_at, findings, urgent, unfinished)
+
+    def _second_opinion(self, asker: Asker, rules: Sequence[Rule], sighting: Sighting) -> Sighting:
+        opinions, report = Consultation(asker, rules, sighting, self._progress).opinions(), self._report
+        report.wrote["put to Claude"], report.held_back = opinions.asked, opinions.held_back
+        report.blocked += opinions.blocked
+        report.unchecked += opinions.unchecked
+        return replace(sighting, findings=opinions.findings, vetoed=opinions.vetoed, marks=opinions.marks)
+
+    def _weigh(self, sighting: Sighting) -> None:
+        report, held_already = self._report, self._report.held_back
         while True:
             counts = self._write(partial(self._reconcile, sighting))
-            report.held_back, left = counts.pop("held_back", 0), counts.pop("left", 0)
+            report.held_back, left = held_already + counts.pop("held_back", 0), counts.pop("left", 0)
             report.wrote.update(counts)
             if not left or not +counts:
                 break
-        report.seen = len(findings)
-        report.unchecked = [f"{result.rule}: {line}" for result in results for line in result.unchecked]
-        report.blocked = [f"{result.rule}: {result.blocked}" for result in results if result.blocked]
+        report.seen = len(sighting.findings)
 
     def _reconcile(self, sighting: Sighting, tx: Transaction) -> Counter[str]:
         self._require_active(tx)
@@ -134,6 +153,7 @@ class Run:
         closed = close_what_is_gone(tx, sighting, self._brakes)
         counts = open_what_is_new(tx, sighting, self._brakes, {passage.record.id for passage in closed})
         counts.update(passage.status.value for passage in closed)
+        mark_opinions(tx, sighting)
         return counts
 
     def _require_active(self, tx: Transaction) -> None:

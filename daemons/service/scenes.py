@@ -1,7 +1,7 @@
 """Reads what the daemons are to see."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from daemons import places
@@ -9,6 +9,7 @@ from daemons.errors import Blocked
 from daemons.instruments.spec import Rule, Scene
 from daemons.model.events import timestamp
 from daemons.model.fragment import Edge, Props, Ref
+from daemons.service.asking.asker import Line
 from daemons.service.workspace import Workspace
 from daemons.signals.bundle import Signals
 from daemons.signals.model_files import model_key
@@ -22,6 +23,7 @@ _VECTORS_PER_READ = 5000
 class Snapshot:
     scene: Scene
     read_at: str
+    line: Line = field(default_factory=Line)
 
 
 def take_snapshot(workspace: Workspace) -> Snapshot:

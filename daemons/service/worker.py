@@ -56,7 +56,7 @@ class Worker:
     """Serves one daemon after another, and is replaced whenever it has to be stopped."""
 
     def __init__(self, stop: threading.Event | None = None) -> None:
-        self._stop = stop or threading.Event()
+        self.stop = stop or threading.Event()
         self._child: tuple[BaseProcess, Connection] | None = None
         self._scene: Scene | None = None
 
@@ -78,7 +78,7 @@ class Worker:
             finished = True
         except (EOFError, ConnectionError) as error:
             process.join(1)
-            if self._stop.is_set():
+            if self.stop.is_set():
                 raise Stopped from error
             raise Crashed(f"its process died (exit code {process.exitcode})") from error
         finally:
@@ -86,7 +86,7 @@ class Worker:
                 self._end()
 
     def _replies(self, pipe: Connection, deadline: float) -> Iterator[Commit | Result | Saved]:
-        while not self._stop.is_set():
+        while not self.stop.is_set():
             if time.monotonic() > deadline:
                 raise OutOfTime
             if pipe.poll(_POLL_SECONDS):
@@ -144,7 +144,7 @@ def _prepare_child() -> None:
     # The parent decides when we end. A signal to the whole group must not look like a crash.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
-    for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+    for name in [name for name in os.environ if name.startswith(("NEO4J_", "ANTHROPIC_"))]:
         del os.environ[name]
     # What a rule prints must not get into the command's JSON.
     os.dup2(sys.stderr.fileno(), 1)

@@ -10,6 +10,7 @@ from daemons.errors import BadInput
 from daemons.settings.base import Section
 from daemons.settings.importing import Importing
 from daemons.settings.judged import Coherence, Completeness, Embedding, Nli, Reuse, Stance, Strawman, Upkeep
+from daemons.settings.llm import Llm
 from daemons.settings.notify import Notify
 from daemons.settings.running import Brakes, Schedule
 from daemons.settings.structural import Staleness
@@ -21,6 +22,7 @@ class Settings(Section):
     brakes: Brakes = Brakes()
     daemons: dict[str, Schedule] = {}  # noqa: RUF012 (pydantic copies defaults)
     importing: Importing = Importing()
+    llm: Llm = Llm()
     notify: Notify = Notify()
     web: Web = Web()
     staleness: Staleness = Staleness()

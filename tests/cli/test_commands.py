@@ -18,7 +18,12 @@ def imported(world, *arguments):
 
 def test_demo_finds_something_for_every_rule_and_says_what_next(world):
     assert "daemons accept" in world.spawn("demo").stdout
-    rules = {rule.name for daemon in world.space.daemons for rule in daemon.rules if not rule.commits}
+    rules = {
+        rule.name
+        for daemon in world.space.daemons
+        for rule in daemon.rules
+        if not (rule.commits or rule.conclude)
+    }
     findings = json.loads(world.cli("queue", "--json").stdout)["findings"]
     assert {finding["rule"] for finding in findings} == rules
     for finding in findings:

@@ -44,6 +44,8 @@ REQUIRED = {
     "Event": texts("kind at") | {"seq": 1, "hash": HASH, "previous": HASH, "actor_digest": HASH},
     "Lease": texts("holder"),
     "Outbox": texts("name"),
+    "Question": texts("daemon brief") | {"stage": "waiting"},
+    "Spend": {"calls": 1},
     "Embedding": STAMP | texts("model text_hash") | {"vector": b"1234"},
     "Import": {"state": "done"},
     "Origin": texts("file import_id"),

@@ -35,6 +35,7 @@ def test_each_rule_finds_its_one_fault_in_the_example_at_any_date(today):
         (rule.name, sorted(seen.about))
         for module in (staleness, completeness, coherence, reuse, stance, strawman)
         for rule in module.DAEMON.rules
+        if not rule.conclude
         for seen in observed(module.DAEMON, rule.name, example, today)
     ]
     assert sorted(found) == FAULTS

@@ -1,0 +1,176 @@
+"""Gets one spooled question answered: reserve, call, settle, with retries inside a deadline."""
+
+import os
+import secrets
+import socket
+import threading
+import time
+from dataclasses import dataclass, field
+from functools import partial
+
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential_jitter
+
+from daemons.errors import Blocked
+from daemons.gate.transaction import Transaction
+from daemons.model.actor import Machine
+from daemons.model.fragment import Ref
+from daemons.service.asking import ceiling, spool
+from daemons.service.asking.ceiling import Cost
+from daemons.service.asking.receipts import Receipt
+from daemons.service.asking.spool import Question
+from daemons.service.workspace import Workspace
+from daemons.signals.llm import client
+from daemons.signals.llm.answers import Unusable, checked
+from daemons.signals.llm.client import Failure, Passing, Rejected, Reply
+
+MOST_LOSSES = 3
+"""After so many lost replies or rejections, a question is given up."""
+_MOST_ATTEMPTS = 6
+_GRACE_SECONDS = 30
+_BACK_OFF = wait_exponential_jitter(initial=0.5, max=30, jitter=0.25)
+
+
+@dataclass
+class Line:
+    """Shared by the daemons of one pass, so that an outage costs them one probe between them."""
+
+    down: str | None = None
+    turn: threading.Lock = field(default_factory=threading.Lock)
+
+
+@dataclass
+class Asker:
+    workspace: Workspace
+    actor: Machine
+    line: Line
+    deadline: float
+    """On the monotonic clock."""
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def ask(self, ref: Ref) -> None:
+        """Leaves the question closed, or with the process that is asking it. Raises `Blocked` otherwise."""
+        if reply := Receipt(self.workspace.home, ref).read():
+            self._settle(ref, reply)
+        # Another daemon's run may hold the line for longer than this one has.
+        patience = min(self._left, threading.TIMEOUT_MAX)
+        if self.stop.is_set() or patience <= 0 or not self.line.turn.acquire(timeout=patience):
+            raise Blocked("the run had no time left to ask")
+        try:
+            if self.line.down:
+                raise Blocked(self.line.down)
+            client.require_key()
+            retry = retry_if_exception_type(Passing)
+            Retrying(retry=retry, wait=_wait, stop=self._gives_up, sleep=self._sleep, reraise=True)(
+                self._attempt, ref
+            )
+        except Rejected as failure:
+            raise Blocked(str(failure)) from None
+        except Failure as failure:
+            self.line.down = str(failure)
+            raise Blocked(self.line.down) from None
+        finally:
+            self.line.turn.release()
+
+    @property
+    def _left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def _gives_up(self, state: RetryCallState) -> bool:
+        return (
+            self.stop.is_set() or state.attempt_number >= _MOST_ATTEMPTS or state.upcoming_sleep >= self._left
+        )
+
+    def _sleep(self, seconds: float) -> None:
+        if self.stop.wait(seconds):
+            raise Blocked("the scheduler is stopping")
+
+    def _attempt(self, ref: Ref) -> None:
+        seconds, ticket = max(min(self.workspace.settings.llm.timeout, self._left), 0), secrets.token_hex(8)
+        question = self.workspace.gate.write(self.actor, partial(self._reserve, ref, seconds, ticket))
+        if question is None:
+            return
+        try:
+            reply = client.send(question.brief.request, seconds)
+        except Failure as failure:
+            self.workspace.gate.write(self.actor, partial(_release, ref, ticket, failure))
+            raise
+        Receipt(self.workspace.home, ref).keep(reply)
+        self._settle(ref, reply)
+
+    def _reserve(self, ref: Ref, seconds: float, ticket: str, tx: Transaction) -> Question | None:
+        question, settings = spool.fresh(tx.reader, ref), self.workspace.settings.llm
+        if question is None or question.is_closed or question.is_in_flight(tx.server_clock):
+            return None
+        # A question still marked as being asked was left by a process that died.
+        losses = question.props.get("losses", 0) + (question.props["stage"] == spool.ASKING)
+        if losses >= MOST_LOSSES:
+            cause = question.props.get("cause", "its reply was lost")
+            _close(
+                tx, question, {"stage": spool.UNUSABLE, "cause": f"given up after {losses} tries: {cause}"}
+            )
+            return None
+        cost = ceiling.worst_cost(question.brief, settings)
+        ceiling.reserve(tx, question.props["daemon"], cost, settings)
+        held = {"host": socket.gethostname(), "pid": os.getpid(), "ticket": ticket, "losses": losses}
+        until = tx.server_clock + int((seconds + _GRACE_SECONDS) * 1000)
+        reserved = {"sent_at": tx.at, "tokens": cost.tokens, "usd": cost.usd}
+        spool.note(tx, question, {"stage": spool.ASKING, "until": until, **held, **reserved})
+        return question
+
+    def _settle(self, ref: Ref, reply: Reply) -> None:
+        cost = ceiling.cost_of(reply.usage, self.workspace.settings.llm)
+        self.workspace.gate.write(self.actor, partial(_answer, ref, reply, cost))
+        Receipt(self.workspace.home, ref).discard()
+
+
+def _wait(state: RetryCallState) -> float:
+    failure = state.outcome and state.outcome.exception()
+    return max(_BACK_OFF(state), failure.wait if isinstance(failure, Failure) else 0)
+
+
+def _release(ref: Ref, ticket: str, failure: Failure, tx: Transaction) -> None:
+    question = spool.fresh(tx.reader, ref)
+    if question is None or question.props["stage"] != spool.ASKING or question.props["ticket"] != ticket:
+        return
+    if not failure.lost:
+        _correct(tx, question, Cost(calls=1))
+    losses = question.props["losses"] + (failure.lost or isinstance(failure, Rejected))
+    spool.note(tx, question, {"stage": spool.WAITING, "cause": str(failure), "losses": losses})
+
+
+def _answer(ref: Ref, reply: Reply, cost: Cost, tx: Transaction) -> None:
+    question = spool.fresh(tx.reader, ref)
+    if question is None or question.props["stage"] != spool.ASKING:
+        return
+    _correct(tx, question, cost)
+    known = {"answered_by": reply.model[:200], "tokens": cost.tokens, "usd": cost.usd}
+    try:
+        answer = checked(question.props["rule"], reply.stop_reason, reply.text, question.props["handles"])
+    except Unusable as fault:
+        _close(tx, question, known | {"stage": spool.UNUSABLE, "cause": str(fault)})
+    else:
+        _close(
+            tx, question, known | {"stage": spool.ANSWERED, "cause": None, "answer": answer.model_dump_json()}
+        )
+
+
+def _correct(tx: Transaction, question: Question, cost: Cost) -> None:
+    """Puts what an attempt really cost in the place of what was reserved, on the day that it was reserved."""
+    props = question.props
+    difference = cost.plus(Cost(1, props["tokens"], props["usd"]), -1)
+    ceiling.book(tx, ceiling.day_of(props["sent_at"]), props["daemon"], difference)
+
+
+def _close(tx: Transaction, question: Question, wanted: dict[str, object]) -> None:
+    spool.note(tx, question, wanted)
+    after = Question(question.ref, question.props | wanted)
+    payload = {
+        key: after.props[key] for key in ("rule", "model", "instruction_hash", "content_hash", "tokens")
+    }
+    verdict = after.answer.verdict if after.answer else None
+    tx.log(
+        f"question.{wanted['stage']}",
+        after.props["finding"],
+        payload | {"verdict": verdict},
+        after.props["cause"] or "",
+    )

@@ -1,0 +1,124 @@
+"""A run's consultation: which of its candidates are put to Claude, heaviest first and as there is room."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from daemons.errors import Blocked
+from daemons.gate.transaction import Transaction
+from daemons.instruments.spec import Rule
+from daemons.model.events import timestamp
+from daemons.model.finding import Finding, heaviest_first
+from daemons.model.fragment import Ref
+from daemons.progress import Progress
+from daemons.review.backlog import Backlog
+from daemons.review.reconcile import Sighting
+from daemons.service.asking import spool
+from daemons.service.asking.asker import Asker
+from daemons.service.asking.opinions import Opinions
+from daemons.service.asking.spool import Question
+from daemons.signals.llm.brief import Brief
+
+
+class Consultation:
+    def __init__(self, asker: Asker, rules: Sequence[Rule], sighting: Sighting, progress: Progress) -> None:
+        self._asker, self._sighting, self._progress = asker, sighting, progress
+        self._space, self._settings = asker.workspace, asker.workspace.settings.llm
+        self._write = partial(self._space.gate.write, asker.actor)
+        self._rules = {rule.name: rule for rule in rules if rule.asks}
+        self._refs = {
+            id_: spool.question_ref(finding, self._settings)
+            for id_, finding in sighting.findings.items()
+            if finding.rule in self._rules
+        }
+
+    def opinions(self) -> Opinions:
+        now = timestamp(self._space.clock())
+        backlog = self._space.database.read(lambda reader: Backlog.of(reader, self._sighting.daemon, now))
+        before = self._spooled()
+        due = self._due(backlog, before)
+        self._spool(due, before)
+        cause = self._ask(due)
+        after = self._spooled()
+        opinions = self._weighed(after, backlog)
+        # What has not had its turn waits for it, and does not take the place that a veto has just freed.
+        early = {f.id for f in opinions.findings.values() if f.id in self._refs and backlog.is_due(f)}
+        early -= {f.id for f in due} | {id_ for id_, ref in self._refs.items() if _is_closed(after, ref)}
+        opinions.findings = {id_: f for id_, f in opinions.findings.items() if id_ not in early}
+        opinions.held_back = len(early)
+        opinions.asked = sum(_is_closed(after, self._refs[finding.id]) for finding in due)
+        if cause:
+            opinions.blocked.append(f"llm: {cause}; questions waiting: {len(due) - opinions.asked:,}")
+        failed = Counter(
+            after[r].props["rule"] for r in self._refs.values() if _stage(after, r) == spool.UNUSABLE
+        )
+        opinions.unchecked += [
+            f"{rule}: questions with no usable answer from Claude: {n:,}" for rule, n in failed.items()
+        ]
+        return opinions
+
+    def _spooled(self) -> dict[Ref, Question]:
+        found = self._space.database.read(lambda reader: spool.questions(reader, self._sighting.daemon))
+        return {question.ref: question for question in found}
+
+    def _weighed(self, spooled: dict[Ref, Question], backlog: Backlog) -> Opinions:
+        opinions = Opinions(self._sighting.graph)
+        for id_, finding in self._sighting.findings.items():
+            if id_ in self._refs:
+                opinions.weigh(finding, self._rules[finding.rule], spooled.get(self._refs[id_]), backlog.open)
+            else:
+                opinions.findings[id_] = finding
+        return opinions
+
+    def _due(self, backlog: Backlog, spooled: dict[Ref, Question]) -> list[Finding]:
+        """The unanswered ones that are in the queue, or would get a place in it."""
+        sighting = self._sighting
+        unanswered = {
+            i: sighting.findings[i] for i, ref in self._refs.items() if not _is_closed(spooled, ref)
+        }
+        hopeful = self._weighed(spooled, backlog).findings | unanswered
+        rivals = [f for f in hopeful.values() if backlog.is_due(f) and f.rule not in sighting.urgent]
+        placed = {finding.id for finding in backlog.admitted(rivals, self._space.settings.brakes)}
+        return heaviest_first([f for id_, f in unanswered.items() if id_ in placed or id_ in backlog.open])
+
+    def _spool(self, due: list[Finding], spooled: dict[Ref, Question]) -> None:
+        graph, today, wanted = (
+            self._sighting.graph,
+            self._space.clock().date(),
+            {self._refs[f.id] for f in due},
+        )
+        briefs = [(finding, Brief.of(finding, graph, today, self._settings)) for finding in due]
+        unwanted = [
+            ref
+            for ref, question in spooled.items()
+            if not question.is_closed
+            and ref not in wanted
+            and question.props["rule"] not in self._sighting.unfinished
+        ]
+
+        def refresh(tx: Transaction) -> None:
+            spool.drop(tx, unwanted)
+            spool.put(tx, briefs, self._settings)
+
+        if briefs or unwanted:
+            self._write(refresh)
+
+    def _ask(self, due: list[Finding]) -> str | None:
+        """Gives the cause, if it had to stop."""
+        refs = [self._refs[finding.id] for finding in due]
+        for done, ref in enumerate(refs):
+            try:
+                self._asker.ask(ref)
+            except Blocked as cause:
+                self._write(partial(spool.explain, refs[done:], str(cause)))
+                return str(cause)
+            self._progress("Asking Claude", done + 1, len(refs))
+        return None
+
+
+def _stage(spooled: dict[Ref, Question], ref: Ref) -> str | None:
+    return spooled[ref].props["stage"] if ref in spooled else None
+
+
+def _is_closed(spooled: dict[Ref, Question], ref: Ref) -> bool:
+    return ref in spooled and spooled[ref].is_closed

@@ -1,0 +1,31 @@
+"""Replies that the graph has not taken yet. They wait in the home, so a crash costs no second call."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from daemons.model.codec import digest
+from daemons.model.fragment import Ref
+from daemons.signals.llm.client import Reply
+
+
+class Receipt:
+    def __init__(self, home: Path, question: Ref) -> None:
+        self._path = home / "replies" / f"{digest(question.id)[:32]}.json"
+
+    def keep(self, reply: Reply) -> None:
+        # The graph is about to get the reply anyway, so a home that cannot be written stops nothing.
+        with suppress(OSError):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._path.write_text(reply.model_dump_json(), encoding="utf-8")
+
+    def read(self) -> Reply | None:
+        try:
+            return Reply.model_validate_json(self._path.read_bytes())
+        except (OSError, ValidationError):
+            return None
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self._path.unlink()

@@ -1,0 +1,71 @@
+"""Today's use of Claude, and what the waiting work would cost. Nothing here makes a call."""
+
+from functools import reduce
+
+from daemons.gate.findings import live_graph
+from daemons.model.events import timestamp
+from daemons.model.finding import Status
+from daemons.review import lookup
+from daemons.review.views import View
+from daemons.service.asking import ceiling, spool
+from daemons.service.asking.ceiling import Cost
+from daemons.service.workspace import Workspace
+from daemons.signals.llm.brief import Brief
+from daemons.signals.llm.client import Usage
+from daemons.store.reader import Reader
+
+_BYTES_PER_TOKEN, _ANSWER_TOKENS = 3.5, 100
+"""Rough figures for English, used only to estimate."""
+
+
+def statement(workspace: Workspace) -> View:
+    settings, day = workspace.settings.llm, ceiling.day_of(timestamp(workspace.clock()))
+
+    def shown(cost: Cost) -> View:
+        return cost._asdict() | {"usd": round(cost.usd, 6) if settings.priced else None}
+
+    def read(reader: Reader) -> View:
+        spent, briefs = ceiling.spent(reader, day), _waiting(workspace, reader)
+        likely = (
+            Usage(input_tokens=round(b.most_tokens / _BYTES_PER_TOKEN), output_tokens=_ANSWER_TOKENS)
+            for b in briefs
+        )
+        pending = spool.questions(reader, stages=(spool.WAITING, spool.UNUSABLE))
+        return {
+            "enabled": settings.enabled,
+            "model": settings.model,
+            "day": day,
+            "daemons": [{"name": name, **shown(cost)} for name, cost in spent.items()],
+            "total": shown(ceiling.total(spent)),
+            "ceilings": ceiling.ceilings(settings),
+            "waiting": shown(
+                reduce(Cost.plus, (ceiling.cost_of(usage, settings) for usage in likely), Cost())
+            ),
+            "blocked": [_line(q) for q in pending if not q.is_closed and "cause" in q.props],
+            "unusable": [_line(q) for q in pending if q.is_closed],
+        }
+
+    return workspace.database.read(read)
+
+
+def _waiting(workspace: Workspace, reader: Reader) -> list[Brief]:
+    """The spool, and the open findings that have never been in it."""
+    settings, spooled = (
+        workspace.settings.llm,
+        {question.ref: question for question in spool.questions(reader)},
+    )
+    asking = {(daemon.name, rule.name) for daemon in workspace.daemons for rule in daemon.rules if rule.asks}
+    findings = (record.finding for record in lookup.with_status(reader, Status.OPEN))
+    new = [
+        f for f in findings if (f.daemon, f.rule) in asking and spool.question_ref(f, settings) not in spooled
+    ]
+    graph, today = live_graph(reader, new), workspace.clock().date()
+    stored = reader.nodes(ref for ref, question in spooled.items() if not question.is_closed)
+    return [
+        *(spool.Question(*item).brief for item in stored.items()),
+        *(Brief.of(finding, graph, today, settings) for finding in new if finding.content_stands(graph)),
+    ]
+
+
+def _line(question: spool.Question) -> View:
+    return {key: question.props[key] for key in ("finding", "daemon", "rule", "cause")}

@@ -1,0 +1,51 @@
+"""What Claude may answer. Anything else is unusable, and is never repaired or guessed at."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+    reason: str
+    claims: list[str]
+    verdict: Literal["yes", "no", "unsure"]
+
+
+class TerminusAnswer(Answer):
+    residue: Literal["empirical", "definitional", "value", "fittingness", "none"]
+
+
+class PremiseAnswer(Answer):
+    premise: str
+
+
+class Unusable(Exception):
+    """A reply that was paid for and says nothing that can be used."""
+
+
+_FORMS: dict[str, type[Answer]] = {"terminus": TerminusAnswer, "implicit-premise": PremiseAnswer}
+_STOPS = {"refusal": "Claude declined to answer", "max_tokens": "the answer was cut off"}
+
+
+def form(rule: str) -> type[Answer]:
+    return _FORMS.get(rule, Answer)
+
+
+def schema(rule: str) -> dict[str, Any]:
+    return form(rule).model_json_schema()
+
+
+def checked(rule: str, stop_reason: str | None, text: str, handles: int) -> Answer:
+    if stop_reason != "end_turn":
+        raise Unusable(
+            _STOPS.get(stop_reason or "", f"the answer did not end properly ({stop_reason!s:.40})")
+        )
+    try:
+        answer = form(rule).model_validate_json(text)
+    except ValidationError as error:
+        raise Unusable("the answer is outside its schema") from error
+    if not set(answer.claims) <= {f"c{n}" for n in range(1, handles + 1)}:
+        raise Unusable("the answer names a claim that was not in its brief")
+    return answer
