@@ -54,7 +54,7 @@ class Claude(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        assert (self.path, self.headers["x-api-key"]) == ("/v1/messages", KEY)
+        assert (self.path, self.headers["authorization"]) == ("/v1/messages", f"Bearer {KEY}")
         reply = self.server.next_reply(json.loads(self.rfile.read(int(self.headers["content-length"]))))
         if reply is None:
             return

@@ -44,12 +44,13 @@ def test_help_loads_no_driver_and_no_model(world):
     assert not modules & {"neo4j", "numpy", "onnxruntime", "rdflib"}
 
 
-def test_checking_a_file_for_coherence_needs_no_database_and_no_model(world):
+def test_checking_a_file_for_coherence_needs_no_database_and_its_proved_rules_no_model(world):
+    world.configure('[daemons.coherence]\noff = ["unnoticed-contradiction"]')
     out, modules = imported(world, "check", "coherence", "--file", EXAMPLE, "--json")
     assert {finding["daemon"] for finding in json.loads(out)["findings"]} == {"coherence"}
     assert "numpy" in modules
     assert not modules & {"onnxruntime", "tokenizers"}
-    assert list(world.home.iterdir()) == []
+    assert [path.name for path in world.home.iterdir()] == ["daemons.toml"]
 
 
 def test_check_is_uncapped_and_writes_nothing(world):

@@ -1,6 +1,5 @@
 import json
 import multiprocessing
-import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -90,7 +89,8 @@ def test_claude_confirms_or_vetoes_heaviest_first_as_there_is_room_and_is_paid_o
         world.wait(days=1)
         run(world)
     assert (len(claude.requests), len(world.queue())) == (3, 2)
-    assert world.json("log", "verify")["ok"] and world.json("audit")["ok"]
+    world.cli("log", "verify")
+    world.cli("audit")
 
 
 def test_billing_off_costs_one_probe_and_the_questions_are_asked_when_it_clears(world, claude, monkeypatch):
@@ -214,10 +214,9 @@ def test_eight_processes_racing_for_ten_calls_make_ten_requests(world, claude):
 
 def test_a_kill_during_the_call_counts_it_as_spent_and_doubles_nothing(world, claude):
     start(world, 1)
-    called = threading.Event()
-    claude.script = [lambda _: (process.kill(), called.set()) and None, says("yes")]
+    claude.script = [lambda _: process.kill(), says("yes")]
     with world.start("run", "reuse") as process:
-        assert called.wait(120)
+        assert process.wait(120) == -9
     assert world.queue() == []
     assert world.json("run", "reuse")["runs"][0]["outcome"] == "done"
     assert world.json("spend")["total"]["calls"] == len(claude.requests) == 2

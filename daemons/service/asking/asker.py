@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass, field
 from functools import partial
 
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential_jitter
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_random_exponential
 
 from daemons.errors import Blocked
 from daemons.gate.transaction import Transaction
@@ -27,7 +27,7 @@ MOST_LOSSES = 3
 """After so many lost replies or rejections, a question is given up."""
 _MOST_ATTEMPTS = 6
 _GRACE_SECONDS = 30
-_BACK_OFF = wait_exponential_jitter(initial=0.5, max=30, jitter=0.25)
+_BACK_OFF = wait_random_exponential(multiplier=1, min=0.5, max=30)
 
 
 @dataclass
