@@ -1,7 +1,6 @@
 """`import` and `export`."""
 
 import shlex
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -88,16 +87,3 @@ def _print_summary(summary: "Summary", paths: list[Path], verbose: bool) -> None
     for name in summary.likely_moderators:
         command = shlex.join(["daemons", "import", *map(str, paths), "--neutral", name])
         line(f"{name} looks like a moderator. If so: {command}")
-
-
-@app.command()
-def export(as_json: AsJson = False) -> None:
-    """Write people's graph, with what they accepted, to standard output as a native file."""
-    from daemons.formats.native.writer import dumps
-
-    left_out: list[str] = []
-    with workspace() as space:
-        text = dumps(space.database.read(lambda reader: reader.everything()), left_out)
-    sys.stdout.buffer.write(text.encode())
-    for message in left_out:
-        say(f"Left out: {message}")
