@@ -1,1 +1,69 @@
-"""Daemons that tend an argument graph in Neo4j. The timer observes, a person decides."""
+"""Daemons that tend an argument graph in Neo4j. The timer observes, a person decides.
+
+The names in `__all__` are the public API, for writing a daemon of your own: see docs/extending.md.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from daemons.errors import Blocked, DaemonsError
+    from daemons.instruments.spec import Daemon, Rule, Scene, Unchecked
+    from daemons.model.change import AddEdge, AddNode, SetProperty
+    from daemons.model.finding import Finding, Move, Observation, Signal
+    from daemons.model.fragment import Edge, Ref, edge
+    from daemons.model.graph import ArgumentGraph
+    from daemons.model.witness import Degree, Linked, Passed, Ring, Unlinked, Valued
+    from daemons.service.trial import Trial, try_on
+
+__all__ = [
+    "AddEdge",
+    "AddNode",
+    "ArgumentGraph",
+    "Blocked",
+    "Daemon",
+    "DaemonsError",
+    "Degree",
+    "Edge",
+    "Finding",
+    "Linked",
+    "Move",
+    "Observation",
+    "Passed",
+    "Ref",
+    "Ring",
+    "Rule",
+    "Scene",
+    "SetProperty",
+    "Signal",
+    "Trial",
+    "Unchecked",
+    "Unlinked",
+    "Valued",
+    "edge",
+    "try_on",
+]
+
+_MODULES = {
+    "errors": ("Blocked", "DaemonsError"),
+    "instruments.spec": ("Daemon", "Rule", "Scene", "Unchecked"),
+    "model.change": ("AddEdge", "AddNode", "SetProperty"),
+    "model.finding": ("Finding", "Move", "Observation", "Signal"),
+    "model.fragment": ("Edge", "Ref", "edge"),
+    "model.graph": ("ArgumentGraph",),
+    "model.witness": ("Degree", "Linked", "Passed", "Ring", "Unlinked", "Valued"),
+    "service.trial": ("Trial", "try_on"),
+}
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        # Every command imports this package, and `daemons --help` must not wait for numpy.
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"daemons.{module}"), name)
+        raise AttributeError(f"module 'daemons' has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

@@ -22,7 +22,7 @@ def audit(as_json: AsJson = False) -> None:
     from daemons.service.audit import Audit
 
     with workspace() as space, progress_bars() as progress:
-        auditor = Audit(space.database, progress)
+        auditor = Audit(space.database, progress, space.gate.own_shapes())
         faults = sorted(auditor.faults(), key=lambda fault: (fault.item, fault.message))
     if as_json:
         emit_json({"faults": [fault._asdict() for fault in faults], "unchecked": auditor.unchecked})

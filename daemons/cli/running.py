@@ -88,9 +88,13 @@ def run(names: DaemonNames = None, as_json: AsJson = False) -> None:
 
 
 def _run(space: "Workspace", names: list[str] | None, *, quiet: bool) -> list["Report"]:
-    from daemons.instruments.registry import chosen
+    from daemons.instruments.registry import chosen, plugin_faults
     from daemons.service.runs import run_pass
 
+    # A broken file of shapes is the user's to mend, and must not count as a daemon's failure.
+    space.gate.own_shapes()
+    for fault in plugin_faults():
+        say(one_line(f"Warning: {fault}"))
     reports = []
     with progress_bars() as progress:
         for report in run_pass(space, chosen(space.daemons, names), progress):

@@ -31,6 +31,7 @@ def serve(
         signal.signal(number, lambda *_: stop.set())
     from apscheduler.triggers.interval import IntervalTrigger
 
+    from daemons.instruments.registry import plugin_faults
     from daemons.service.notifying import add_notifying
     from daemons.service.scheduler import Service
     from daemons.web.server import serving
@@ -40,6 +41,9 @@ def serve(
         if host:
             web = space.settings.web.model_copy(update={"host": host})
             space.settings = space.settings.model_copy(update={"web": web})
+        space.gate.own_shapes()
+        for fault in plugin_faults():
+            _log.warning("%s", fault)
         service = Service(space, stop)
         add_notifying(service, space, stop)
         service.add_chore("verdicts", IntervalTrigger(seconds=_VERDICT_SECONDS), lambda: _verdicts(space))

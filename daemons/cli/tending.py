@@ -25,6 +25,8 @@ def status(as_json: AsJson = False) -> None:
     _print_table(view["daemons"])
     for daemon in view["daemons"]:
         _print_reasons(daemon)
+    for fault in view["plugin_faults"]:
+        paragraph(fault["message"], style="bold")
     _print_readings(view["readings"])
     for unfinished in view["unfinished_imports"]:
         line("\nAn import is unfinished, and holds the daemons back. To complete it:", "bold")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from daemons import places
 from daemons.errors import Refused, Stale
 from daemons.gate.anchor import Anchor
 from daemons.gate.bulk import BulkShapes
+from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.shapes import Shapes, Violation
 from daemons.gate.transaction import Transaction
 from daemons.model.actor import Actor, Machine, Person, require_person
@@ -34,6 +35,7 @@ class Gate:
         *,
         clock: Callable[[], datetime] = local_time,
         ontology: Path | None = None,
+        own_shapes: Iterable[Path] = (),
     ) -> None:
         self.database, self.anchor, self.clock = database, anchor, clock
         self.fence: Callable[[Transaction], None] | None = None
@@ -41,10 +43,18 @@ class Gate:
         self._daemon_names = tuple(daemon_names)
         self._ontology = ontology or places.shipped("ontology")
         self._prepared = False
+        self.own_shapes = cache(partial(OwnShapes, tuple(own_shapes)))
+        """Read when first needed, so that a broken file stops only the writes that it would judge."""
 
     def faults(self, whole: Fragment) -> set[Violation]:
         """What would keep a self-contained fragment, such as a file, from being written."""
-        return _shapes(self._ontology)[1].violations(whole, [*whole.nodes, *whole.edges])
+        found, own = (
+            _shapes(self._ontology)[1].violations(whole, [*whole.nodes, *whole.edges]),
+            self.own_shapes(),
+        )
+        if found or not own.labels:
+            return found
+        return self.database.read(lambda reader: own.file_faults(reader, whole))
 
     def write(self, actor: Actor, work: Callable[[Transaction], T]) -> T:
         """Does `work` whole or not at all. It may be called again, so it must have no other effects."""
@@ -71,7 +81,7 @@ class Gate:
             self._prepared = True
 
         def attempt(writer: Writer) -> tuple[T, Props | None]:
-            transaction = Transaction(writer, shapes, bulk, actor, self.clock())
+            transaction = Transaction(writer, shapes, bulk, self.own_shapes, actor, self.clock())
             _check_version(start := transaction.head)
             if self.fence and isinstance(actor, Machine):
                 self.fence(transaction)

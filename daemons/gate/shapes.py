@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyshacl import ShapesGraph
 from pyshacl.pytypes import SHACLExecutor
@@ -77,10 +77,15 @@ class Shapes:
         due = [shape for shape, nodes, terms in self._shapes if nodes or not present.isdisjoint(terms)]
         with self._lock:
             reports = [report for shape in due for report in shape.validate(SHACLExecutor(), data)[1]]
-        for _, result, triples in reports:
-            # The triples of a nested shape's result come along, and name neither the item nor our message.
-            own = ((key, value) for subject, key, value in triples if subject == result)
-            yield {key: value[1] if isinstance(value, tuple) else value for key, value in own}
+        return map(result_of, reports)
+
+
+def result_of(report: tuple[str, Node, Iterable[Any]]) -> dict[Node, Node]:
+    """One of pySHACL's reports, by property."""
+    _, result, triples = report
+    # The triples of a nested shape's result come along, and name neither the item nor our message.
+    own = ((key, value) for subject, key, value in triples if subject == result)
+    return {key: value[1] if isinstance(value, tuple) else value for key, value in own}
 
 
 def _violation(result: dict[Node, Node], named: dict[Node, Item]) -> Violation:

@@ -1,12 +1,13 @@
 """One gated transaction: each change is validated before it is written, and logged before it commits."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from daemons.errors import Refused
+from daemons.errors import Refused, Stale
 from daemons.gate.bulk import BulkShapes
 from daemons.gate.cycles import describe_supports
+from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.rdf import Item
 from daemons.gate.shapes import Shapes, Violation
 from daemons.gate.tiers import Tier, describe_write, stamped
@@ -21,12 +22,22 @@ from daemons.store.writer import Writer
 
 _MAY_NOT_MAKE_CYCLES = (Tier.PROPOSE, Tier.ACCEPT, Tier.MOVE)
 _STAMPED = (Tier.COMMIT, Tier.PROPOSE)
+# A user's shapes have no say in the log, heartbeats, decisions, or taking something back.
+_UNDER_OWN_SHAPES = (Tier.COMMIT, Tier.PROPOSE, Tier.ACCEPT, Tier.MOVE)
 
 
 class Transaction:
     """Holds the log's lock, so nothing that the product writes can change under it."""
 
-    def __init__(self, writer: Writer, shapes: Shapes, bulk: BulkShapes, actor: Actor, now: datetime) -> None:
+    def __init__(
+        self,
+        writer: Writer,
+        shapes: Shapes,
+        bulk: BulkShapes,
+        own: Callable[[], OwnShapes],
+        actor: Actor,
+        now: datetime,
+    ) -> None:
         self.reader: Reader = writer
         self.actor, self.now, self.at = actor, now, timestamp(now)
         self.today = now.date()
@@ -34,6 +45,9 @@ class Transaction:
         self._stored_head, self.server_clock = writer.lock_log(GENESIS, SCHEMA_VERSION)
         self._events: list[Props] = []
         self._unlogged = False
+        self._own = own
+        self.barred: list[str] = []
+        """Why the user's shapes refused each proposal that they did."""
 
     @property
     def head(self) -> Props:
@@ -74,11 +88,18 @@ class Transaction:
         after = applied(before, change)
         if tier is Tier.IMPORT:
             self._check_in_bulk(before, after, [*nodes, *edges])
+            refuse(self._own().property_faults(before, after))
             return change
         supports = describe_supports(change, after, self.reader) if tier in _MAY_NOT_MAKE_CYCLES else None
         if found := self._shapes.violations(after, supports):
             # An old fault nearby never blocks a sound write.
             refuse(found - self._shapes.violations(before))
+        if tier in _UNDER_OWN_SHAPES and (found := self._own().new_faults(self.reader, before, after)):
+            if tier is Tier.PROPOSE:
+                # A daemon cannot know a user's shapes. It loses this proposal, and keeps its other findings.
+                self.barred.append(min(map(str, found)))
+                raise Stale(self.barred[-1])
+            refuse(found)
         return change
 
     def _check_tier(self, change: Sequence[Operation], tier: Tier) -> None:

@@ -1,14 +1,30 @@
 """The daemons there are, in the order in which a pass runs them."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.metadata import entry_points
 
 from daemons.errors import BadInput
-from daemons.instruments import coherence, completeness, reuse, staleness, stance, strawman, upkeep
+from daemons.instruments import coherence, completeness, plugins, reuse, staleness, stance, strawman, upkeep
 from daemons.instruments.spec import Daemon, Rule
 from daemons.settings import Settings
 
 
 def installed() -> tuple[Daemon, ...]:
+    return (*shipped(), *_plugins()[0])
+
+
+def plugin_faults() -> list[plugins.PluginFault]:
+    """The plug-ins that are installed and could not be loaded. `str` of each is a whole message."""
+    return list(_plugins()[1])
+
+
+@cache
+def _plugins() -> tuple[list[Daemon], list[plugins.PluginFault]]:
+    return plugins.load(entry_points(group=plugins.GROUP), shipped())
+
+
+def shipped() -> tuple[Daemon, ...]:
     # Those that need no model come first, so that their findings never wait for one.
     modules = staleness, completeness, coherence, reuse, stance, strawman, upkeep
     return tuple(module.DAEMON for module in modules)
@@ -18,6 +34,8 @@ def chosen(daemons: Sequence[Daemon], names: Iterable[str] | None) -> list[Daemo
     """The named daemons, or all of them if none is named."""
     wanted = {name.lower() for name in names or ()}
     if unknown := wanted - {daemon.name for daemon in daemons}:
+        if broken := [fault for fault in plugin_faults() if fault.name.lower() in unknown]:
+            raise BadInput(str(broken[0]))
         raise BadInput(f"there is no daemon {min(unknown)!r}; there are {', '.join(d.name for d in daemons)}")
     return [daemon for daemon in daemons if not wanted or daemon.name in wanted]
 
@@ -39,6 +57,9 @@ def check_names(daemons: Sequence[Daemon], settings: Settings) -> None:
     known = {daemon.name: daemon for daemon in daemons}
     for name, schedule in settings.daemons.items():
         if name not in known:
+            # The settings of a broken plug-in must not stop the other daemons.
+            if any(fault.name == name for fault in plugin_faults()):
+                continue
             raise BadInput(
                 f"daemons.toml: daemons.{name}: there is no such daemon; there are {', '.join(known)}"
             )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from daemons.errors import Blocked
+from daemons.instruments.guard import RuleFault
 from daemons.instruments.spec import Commit, Rule, Scene, Unchecked
 from daemons.model.finding import Finding
 
@@ -16,6 +17,8 @@ class Result:
     findings: dict[str, Finding] = field(default_factory=dict)
     unchecked: list[str] = field(default_factory=list)
     blocked: str | None = None
+    failed: bool = False
+    """Set where it is blocked by a mistake of its own, in a plug-in."""
 
 
 def scan(daemon: str, rules: Iterable[Rule], scene: Scene) -> Iterator[Commit | Result]:
@@ -33,4 +36,6 @@ def scan(daemon: str, rules: Iterable[Rule], scene: Scene) -> Iterator[Commit | 
                     result.findings[finding.id] = finding
         except Blocked as cause:
             result.blocked = str(cause)
+        except RuleFault as cause:
+            result.blocked, result.failed = str(cause), True
         yield result

@@ -1,10 +1,13 @@
 """What other tools have broken: the whole graph against the shapes, a page at a time. Writes nothing."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from daemons import places
 from daemons.gate.bulk import BulkShapes
+from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.shapes import Shapes
 from daemons.model.fragment import Edge, Fragment, Props, Ref, edge
 from daemons.model.vocabulary import ARGUMENT, ENDS, MACHINE_EDGES, PROPERTIES, RESERVED_LABEL
@@ -27,10 +30,13 @@ class Fault(NamedTuple):
 
 
 class Audit:
-    def __init__(self, database: Database, progress: Progress = unwatched) -> None:
+    def __init__(
+        self, database: Database, progress: Progress = unwatched, own: OwnShapes | None = None
+    ) -> None:
         self._database, self._progress = database, progress
         self._shapes = Shapes(places.shipped("ontology"))
         self._bulk = BulkShapes(self._shapes)
+        self._own = own or OwnShapes()
         self.unchecked: list[str] = []
         """Filled as `faults` is read."""
 
@@ -41,6 +47,18 @@ class Audit:
             yield from self._edges(type_)
         yield from self._other_edges()
         yield from self._statuses()
+        for label in sorted(self._own.labels):
+            yield from self._by_own_shapes(label)
+
+    def _by_own_shapes(self, label: str) -> Iterator[Fault]:
+        names: dict[str, Names] = {"label": label}
+        rows = self._paged(
+            f"{label} by your shapes", self._rows("count_nodes", names)[0][0], "audit_nodes", names
+        )
+        refs = (Ref(label, id_) for row in rows if isinstance(id_ := row["props"].get("id"), str))
+        while page := list(islice(refs, PAGE)):
+            for item, message, value in self._database.read(partial(self._own.stored_faults, refs=page)):
+                yield Fault(str(item), message, f"{value!r:.80}" if value else None)
 
     def _rows(self, name: str, names: dict[str, Names] | None = None, /, **values: Any) -> Sequence[Any]:
         return self._database.read(lambda reader: reader.rows(name, names, **values))

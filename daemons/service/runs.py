@@ -99,6 +99,8 @@ class Run:
         try:
             for item in self._worker.scan(job, snapshot.scene):
                 if isinstance(item, Result):
+                    if item.failed:
+                        raise Crashed(f"{item.rule}: {item.blocked}")
                     results.append(item)
                 elif isinstance(item, Saved):
                     self._saved = True
@@ -154,6 +156,9 @@ class Run:
         counts = open_what_is_new(tx, sighting, self._brakes, {passage.record.id for passage in closed})
         counts.update(passage.status.value for passage in closed)
         mark_opinions(tx, sighting)
+        if tx.barred:
+            said = f"proposals that your shapes refuse: {len(tx.barred):,}, such as {tx.barred[0]}"
+            self._report.unchecked = list(dict.fromkeys([*self._report.unchecked, said]))
         return counts
 
     def _require_active(self, tx: Transaction) -> None:

@@ -1,5 +1,6 @@
 """The state of the whole service, as plain data."""
 
+from daemons.instruments.registry import plugin_faults
 from daemons.review.views import View, daemon_view
 from daemons.service.origins import unfinished_imports
 from daemons.service.readings import read_readings
@@ -13,6 +14,7 @@ def status_of(workspace: Workspace) -> View:
     def read(reader: Reader) -> View:
         return {
             "daemons": [daemon_view(reader, daemon.name, brakes, now) for daemon in workspace.daemons],
+            "plugin_faults": [fault._asdict() | {"message": str(fault)} for fault in plugin_faults()],
             "unfinished_imports": unfinished_imports(reader),
         }
 

@@ -36,7 +36,8 @@ class Workspace:
     @cached_property
     def gate(self) -> Gate:
         names = [daemon.name for daemon in self.daemons]
-        return Gate(self.database, self.anchor, names, clock=lambda: self.clock())
+        own = [self.home / Path(file).expanduser() for file in self.settings.shapes]
+        return Gate(self.database, self.anchor, names, own_shapes=own, clock=lambda: self.clock())
 
     def decide(self, person: Person, request: Request) -> Outcome:
         return self.gate.write(person, lambda tx: carry_out(tx, request, self.settings.brakes))

@@ -19,6 +19,8 @@ from daemons.settings.web import Web
 
 class Settings(Section):
     neutral_authors: tuple[str, ...] = ()
+    shapes: tuple[str, ...] = ()
+    """SHACL files of the user's own, relative to the home."""
     brakes: Brakes = Brakes()
     daemons: dict[str, Schedule] = {}  # noqa: RUF012 (pydantic copies defaults)
     importing: Importing = Importing()

@@ -1,0 +1,171 @@
+"""Daemons from other packages: the manual's example for real, and each way to get one wrong."""
+
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from functools import partial
+from importlib.metadata import EntryPoint
+from pathlib import Path
+
+import pytest
+
+import daemons
+from daemons import Daemon, DaemonsError, Degree, Move, Ref, Rule, Signal, Unchecked, try_on
+from daemons.formats.native.writer import dumps
+from daemons.instruments import guard, plugins, registry
+from daemons.review.moves import MOVES
+from tests import rogues
+from tests.graphs import Sketch
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "examples" / "figures"
+SOUND = rogues.daemon(rogues.finding())
+
+
+@pytest.fixture
+def on_path(monkeypatch):
+    def add(folder):
+        monkeypatch.syspath_prepend(folder)
+        registry._plugins.cache_clear()
+
+    yield add
+    registry._plugins.cache_clear()
+
+
+def test_the_example_is_installed_run_reviewed_and_braked(world, tmp_path, on_path):
+    source, site = shutil.copytree(EXAMPLE, tmp_path / "source"), tmp_path / "site"
+    offline = ["--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check"]
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", *offline, "--target", site, source], check=True
+    )
+    (info := site / "broken-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: broken\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(f"[{plugins.GROUP}]\nbroken = not_there:DAEMON\n")
+    sketch = Sketch().claim("plain").claim("cited", "It is 9% dearer.").link("cited", "CITES", "s")
+    for n in range(7):
+        sketch.claim(f"c{n}", f"Traffic fell by {n}.5 per cent.")
+    world.load(sketch)
+    world.configure("[daemons.broken]\nevery = '1h'\n")
+
+    ran = world.spawn("run", "figures", "--json", env={"PYTHONPATH": str(site)})
+    (report,) = json.loads(ran.stdout)["runs"]
+    assert report["wrote"] == {"raised": 7}
+    assert "broken (not_there:DAEMON) is not loaded: importing it raised ModuleNotFoundError" in ran.stderr
+    first, *others = world.queue("uncited-figure")
+    assert [first.props[key] for key in ("daemon", "daemon_version", "run")] == [
+        "figures",
+        "1",
+        report["run"],
+    ]
+
+    on_path(site)
+    world.cli("accept", first.id, "--as", "Ada", "--move", "cite", "--with", "url=https://example.org/a")
+    cited = world.cypher("MATCH (c)-[:CITES]->({url: 'https://example.org/a'}) RETURN c.id AS id")
+    assert cited == [{"id": first.props["about"][0]}]
+    said = [world.cli("reject", one.id, "--as", "Ada", "--reason", "Known.").stdout for one in others[:5]]
+    assert "figures has paused itself" in "".join(said)
+    status = world.json("status")
+    assert [one["state"] for one in status["daemons"] if one["name"] == "figures"] == ["paused"]
+    assert [fault["name"] for fault in status["plugin_faults"]] == ["broken"]
+    assert "not_there" in world.cli("run", "broken", code=2).stderr
+
+
+def test_the_manual_shows_the_example_and_names_the_whole_api():
+    manual = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
+    assert f"```python\n{(EXAMPLE / 'daemon_figures.py').read_text()}```" in manual
+    assert f"```toml\n{(EXAMPLE / 'pyproject.toml').read_text()}```" in manual
+    for name in daemons.__all__:
+        assert getattr(daemons, name).__name__ == name
+        assert f"`{name}" in manual
+
+
+def test_importing_the_package_loads_nothing_else():
+    code = "import daemons, sys; print([m for m in sys.modules if m.startswith(('daemons.', 'numpy'))])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_the_guard_knows_every_move():
+    assert set(guard.MOVE_NAMES) == set(MOVES)
+
+
+def with_rule(**fields):
+    return replace(SOUND, rules=(replace(SOUND.rules[0], **fields),))
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (len, "not a daemons.Daemon"),
+        (replace(SOUND, name="reuse"), "already a daemon named 'reuse'"),
+        (replace(SOUND, name="scheduler"), "reserved"),
+        (replace(SOUND, name="verdicts"), "reserved"),
+        (replace(SOUND, name="My daemon"), "cannot name a daemon"),
+        (replace(SOUND, name="other"), "entry point must be too"),
+        (replace(SOUND, version=1), "must be text"),
+        (replace(SOUND, rules=SOUND.rules[0]), "tuple of one or more"),
+        (replace(SOUND, rules=SOUND.rules * 2), "already a rule"),
+        (with_rule(name="expired"), "already a rule"),
+        (with_rule(find=lambda scene: []), "not a lambda"),
+        (with_rule(asks=True), "`asks` is only for the built-in"),
+        (with_rule(conclude=len), "`conclude` is only for the built-in"),
+    ],
+)
+def test_an_unfit_plugin_is_named_and_stops_no_other(given, cause, monkeypatch):
+    monkeypatch.setattr(rogues, "UNFIT", given, raising=False)
+    monkeypatch.setattr(rogues, "FIT", replace(with_rule(name="fine"), name="zeal"), raising=False)
+    points = [
+        EntryPoint(n, f"tests.rogues:{v}", plugins.GROUP) for n, v in (("rogue", "UNFIT"), ("zeal", "FIT"))
+    ]
+    loaded, (fault,) = plugins.load(points, registry.shipped())
+    assert [daemon.name for daemon in loaded] == ["zeal"]
+    assert fault.name == "rogue"
+    assert cause in fault.cause
+
+
+@pytest.fixture
+def file(tmp_path):
+    (path := tmp_path / "graph.json").write_text(dumps(Sketch().claim("p").claim("q")))
+    return path
+
+
+def test_a_daemon_is_tried_on_a_file(file):
+    trial = try_on(rogues.daemon(rogues.finding(), Unchecked(2, "claims in French")), str(file))
+    assert [finding.seen.about for finding in trial.findings] == [("p",)]
+    assert trial.unchecked == ["mischief: claims in French: 2"]
+
+
+@pytest.mark.parametrize(
+    ("item", "cause"),
+    [
+        ("p", "neither an Observation nor Unchecked"),
+        (Unchecked("claims", 2), "a count, then a text"),
+        (rogues.finding(about="p"), "about must be a tuple of str"),
+        (rogues.finding(claim="nope"), "no claim with this id"),
+        (rogues.finding(about=("q",)), "says nothing of claim q"),
+        (rogues.finding(moves=(Move("delete"),)), "no move 'delete'; there are"),
+        (rogues.finding(moves=(Move("cite", {"url": "x"}),)), "pairs of text"),
+        (rogues.finding(moves=()), "must offer a move"),
+        (rogues.finding(weight=float("nan")), "finite number"),
+        (rogues.finding(witness=(Degree(Ref("Claim", "p"), "CITES", "out", 3),)), "does not hold"),
+        (rogues.finding(witness=(Degree("p", "CITES", "out"),)), "holds a wrong value"),
+        (rogues.finding(signals=(Signal("lexical", "n", 1, "d"),)), "two or more"),
+    ],
+)
+def test_what_a_rule_yields_wrongly_is_named(item, cause, file):
+    with pytest.raises(DaemonsError, match=f"^mischief: .*{cause}"):
+        try_on(rogues.daemon(item), file)
+
+
+def test_a_rule_that_raises_or_exits_is_named(file):
+    for find, cause in ((partial(divmod, 1), "TypeError"), (sys.exit, "SystemExit")):
+        with pytest.raises(DaemonsError, match=f"^odd: {cause}"):
+            try_on(Daemon("rogue", "1", "It breaks.", (Rule("odd", find),)), file)
+
+
+def test_a_mistake_in_the_child_fails_the_run_in_plain_words(world):
+    world.load(Sketch().claim("p"))
+    report = world.run(plugins.vetted(rogues.daemon(rogues.finding(claim="nope")), ()))["rogue"]
+    assert report.outcome == "failed"
+    assert report.reason == "mischief: about names 'nope', and the graph has no claim with this id"
