@@ -64,8 +64,12 @@ def _graph(files: list[Path] | None, settings: "Settings") -> tuple["ArgumentGra
     from daemons.store.snapshot import read_graph
 
     if files:
+        passed_over: list[str] = []
         with progress_bars() as progress:
-            return graph_of_files(files, settings, progress)
+            found = graph_of_files(files, settings, progress, passed_over)
+        for message in passed_over:
+            say(message)
+        return found
     with workspace() as space:
         return space.database.read(read_graph), []
 

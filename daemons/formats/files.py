@@ -9,6 +9,8 @@ from pathlib import Path
 from daemons.errors import BadInput
 from daemons.formats import strict_json
 from daemons.formats.aif.reader import is_aif, read_aif
+from daemons.formats.kialo.outline import HEAD, is_kialo
+from daemons.formats.kialo.reader import read_kialo
 from daemons.formats.native.reader import read_native
 from daemons.model.fragment import Document
 from daemons.settings import Settings
@@ -27,16 +29,17 @@ _READERS: dict[str, Callable[[bytes, str, Settings], Document]] = {
     ".json": _read_json,
     ".aif": _read_json,
     ".xaif": _read_json,
+    ".txt": lambda content, file, _: read_kialo(content, file),
 }
 
 
-def find_files(paths: Sequence[Path]) -> list[Path]:
+def find_files(paths: Sequence[Path], passed_over: list[str] | None = None) -> list[Path]:
     """Each file once, in the order of `paths`. A file that is named is taken whatever its suffix."""
     found: dict[str, Path] = {}
     for path in paths:
         with _os_errors(path):
             path.stat()
-            for file in _files_under(path) if path.is_dir() else [path]:
+            for file in _wanted(path, passed_over) if path.is_dir() else [path]:
                 found.setdefault(os.path.realpath(file), file)
     return list(found.values())
 
@@ -48,6 +51,28 @@ def read_file(path: Path, settings: Settings) -> Document:
     if not document.nodes:
         document.skipped.append("the file holds no claims")
     return document
+
+
+def _wanted(folder: Path, passed_over: list[str] | None) -> list[Path]:
+    """A folder of debates often holds a readme or a licence too."""
+    files = _files_under(folder)
+    others = {file for file in files if _is_other_text(file)}
+    if len(others) == len(files):
+        raise BadInput(f"{folder}: the folder has no argument graph; no .txt file in it is a Kialo export")
+    if passed_over is not None:
+        passed_over += (f"{file}: passed over, since it is not a Kialo export" for file in sorted(others))
+    return [file for file in files if file not in others]
+
+
+def _is_other_text(file: Path) -> bool:
+    if file.suffix.lower() != ".txt":
+        return False
+    try:
+        with file.open("rb") as stream:
+            return not is_kialo(stream.read(HEAD))
+    except OSError:
+        # Reading it will name the cause, without stopping the other files.
+        return False
 
 
 def _files_under(folder: Path) -> list[Path]:

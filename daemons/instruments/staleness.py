@@ -76,14 +76,17 @@ def _aged(scene: Scene, claim: int, ages: Ages) -> Observation:
 
 
 def _date_lines(graph: ArgumentGraph, claim: int, cited: list[int]) -> Iterator[str]:
-    lines = (
-        f"Cites {_source_named(graph, s)}, published {graph.sources.get(s, 'published')}." for s in cited
-    )
+    lines = (f"Cites {_source_named(graph, s)}, published {_published(graph, s)}." for s in cited)
     yield from capped(lines, len(cited))
     if as_of := graph.claims.get(claim, "as_of"):
         yield f"Stated as of {as_of}."
     reviewed = graph.claims.get(claim, "reviewed_at")
     yield f"Last reviewed {reviewed}." if reviewed else "No review is recorded."
+
+
+def _published(graph: ArgumentGraph, source: int) -> str:
+    inferred = graph.sources.get(source, "published_from") == "url"
+    return f"{graph.sources.get(source, 'published')}{' (a date taken from its URL)' if inferred else ''}"
 
 
 def _age_facts(graph: ArgumentGraph, claim: int, cited: list[int], horizon: int) -> Iterator[Fact]:

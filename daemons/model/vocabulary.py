@@ -4,7 +4,7 @@ CLAIM, ARGUMENT, AUTHOR, SOURCE = "Claim", "Argument", "Author", "Source"
 
 PROPERTIES: dict[str, tuple[str, ...]] = {
     AUTHOR: ("name", "neutral", "placeholder"),
-    SOURCE: ("title", "url", "doi", "published", "retracted", "superseded_by"),
+    SOURCE: ("title", "url", "doi", "published", "published_from", "retracted", "superseded_by"),
     CLAIM: (
         "text",
         "kind",

@@ -40,10 +40,10 @@ def check(scene: Scene, daemons: Sequence[Daemon]) -> Checked:
 
 
 def graph_of_files(
-    paths: Sequence[Path], settings: Settings, progress: Progress
+    paths: Sequence[Path], settings: Settings, progress: Progress, passed_over: list[str] | None = None
 ) -> tuple[ArgumentGraph, list[str]]:
     """The sound files as one graph, and what is wrong with each of the others."""
-    files, merger, wrong = find_files(paths), Merger(), []
+    files, merger, wrong = find_files(paths, passed_over), Merger(), []
     for done, path in enumerate(files, 1):
         try:
             merger.add(read_file(path, settings))

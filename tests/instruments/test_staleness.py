@@ -56,6 +56,13 @@ def test_aged_evidence_names_the_source_its_age_and_what_rests_on_it():
     assert seen.evidence[-1] == "Resting on it: “Claim top.” (top)"
 
 
+def test_aged_evidence_says_when_a_date_came_from_a_url():
+    sketch = aged()
+    sketch.node("Source", "old", published_from="url")
+    (seen,) = observed(DAEMON, "aged-evidence", sketch)
+    assert seen.evidence[0].endswith("published 2014-06 (a date taken from its URL).")
+
+
 @pytest.mark.parametrize(
     "mend",
     [

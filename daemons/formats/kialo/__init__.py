@@ -1,0 +1,1 @@
+"""Kialo's two text exports."""

@@ -1,0 +1,67 @@
+"""A claim's words, apart from its Markdown links, escapes and source numbers."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from dataclasses import dataclass, field
+
+from markdown_it import MarkdownIt
+
+_MARKER = re.compile(r" ?\[([0-9]{1,9})\]")
+_ADDRESS = re.compile(r'https?://[^\s<>"“”]+', re.IGNORECASE)
+
+
+class _Markdown(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        """An address stays as written, so that both exports name one source."""
+        return url
+
+
+# Left unjoined, an escaped bracket is a token of its own, and is never taken for a source's number.
+_MARKDOWN = _Markdown("zero").enable(["link", "escape"]).disable("text_join")
+
+
+@dataclass
+class Wording:
+    text: str = ""
+    addresses: list[str] = field(default_factory=list)
+    numbers: list[str] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
+    """Numbers in brackets that no source has. They stay in the text."""
+
+
+def read_wording(written: str, sources: Container[str]) -> Wording:
+    wording = Wording()
+
+    def marker(found: re.Match[str]) -> str:
+        known = found[1] in sources
+        (wording.numbers if known else wording.unknown).append(found[1])
+        return "" if known else found[0]
+
+    words, unlinked, linked = [], [], False
+    for kind, content in _pieces(written):
+        if kind in ("link_open", "link_close"):
+            linked = kind == "link_open"
+            wording.addresses += [content] if content else []
+            unlinked.append(" ")
+            continue
+        words.append(_MARKER.sub(marker, content) if kind == "text" else content)
+        unlinked += [] if linked else words[-1:]
+    wording.addresses += map(_without_punctuation, _ADDRESS.findall("".join(unlinked)))
+    # A claim that is only a source's number, or a link with no label, still needs a text.
+    wording.text = unicodedata.normalize("NFC", " ".join("".join(words).split()) or written)
+    return wording
+
+
+def _pieces(written: str) -> list[tuple[str, str]]:
+    if "](" not in written and "\\" not in written:
+        return [("text", written)]
+    tokens = _MARKDOWN.parseInline(written)[0].children or []
+    return [(token.type, str(token.attrs.get("href", token.content))) for token in tokens]
+
+
+def _without_punctuation(address: str) -> str:
+    address = address.rstrip(".,;:!?'’")
+    unopened = address.count(")") - address.count("(")
+    kept = max(len(address.rstrip(")")), len(address) - max(unopened, 0))
+    return address[:kept].rstrip(".,;:!?")

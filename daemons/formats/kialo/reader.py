@@ -1,0 +1,109 @@
+"""Reads a Kialo export. Ids come from words, since outline and source numbers change between exports."""
+
+import hashlib
+import unicodedata
+from collections import Counter
+from pathlib import PurePath
+
+from daemons.formats.faults import shown
+from daemons.formats.kialo.links import OUTSIDE, originals
+from daemons.formats.kialo.markup import Wording, read_wording
+from daemons.formats.kialo.outline import Entry, Outline, read_outline
+from daemons.formats.kialo.sources import source_of, unescaped
+from daemons.model.fragment import Document, Edge, Props, Ref
+from daemons.model.vocabulary import ARGUMENT, CLAIM, SOURCE
+
+_RELATIONS = {"pro": "SUPPORTS", "con": "ATTACKS"}
+
+
+def read_kialo(content: bytes, file: str) -> Document:
+    outline = read_outline(content, file)
+    name = unicodedata.normalize("NFC", outline.title or PurePath(file).stem).casefold()
+    document = Document(file=file, skipped=outline.skipped, scope=f"kialo-{_digest(name)[:8]}")
+    ends = originals(outline)
+    wordings = {n: _wording(entry, outline) for n, entry in outline.entries.items() if ends[n] == n}
+    keys = _keys(outline, ends, wordings)
+    claims = {n: Ref(CLAIM, f"{document.scope}:{keys[end]}") for n, end in ends.items() if end}
+    listed = {
+        n: _add_source(document, source_of(unescaped(written)), line)
+        for n, (line, written) in outline.sources.items()
+    }
+    for number, wording in wordings.items():
+        _add_claim(document, outline.entries[number], claims[number], wording, listed)
+    for entry in outline.entries.values():
+        _add_argument(document, entry, claims)
+    return document
+
+
+def _wording(entry: Entry, outline: Outline) -> Wording:
+    outside = OUTSIDE.fullmatch(entry.text)
+    written = (outside[2] or f"Kialo discussion #{outside[1]}") if outside else entry.text
+    return read_wording(written, outline.sources)
+
+
+def _keys(outline: Outline, ends: dict[str, str | None], wordings: dict[str, Wording]) -> dict[str, str]:
+    """Twins, such as "It is free." under two theses, are two claims. Each is told by what it answers."""
+    keys, own = {}, []
+    for number, wording in wordings.items():
+        outside = OUTSIDE.fullmatch(outline.entries[number].text)
+        keys[number] = _digest(wording.text, outside[1] if outside else "")
+        own += [] if outside else [number]
+    plain, uses, taken = dict(keys), Counter(keys[number] for number in own), Counter[str]()
+    # Parents come first, so that twins under twins differ too.
+    for number in sorted((n for n in own if uses[plain[n]] > 1), key=lambda n: n.count(".")):
+        entry = outline.entries[number]
+        above = keys.get(entry.parent) or plain.get(ends.get(entry.parent) or "", "")
+        key = _digest(plain[number], entry.role, above)
+        taken[key] += 1
+        keys[number] = _digest(key, str(taken[key]))
+    return keys
+
+
+def _add_claim(document: Document, entry: Entry, claim: Ref, words: Wording, listed: dict[str, Ref]) -> None:
+    kind = {"kind": "question"} if entry.role == "question" else {}
+    _put(document, claim, {"text": words.text, **kind}, entry.line)
+    cited = [listed[number] for number in words.numbers]
+    cited += (_add_source(document, source_of(address), entry.line) for address in words.addresses)
+    if outside := OUTSIDE.fullmatch(entry.text):
+        # Its case is made there, so it is not a claim that nobody has backed.
+        cited.append(_add_source(document, {"title": f"Kialo discussion #{outside[1]}"}, entry.line))
+    for source in cited:
+        _put(document, Edge("CITES", claim, source), {}, entry.line)
+    for number in words.unknown:
+        document.skipped.append(f"line {entry.line}: no source has the number [{number}]; it is kept as text")
+
+
+def _add_source(document: Document, props: Props, line: int) -> Ref:
+    """Its id has no scope: one address is one source in every debate."""
+    source = Ref(SOURCE, f"source:{_digest(props.get('doi') or props.get('url') or props['title'])}")
+    _put(document, source, props, line)
+    return source
+
+
+def _add_argument(document: Document, entry: Entry, claims: dict[str, Ref]) -> None:
+    premise, target = claims.get(entry.number), claims.get(entry.parent)
+    if premise is None:
+        document.skipped.append(f"line {entry.line}: {shown(entry.text)} leads to no claim in this file")
+    elif entry.role not in _RELATIONS:
+        return
+    elif target is None:
+        document.skipped.append(f"line {entry.line}: a {entry.role} of a broken link; only the claim is kept")
+    elif target == premise:
+        document.skipped.append(f"line {entry.line}: a link that makes a claim its own {entry.role}")
+    else:
+        argument = Ref(ARGUMENT, f"{document.scope}:{entry.role}-{_digest(premise.id, target.id)}")
+        relation = Edge(_RELATIONS[entry.role], argument, target)
+        for item in (argument, Edge("PREMISE_OF", premise, argument), relation):
+            _put(document, item, {}, entry.line)
+
+
+def _put(document: Document, item: Ref | Edge, props: Props, line: int) -> None:
+    if isinstance(item, Edge):
+        document.edges.setdefault(item, props)
+    else:
+        document.nodes.setdefault(item, props)
+    document.places.setdefault(item, f"line {line}")
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\n".join(parts).encode(errors="surrogatepass")).hexdigest()[:12]

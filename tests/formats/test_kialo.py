@@ -1,0 +1,260 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from daemons.errors import BadInput
+from daemons.formats.files import find_files, read_file
+from daemons.formats.kialo import outline
+from daemons.formats.kialo.reader import read_kialo
+from daemons.formats.kialo.sources import source_of
+from daemons.formats.merge import merged
+from daemons.settings import Settings
+
+COUNT = "https://example.org/2014/06/03/count_(town)"
+ONE_LINE = f"""Discussion Title: Close the street?
+
+1. Close the street.
+1.1. Pro: Most shoppers [walk]({COUNT}).
+1.1.1. Con: -> See 1.2.
+1.2. Con: Vans need it \\(daily\\).
+"""
+BLOCKS = """Discussion Name:
+Close the street?
+
+1. Thesis:
+Close the street.
+
+  1.1. Pro:
+  Most shoppers walk [1].
+
+    1.1.1. Con:
+    -> See 1.2.
+
+  1.2. Con:
+  Vans need it (daily).
+
+Sources:
+[1] https://example.org/2014/06/03/count_\\(town\\)
+"We counted:
+1. Walkers
+
+1.3. Pro: Cyclists
+[2] A footnote
+and drivers."
+""".replace("\n", "\r\n")
+
+
+def read(text, file="debate.txt"):
+    return read_kialo(text if isinstance(text, bytes) else text.encode(), file)
+
+
+def debate(*lines):
+    return read("\n".join(["Discussion Title: T", "1. Top", *lines]))
+
+
+def claims(document):
+    return {ref.id: props["text"] for ref, props in document.nodes.items() if ref.label == "Claim"}
+
+
+def arguments(document):
+    text = claims(document)
+    premise = {e.end: text[e.start.id] for e in document.edges if e.type == "PREMISE_OF"}
+    return {(premise[e.start], e.type, text[e.end.id]) for e in document.edges if e.start in premise}
+
+
+def cited(document):
+    return [document.nodes[e.end] for e in document.edges if e.type == "CITES"]
+
+
+@pytest.mark.parametrize("text", [ONE_LINE, BLOCKS, "\ufeff" + BLOCKS, ONE_LINE.replace("\n", " \r")])
+def test_both_exports_give_one_graph(text):
+    document = read(text)
+    assert arguments(document) == {
+        ("Most shoppers walk.", "SUPPORTS", "Close the street."),
+        ("Vans need it (daily).", "ATTACKS", "Most shoppers walk."),
+        ("Vans need it (daily).", "ATTACKS", "Close the street."),
+    }
+    assert cited(document) == [{"url": COUNT, "published": "2014-06-03", "published_from": "url"}]
+    assert document.nodes == read(ONE_LINE, "renamed.txt").nodes
+    assert document.places.keys() == document.nodes.keys() | document.edges.keys()
+
+
+def test_a_linked_claim_stands_where_its_text_is_and_the_argument_where_the_link_is():
+    document = read(BLOCKS)
+    lines = {label: [] for label in ("Claim", "Argument", "Source")}
+    for ref in document.nodes:
+        lines[ref.label].append(int(document.places[ref].removeprefix("line ")))
+    assert lines == {"Claim": [4, 7, 13], "Argument": [7, 10, 13], "Source": [17]}
+
+
+@pytest.mark.parametrize("root", ["1. Question:\nWhich?\n1.1. Thesis:", "1. Which?\n1.1. Thesis:"])
+def test_theses_under_a_question_are_not_its_premises(root):
+    document = read(
+        f"Discussion Title: T\n{root} Tram\n1.1.1. Pro: Cheap\n1.2. Thesis: Bus\n1.2.1. Pro: Cheap"
+    )
+    assert arguments(document) == {("Cheap", "SUPPORTS", "Tram"), ("Cheap", "SUPPORTS", "Bus")}
+    assert [p["text"] for p in document.nodes.values() if p.get("kind") == "question"] == ["Which?"]
+    assert list(claims(document).values()).count("Cheap") == 2
+
+
+def test_links_chain_and_take_children_and_broken_ones_are_listed():
+    document = debate(
+        "1.1. Pro: A",
+        "1.1.1. Pro: -> See 1.2.",
+        "1.1.1.1. Con: Under",
+        "1.2. Con: -> See 1.3.1.",
+        "1.3. Pro: -> See 9.9.",
+        "1.3.1. Pro: B",
+        "1.4. Pro: -> See 1.4.",
+        "1.5. Pro: -> See 1.",
+    )
+    assert arguments(document) == {
+        ("A", "SUPPORTS", "Top"),
+        ("B", "SUPPORTS", "A"),
+        ("Under", "ATTACKS", "B"),
+        ("B", "ATTACKS", "Top"),
+    }
+    assert [line.split(":")[0] for line in document.skipped] == ["line 7", "line 8", "line 9", "line 10"]
+
+
+def test_links_to_another_debate_are_one_claim_that_cites_it():
+    link = "-> See discussion #12: Trams pay."
+    document = debate(f"1.1. Pro: {link}", "1.2. Con: A", f"1.2.1. Con: {link}")
+    assert sorted(claims(document).values()) == ["A", "Top", "Trams pay."]
+    assert cited(document) == [{"title": "Kialo discussion #12"}]
+
+
+def test_text_keeps_what_is_not_markup():
+    document = debate(
+        "1.1. Pro:",
+        r"3.5. is \[1\] & *so* [7] (see https://example.org/a_(b)).",
+        "10 more",
+        "Sources:",
+        "[1] A book",
+    )
+    assert "3.5. is [1] & *so* [7] (see https://example.org/a_(b)). 10 more" in claims(document).values()
+    assert cited(document) == [{"url": "https://example.org/a_(b)"}]
+    assert document.skipped == ["line 3: no source has the number [7]; it is kept as text"]
+
+
+@pytest.mark.parametrize(
+    ("path", "published"),
+    [
+        ("2020/jun/15/a", "2020-06-15"),
+        ("2018/4/17/1724/a", "2018-04-17"),
+        ("1990-11-13/news", "1990-11-13"),
+        ("2021/09/12-reasons", "2021-09"),
+        ("2019/april/a.html", "2019-04"),
+        ("2005/a", None),
+        ("2019/20/a", None),
+        ("2019/3/a", None),
+        ("a?from=/2019/03/04/", None),
+        ("2019/03/04/2020/01/01/", None),
+        ("wp-content/uploads/2013/03/a.pdf", None),
+    ],
+)
+def test_a_date_is_taken_only_where_it_is_plain(path, published):
+    source = source_of(f"https://example.org/{path}")
+    assert (source.get("published"), source.get("published_from")) == (published, published and "url")
+
+
+def test_a_doi_is_one_source_however_it_is_written():
+    document = debate("1.1. Pro: [a](https://doi.org/10.1000%2FAB.1) [b](http://dx.doi.org/10.1000/ab.1?x=1)")
+    assert [source["doi"] for source in cited(document)] == ["10.1000/ab.1"]
+
+
+def test_two_debates_share_sources_but_no_claims():
+    both = merged([read(ONE_LINE), read(ONE_LINE.replace("street?", "road?"))])
+    labels = [ref.label for ref in both.nodes]
+    assert (labels.count("Claim"), labels.count("Source")) == (6, 1)
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        (b"1.1. Pro: Again", "line 7: the number 1.1 is already used on line 4"),
+        (b"1.4.1. Pro: A", "line 7: 1.4.1 stands under 1.4, which is missing"),
+        (b"1.3. Maybe: A", 'line 7: expected "Pro:" or "Con:"'),
+        (b"1.3. Pro:", "line 7: 1.3 has no text"),
+        (b"2. Con: A", "line 7: 2 is a con with no claim above it"),
+        (b"1.3. Pro: caf\xe9", "line 7: not UTF-8"),
+        (b"Discussion Title: Other", "line 7: a second debate"),
+        (b"Sources:\n[1] https://example.org\n1.3. Pro: A", "line 9: a claim stands among the sources"),
+        (b"1." * 101 + b" Pro: A", "line 7: .* more than 100 levels"),
+        (b"1.3. Pro: " + b"a" * 10_001, "line 7: .* limit of 10,000"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_fault_names_its_line(more, cause):
+    with pytest.raises(BadInput, match=f"debate.txt: {cause}"):
+        read(ONE_LINE.encode() + more)
+
+
+def test_too_many_claims_are_refused(monkeypatch):
+    monkeypatch.setattr(outline, "MOST_ENTRIES", 3)
+    with pytest.raises(BadInput, match="line 6: the debate has more than 3 claims"):
+        read(ONE_LINE)
+
+
+def test_other_text_is_passed_over_in_a_folder_and_refused_by_name(tmp_path):
+    readme, wide = tmp_path / "README.txt", tmp_path / "wide.txt"
+    readme.write_text("1. Install it.\n1.1. Run it.")
+    wide.write_text(BLOCKS, encoding="utf-16")
+    passed_over = []
+    assert find_files([tmp_path], passed_over) == [wide]
+    assert passed_over == [f"{readme}: passed over, since it is not a Kialo export"]
+    for path, cause in ((readme, 'expected "Discussion Title:"'), (wide, "save the file as UTF-8")):
+        with pytest.raises(BadInput, match=cause):
+            read_file(*find_files([path]), Settings())
+
+
+def test_a_folder_is_imported_once_and_exported_with_its_marked_dates(world, tmp_path):
+    folder = tmp_path / "debates"
+    folder.mkdir()
+    (folder / "a.txt").write_text(BLOCKS, newline="")
+    (folder / "LICENCE.txt").write_text("Use it freely.")
+    assert "passed over" in json.loads(world.cli("import", folder, "--json").out)["skipped"][0]
+    (folder / "a.txt").write_text(ONE_LINE)
+    world.cli("import", folder)
+    exported = json.loads(world.cli("export").out)
+    assert (len(exported["claims"]), len(exported["arguments"])) == (3, 3)
+    assert [source["published_from"] for source in exported["sources"]] == ["url"]
+
+
+def export(tree, order, blocks):
+    """`tree` gives each claim after the thesis its parent and side; `order` is that of siblings."""
+    numbers, lines, sources = {0: "1"}, ["Discussion Title: T", "1. Claim 0"], []
+
+    def write(parent):
+        for place, claim in enumerate((c for c in order if tree[c][0] == parent), 1):
+            numbers[claim] = f"{numbers[parent]}.{place}"
+            sources.append(f"[{len(sources) + 1}] https://example.org/{claim}")
+            text = (
+                f"\n Claim {claim} [{len(sources)}]"
+                if blocks
+                else f"[Claim]({sources[-1].split()[1]}) {claim}"
+            )
+            lines.append(f"{numbers[claim]}. {tree[claim][1]}: {text}")
+            write(claim)
+
+    write(0)
+    return read("\n".join([*lines, *(["Sources:", *sources] if blocks else [])]))
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.data(), st.integers(2, 14), st.booleans(), st.booleans())
+def test_ids_survive_added_moved_and_renumbered_claims(data, size, blocks, blocks_later):
+    def place(claim):
+        return data.draw(st.integers(0, claim - 1)), data.draw(st.sampled_from(["Pro", "Con"]))
+
+    tree = {claim: place(claim) for claim in range(1, size)}
+    moved = data.draw(st.integers(1, size - 1))
+    later = tree | {claim: place(claim) for claim in (moved, size, size + 1)}
+    before = export(tree, list(tree), blocks)
+    after = export(later, data.draw(st.permutations(list(later))), blocks_later)
+    relation = {"Pro": "SUPPORTS", "Con": "ATTACKS"}
+    assert arguments(after) == {(f"Claim {c}", relation[s], f"Claim {p}") for c, (p, s) in later.items()}
+    gone = [ref.label for ref, props in before.nodes.items() if after.nodes.get(ref) != props]
+    assert gone == ([] if tree[moved] == later[moved] else ["Argument"])
