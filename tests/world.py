@@ -53,6 +53,7 @@ class World:
     def configure(self, toml):
         (self.home / "daemons.toml").write_text(toml)
         self.space = replace(self.space, settings=read_settings(self.home))
+        self.space.database.mapping = self.space.settings.mapping
 
     def wait(self, **span):
         self.now += timedelta(**span)

@@ -12,5 +12,5 @@ RETURN f.id AS finding, f.daemon + '\n' + f.rule AS rule,
   start + 'accept' + rest AS accept, start + 'reject' + rest AS reject, f.move_names AS moves,
   "MATCH (f:DaemonMade {id: '" + f.id + "'}) OPTIONAL MATCH p = (f)-[:ABOUT]->(c) RETURN f, p, " +
   "COLLECT { MATCH q = (c)--(:Argument)--() RETURN q LIMIT 40 } AS arguments, " +
-  "COLLECT { MATCH q = (c)--(:Claim|Author|Source) RETURN q LIMIT 20 } AS links LIMIT 50" AS draw
+  "COLLECT { MATCH q = (c)--(:!Finding) RETURN q LIMIT 20 } AS links LIMIT 50" AS draw
 ORDER BY f.urgent DESC, f.weight DESC, f.id

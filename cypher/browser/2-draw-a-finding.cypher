@@ -3,5 +3,5 @@ MATCH (f:DaemonMade {id: 'ID'})
 OPTIONAL MATCH p = (f)-[:ABOUT]->(c)
 RETURN f, p,
   COLLECT { MATCH q = (c)--(:Argument)--() RETURN q LIMIT 40 } AS arguments,
-  COLLECT { MATCH q = (c)--(:Claim|Author|Source) RETURN q LIMIT 20 } AS links
+  COLLECT { MATCH q = (c)--(:!Finding) RETURN q LIMIT 20 } AS links
 LIMIT 50

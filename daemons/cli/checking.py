@@ -61,7 +61,7 @@ def check(
 
 def _graph(files: list[Path] | None, settings: "Settings") -> tuple["ArgumentGraph", list[str]]:
     from daemons.service.checking import graph_of_files
-    from daemons.store.snapshot import read_graph
+    from daemons.store.snapshot import read_graph, require_claims
 
     if files:
         passed_over: list[str] = []
@@ -71,7 +71,7 @@ def _graph(files: list[Path] | None, settings: "Settings") -> tuple["ArgumentGra
             say(message)
         return found
     with workspace() as space:
-        return space.database.read(read_graph), []
+        return require_claims(space.database.read(read_graph)), []
 
 
 def _day(text: str | None) -> date:

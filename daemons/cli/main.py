@@ -20,6 +20,7 @@ from daemons.cli import (
     reviewer,
     running,
     serving,
+    setup,
     spend,
     strength,
     tending,
@@ -37,6 +38,7 @@ app = typer.Typer(
 for part in (
     running,
     serving,
+    setup,
     files,
     exporting,
     checking,

@@ -64,5 +64,5 @@ def opened(say: Callable[[str], None], progress: Progress = unwatched) -> Iterat
     if address is None:
         server = LocalServer(home)
         address = server.start(say, progress)
-    with Database(address) as database:
+    with Database(address, settings.mapping) as database:
         yield Workspace(home, settings, daemons, database, server)

@@ -11,6 +11,7 @@ from daemons.settings.base import Section
 from daemons.settings.importing import Importing
 from daemons.settings.judged import Coherence, Completeness, Embedding, Nli, Reuse, Stance, Strawman, Upkeep
 from daemons.settings.llm import Llm
+from daemons.settings.mapping import Mapping
 from daemons.settings.notify import Notify
 from daemons.settings.running import Brakes, Schedule
 from daemons.settings.structural import Staleness
@@ -25,6 +26,7 @@ class Settings(Section):
     daemons: dict[str, Schedule] = {}  # noqa: RUF012 (pydantic copies defaults)
     importing: Importing = Importing()
     llm: Llm = Llm()
+    mapping: Mapping | None = None
     notify: Notify = Notify()
     web: Web = Web()
     staleness: Staleness = Staleness()

@@ -8,6 +8,7 @@ import neo4j
 from neo4j import exceptions
 
 from daemons.errors import BadInput, DaemonsError, DatabaseDown
+from daemons.settings.mapping import Mapping
 from daemons.store.address import Address
 from daemons.store.reader import Reader
 
@@ -17,8 +18,8 @@ T = TypeVar("T")
 class Database:
     """Reads only: the server refuses a write in these transactions. Writing is `store.writer`'s."""
 
-    def __init__(self, address: Address) -> None:
-        self.address = address
+    def __init__(self, address: Address, mapping: Mapping | None = None) -> None:
+        self.address, self.mapping = address, mapping
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
@@ -47,7 +48,7 @@ class Database:
     def read(self, work: Callable[[Reader], T]) -> T:
         """`work` may be called again after a passing failure, so it must have no side effects."""
         with self.session() as session:
-            return session.execute_read(lambda transaction: work(Reader(transaction)))
+            return session.execute_read(lambda transaction: work(Reader(transaction, self.mapping)))
 
     @contextmanager
     def session(self) -> Iterator[neo4j.Session]:

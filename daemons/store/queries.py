@@ -14,12 +14,12 @@ _SLOT = re.compile(r"<<(\w+)>>")
 
 @cache
 def query(name_: str, /, **names: Names) -> str:
-    """The query of that name. Several labels are all required; several `types` are alternatives."""
+    """Several names in one slot are all required, but in `types` or `…labels` they are alternatives."""
 
     def fill(slot: re.Match[str]) -> str:
         value = names[slot[1]]
         parts = (value,) if isinstance(value, str) else value
-        return ("|" if slot[1] == "types" else ":").join(map(_quoted, parts))
+        return ("|" if slot[1].endswith(("types", "labels")) else ":").join(map(_quoted, parts))
 
     return _SLOT.sub(fill, (places.shipped("cypher") / f"{name_}.cypher").read_text(encoding="utf-8"))
 

@@ -6,24 +6,36 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import neo4j
-from neo4j.time import Date, DateTime
 
 from daemons.model.fragment import Edge, Fragment, Props, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, PROPERTIES, RESERVED_LABEL
+from daemons.settings.mapping import Mapping as Naming
+from daemons.store.mapped.answers import answer
+from daemons.store.mapped.graph import MappedGraph
+from daemons.store.mapped.stored import Stored
 from daemons.store.queries import VERDICT, Names, labels, query
+from daemons.store.values import native as native
 
 _ARGUED = tuple(type_ for type_ in ENDS if type_ != "SIMILAR_TO")
 
 
 class Reader:
-    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+    def __init__(self, transaction: neo4j.ManagedTransaction, mapping: Naming | None = None) -> None:
         self._transaction = transaction
+        self.mapped = mapping and MappedGraph(Stored(transaction, mapping))
 
     def rows(
         self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any
     ) -> list[neo4j.Record]:
         """The rows of a query in `cypher/read/`."""
-        return list(self._transaction.run(query(f"read/{name}", **(names or {})), values))
+        return list(self._stream(name, names or {}, values))
+
+    def _stream(
+        self, name: str, names: Mapping[str, Names], values: dict[str, Any]
+    ) -> Iterable[neo4j.Record]:
+        if self.mapped and (found := answer(self.mapped, name, names, values)) is not None:
+            return (neo4j.Record(row.items()) for row in found)  # type: ignore[no-untyped-call]
+        return self._transaction.run(query(f"read/{name}", **names), values)
 
     def value(self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any) -> Any:
         return self.rows(name, names, **values)[0][0]
@@ -122,7 +134,7 @@ class Reader:
         found: dict[Edge, Props] = {}
         for type_ in types:
             start, end = ENDS[type_]
-            rows = self._transaction.run(query("read/all_edges", type=type_, start=start, end=end))
+            rows = self._stream("all_edges", {"type": type_, "start": start, "end": end}, {})
             for row in filter(_has_ids, rows):
                 link = Edge(type_, Ref(start, row["start"]), Ref(end, row["end"]))
                 # A machine's edges repeat a few strings, which would otherwise be most of their size.
@@ -156,14 +168,6 @@ def by_label(refs: Iterable[Ref]) -> dict[str, list[str]]:
     for label, id_ in refs:
         groups[label].append(id_)
     return groups
-
-
-def native(props: dict[Any, Any]) -> dict[Any, Any]:
-    """The same values, with Python's dates in place of the driver's."""
-    for key, value in props.items():
-        if type(value) in (Date, DateTime):
-            props[key] = value.to_native()
-    return props
 
 
 def _ends(edges: Iterable[Edge]) -> set[Ref]:

@@ -14,7 +14,8 @@ _INDEXED = ("status", "seq", "subject")
 
 def prepare(database: Database) -> None:
     with database.session() as session:
-        _create_missing(session)
+        # A constraint on their labels would change what their own tools may write.
+        _create_missing(session, () if database.mapping else tuple(PROPERTIES))
 
 
 # Two first commands may race here, and Neo4j then fails one of them.
@@ -24,9 +25,9 @@ def prepare(database: Database) -> None:
     wait=wait_random(0.1, 0.6),
     reraise=True,
 )
-def _create_missing(session: neo4j.Session) -> None:
+def _create_missing(session: neo4j.Session, peoples: tuple[str, ...]) -> None:
     present = set(session.run(query("schema/names")).single(strict=True)[0])
-    for label in (RESERVED_LABEL, *PROPERTIES):
+    for label in (RESERVED_LABEL, *peoples):
         if (name := f"daemons_{label}_id") not in present:
             _identify(session, name, label)
     missing = [key for key in _INDEXED if f"daemons_{key}" not in present]

@@ -8,8 +8,10 @@ from typing import Any
 import neo4j
 import numpy as np
 
+from daemons.errors import BadInput
 from daemons.model.graph import ArgumentGraph, Edges, Indexes, Nodes, is_text
 from daemons.model.vocabulary import CLAIM, ENDS, PROPERTIES
+from daemons.settings.mapping import Mapping as Naming
 from daemons.store.reader import Reader, native
 
 PAGE = 250_000
@@ -29,6 +31,8 @@ class _Places:
 
 def read_graph(reader: Reader) -> ArgumentGraph:
     """The argument graph, less any node that has no id of its own and any claim that has no text."""
+    if reader.mapped:
+        return _matched(ArgumentGraph.of(reader.everything()), reader.mapped.stored.mapping)
     in_use = set(reader.value("property_keys"))
     nodes, places, texts = {}, {}, {}
     for label, keys in PROPERTIES.items():
@@ -36,6 +40,29 @@ def read_graph(reader: Reader) -> ArgumentGraph:
         nodes[label], places[label], texts[label] = _read_nodes(reader, label, wanted)
     edges = {type_: _read_edges(reader, type_, places[a], places[b]) for type_, (a, b) in ENDS.items()}
     return ArgumentGraph(nodes, texts[CLAIM], edges)
+
+
+def require_claims(graph: ArgumentGraph) -> ArgumentGraph:
+    if not len(graph.claims):
+        raise BadInput(
+            "the graph has no claims, so nothing can be checked. `daemons import` brings some in; "
+            "if yours have another label, `daemons init` drafts a mapping."
+        )
+    return graph
+
+
+def _matched(graph: ArgumentGraph, mapping: Naming) -> ArgumentGraph:
+    """A mapping that sees nothing would make every rule report that all is well."""
+    claim, named = mapping.claim, mapping.links.keys() & {"SUPPORTS", "ATTACKS"}
+    if not len(graph.claims):
+        wanted = f"a text in {claim.properties.get('text', 'text')!r} and an id of its own in {claim.id!r}"
+        fault = f"no {' or '.join(mapping.labels(CLAIM))} has {wanted}"
+    elif named and not any(len(graph[type_]) for type_ in named):
+        types = " or ".join(one for type_ in sorted(named) for one in mapping.link(type_).type)
+        fault = f"no {types} makes an argument between two claims"
+    else:
+        return graph
+    raise BadInput(f"[mapping] in daemons.toml matches nothing: {fault}. `daemons init` shows what is there.")
 
 
 def _read_nodes(reader: Reader, label: str, wanted: list[str]) -> tuple[Nodes, _Places, list[str]]:

@@ -12,6 +12,7 @@ from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, Remove
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import RESERVED_LABEL
 from daemons.store.database import Database
+from daemons.store.mapped.writer import MappedWriter
 from daemons.store.queries import VERDICT, Names, labels, query
 from daemons.store.reader import Reader, by_label
 
@@ -34,9 +35,18 @@ class Writer(Reader):
 
     def lock(self, refs: Iterable[Ref]) -> None:
         for label, ids in by_label(sorted(refs)).items():
-            self._transaction.run(query("write/lock_nodes", label=labels(label)), ids=ids).consume()
+            if self.mapped:
+                MappedWriter(self.mapped).lock(label, ids)
+            else:
+                self._transaction.run(query("write/lock_nodes", label=labels(label)), ids=ids).consume()
 
     def write(self, change: Sequence[Operation]) -> None:
+        if self.mapped:
+            MappedWriter(self.mapped).write(change, self._write)
+        else:
+            self._write(change)
+
+    def _write(self, change: Sequence[Operation]) -> None:
         # Neighbours of one kind do not depend on each other, so each label's can go in one statement.
         for _, neighbours in groupby(change, key=type):
             batches: dict[_Statement, list[Any]] = defaultdict(list)
@@ -61,7 +71,7 @@ def transact(database: Database, work: Callable[[Writer], T]) -> T:
 
     @neo4j.unit_of_work(timeout=_TIME_LIMIT_SECONDS)
     def attempt(transaction: neo4j.ManagedTransaction) -> T:
-        return work(Writer(transaction))
+        return work(Writer(transaction, database.mapping))
 
     with database.session() as session:
         return session.execute_write(attempt)

@@ -1,0 +1,4 @@
+MATCH (a:<<start_labels>>)-[r:<<types>>]->(b:<<end_labels>>)
+WHERE r.daemons_argument IN $tags
+  AND all(key IN keys($where) WHERE r[key] = $where[key])
+RETURN elementId(r) AS key, type(r) AS type, a.<<start_id>> AS start, b.<<end_id>> AS end, properties(r) AS props

@@ -1,0 +1,119 @@
+"""`doctor`: whether the daemons can work here, and what each rule lacks. It writes nothing to the graph."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from daemons import places
+from daemons.errors import BadInput, Blocked, DaemonsError
+from daemons.instruments import registry
+from daemons.instruments.lacks import lacks
+from daemons.model.events import LOG
+from daemons.model.graph import ArgumentGraph
+from daemons.model.vocabulary import CLAIM, ENDS, PROPERTIES
+from daemons.service.workspace import Workspace
+from daemons.settings import Settings
+from daemons.settings.mapping import Mapping
+from daemons.signals.classifier import Classifier
+from daemons.signals.encoder import Encoder
+from daemons.signals.llm.client import Failure, require_key
+from daemons.store import survey
+from daemons.store.queries import query
+from daemons.store.schema import SCHEMA_VERSION
+from daemons.store.snapshot import read_graph, require_claims
+
+OLDEST_SERVER = (5, 26)
+
+
+class Verdict(NamedTuple):
+    check: str
+    level: Literal["ok", "note", "error"]
+    message: str
+
+
+def examine(workspace: Workspace) -> Iterator[Verdict]:
+    try:
+        yield from _database(workspace)
+    except DaemonsError as error:
+        yield Verdict("mapping" if isinstance(error, BadInput) else "connection", "error", str(error))
+    yield from _models(workspace.settings)
+
+
+def _database(workspace: Workspace) -> Iterator[Verdict]:
+    database = workspace.database
+    database.ping()
+    yield Verdict("connection", "ok", database.address.uri)
+    version, edition = survey.server_version(database)
+    if tuple(int(part) for part in version.split("-")[0].split(".")[:2]) < OLDEST_SERVER:
+        yield Verdict(
+            "version", "error", f"Neo4j {version} is older than {'.'.join(map(str, OLDEST_SERVER))}"
+        )
+        return
+    yield Verdict("version", "ok", f"Neo4j {version} {edition}")
+    written = (database.read(lambda reader: reader.node(LOG)) or {}).get("schema_version", SCHEMA_VERSION)
+    if written != SCHEMA_VERSION:
+        yield Verdict("version", "error", f"the graph has schema version {written}; upgrade graph-daemons")
+    graph = require_claims(database.read(read_graph))
+    counts = ", ".join(f"{label.lower()}s {len(nodes):,}" for label, nodes in graph.nodes.items())
+    yield Verdict("graph", "ok", counts)
+    if unfit := database.read(lambda reader: reader.value("count_nodes", {"label": CLAIM})) - len(
+        graph.claims
+    ):
+        yield Verdict("graph", "note", f"claims skipped for want of a text or an id of their own: {unfit:,}")
+    if mapping := workspace.settings.mapping:
+        yield from _mapping(workspace, mapping, graph)
+    yield from _rules(workspace, graph)
+
+
+def _mapping(workspace: Workspace, mapping: Mapping, graph: ArgumentGraph) -> Iterator[Verdict]:
+    indexed = survey.indexed(workspace.database)
+    for label in (label for label in PROPERTIES if getattr(mapping, label.lower(), None)):
+        names, nodes = mapping.node(label), graph.nodes[label]
+        if names.label and not len(nodes):
+            yield Verdict(
+                "mapping", "error", f"no {' or '.join(names.label)} has the id property {names.id!r}"
+            )
+        for ours, theirs in names.properties.items():
+            if ours != "text" and len(nodes) and not nodes.column(ours):
+                yield Verdict(
+                    "mapping", "note", f"no {label.lower()} has {theirs!r}, which stands for {ours}"
+                )
+        for theirs in (one for one in names.label or () if (one, names.id) not in indexed):
+            advice = " ".join(query("survey/advice", label=theirs, key=names.id).split())
+            yield Verdict("mapping", "note", f"on a large graph, decisions are slow without: {advice}")
+    for ours, link in mapping.links.items():
+        if not len(graph[ours]):
+            yield Verdict("mapping", "note", f"no {' or '.join(link.type)} joins the nodes that {ours} needs")
+    mapped = {type_ for ours in ENDS for type_ in mapping.link(ours).type}
+    if others := [type_ for type_ in survey.survey(workspace.database).links if type_ not in mapped]:
+        yield Verdict("mapping", "note", f"relationships that the daemons do not see: {', '.join(others)}")
+
+
+def _rules(workspace: Workspace, graph: ArgumentGraph) -> Iterator[Verdict]:
+    missing = defaultdict(list)
+    for rule, what in lacks(graph):
+        missing[rule].append(what)
+    for daemon in workspace.daemons:
+        for rule_ in registry.active_rules(daemon, workspace.settings):
+            if lacking := missing[rule_.name]:
+                yield Verdict(rule_.name, "note", f"can find nothing: {'; '.join(lacking)}")
+
+
+def _models(settings: Settings) -> Iterator[Verdict]:
+    loaders: dict[str, Callable[[], object]] = {"embedding": lambda: Encoder(settings.embedding)}
+    loaders |= {"nli": lambda: Classifier(settings.nli, places.cache())} if settings.nli.enabled else {}
+    for name, load in loaders.items():
+        try:
+            load()
+            model = getattr(settings, name)
+            yield Verdict(name, "ok", str(model.folder or model.model))
+        except Blocked as cause:
+            yield Verdict(name, "error", str(cause))
+    try:
+        if settings.llm.enabled:
+            require_key()
+        yield Verdict(
+            "llm", "ok", f"{settings.llm.model}; no call was made" if settings.llm.enabled else "off"
+        )
+    except Failure as failure:
+        yield Verdict("llm", "error", str(failure))

@@ -1,0 +1,1 @@
+"""A graph with names of its own, seen and written in ours."""

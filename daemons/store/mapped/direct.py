@@ -1,0 +1,80 @@
+"""Arguments that are stored as links from claim to claim.
+
+Such a link is an argument of one premise, named after its ends. Where the product adds or extends one, it
+puts the argument's name on the link, which is how several links can be one argument's premises.
+"""
+
+import json
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from daemons.model.codec import canonical, decode, encode
+from daemons.model.fragment import Props
+from daemons.model.vocabulary import CLAIM
+from daemons.store.mapped.stored import Ids, Link, Stored
+
+TYPES = ("SUPPORTS", "ATTACKS")
+_NAME, _PARTS = "daemons_argument", "daemons_parts"
+
+
+class Step(NamedTuple):
+    premise: str
+    argument: str
+    type: str
+    conclusion: str
+    props: Props
+    """The link's own, which are shown on `PREMISE_OF`."""
+    node_props: Props
+    target_props: Props
+
+    @property
+    def stored_props(self) -> Props:
+        named = (
+            {}
+            if self.argument == _natural(self.premise, self.type, self.conclusion)
+            else {_NAME: self.argument}
+        )
+        parts = (self.node_props, self.target_props)
+        return self.props | named | ({_PARTS: canonical(encode(parts))} if any(parts) else {})
+
+
+def steps(
+    stored: Stored, premises: Ids = None, arguments: Ids = None, conclusions: Ids = None
+) -> dict[str, Step]:
+    """By the key of each link."""
+    found: dict[str, Step] = {}
+    for type_ in TYPES:
+        if arguments is None or premises is not None or conclusions is not None:
+            links = stored.links(type_, (CLAIM, CLAIM), premises, conclusions)
+        else:
+            aims = {argument: conclusion_of(argument) for argument in arguments}
+            links = stored.links(
+                type_, (CLAIM, CLAIM), ends={aim for aim in aims.values() if aim is not None}
+            )
+            links += stored.links(
+                type_, (CLAIM, CLAIM), tags=[one for one, aim in aims.items() if aim is None]
+            )
+        found |= {link.key: _step(type_, link) for link in links}
+    wanted = None if arguments is None else set(arguments)
+    return {key: step for key, step in found.items() if wanted is None or step.argument in wanted}
+
+
+def conclusion_of(argument: str) -> str | None:
+    """Of an argument that is named after its ends."""
+    parts = argument.split("/")
+    return unquote(parts[2]) if len(parts) == 3 and parts[1].upper() in TYPES else None
+
+
+def _natural(premise: str, type_: str, conclusion: str) -> str:
+    return "/".join(quote(part, safe=" :") for part in (premise, type_.lower(), conclusion))
+
+
+def _step(type_: str, link: Link) -> Step:
+    props = dict(link.props)
+    name = str(props.pop(_NAME, None) or _natural(link.start, type_, link.end))
+    try:
+        node_props, target_props = map(dict, decode(json.loads(props.pop(_PARTS, "[[], []]"))))
+    # Anyone can edit the link, and it is still their support.
+    except (TypeError, ValueError, KeyError):
+        node_props, target_props = {}, {}
+    return Step(link.start, name, type_, link.end, props, node_props, target_props)

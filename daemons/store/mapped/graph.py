@@ -1,0 +1,38 @@
+"""Their graph in our shape: stored nodes and links, and an argument for each direct link."""
+
+from daemons.model.fragment import Props
+from daemons.model.vocabulary import ARGUMENT, ENDS
+from daemons.store.mapped import direct
+from daemons.store.mapped.stored import Ids, Link, Node, Stored
+
+ALL_ENDS = ENDS | {"ABOUT": ("Finding", "Claim")}
+
+
+class MappedGraph:
+    def __init__(self, stored: Stored) -> None:
+        self.stored = stored
+        self._has_arguments = stored.mapping.argument is not None
+
+    def nodes(self, label: str, ids: Ids = None) -> list[Node]:
+        found = self.stored.nodes(label, ids) if label != ARGUMENT or self._has_arguments else []
+        if label == ARGUMENT:
+            once = {
+                step.argument: (key, step) for key, step in direct.steps(self.stored, arguments=ids).items()
+            }
+            found += [Node(key, [], step.node_props | {"id": id_}) for id_, (key, step) in once.items()]
+        return found
+
+    def by_id(self, label: str, ids: Ids) -> dict[str, Props]:
+        return {node.props["id"]: node.props for node in self.nodes(label, ids) if "id" in node.props}
+
+    def links(self, type_: str, starts: Ids = None, ends: Ids = None) -> list[Link]:
+        stored = self._has_arguments or ARGUMENT not in ALL_ENDS[type_]
+        found = self.stored.links(type_, ALL_ENDS[type_], starts, ends) if stored else []
+        if type_ == "PREMISE_OF":
+            steps = direct.steps(self.stored, premises=starts, arguments=ends)
+            found += [Link(key, step.premise, step.argument, step.props) for key, step in steps.items()]
+        elif type_ in direct.TYPES:
+            steps = direct.steps(self.stored, arguments=starts, conclusions=ends)
+            once = {step.argument: (key, step) for key, step in steps.items() if step.type == type_}
+            found += [Link(key, id_, step.conclusion, step.target_props) for id_, (key, step) in once.items()]
+        return found

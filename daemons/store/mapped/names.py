@@ -1,0 +1,55 @@
+"""Ids and properties, between their spelling and ours. Each way loses nothing, so that an undo is exact."""
+
+from collections.abc import Iterable
+
+from daemons.errors import Refused
+from daemons.model.fragment import Props
+from daemons.model.vocabulary import PROPERTIES, RESERVED_LABEL
+from daemons.settings.mapping import Mapping
+
+_THEIRS = "their:"
+"""Marks a property that has one of our names and another meaning."""
+_LONGEST_INTEGER = 18
+
+
+def our_id(value: object) -> str | None:
+    return value if isinstance(value, str) else str(value) if type(value) is int else None
+
+
+def their_ids(ids: Iterable[str]) -> list[str | int]:
+    """Every value that one of these ids may be stored as."""
+    ids = list(ids)
+    short = (id_ for id_ in ids if len(id_) <= _LONGEST_INTEGER and id_.removeprefix("-").isdecimal())
+    return [*ids, *(int(id_) for id_ in short if str(int(id_)) == id_)]
+
+
+class NodeKind:
+    def __init__(self, mapping: Mapping, label: str) -> None:
+        self.is_machines = label not in PROPERTIES
+        self.labels = (RESERVED_LABEL,) if self.is_machines else mapping.labels(label)
+        self.id = "id" if self.is_machines else mapping.node(label).id
+        self._theirs = {} if self.is_machines else mapping.node(label).properties
+        self._ours = {theirs: ours for ours, theirs in self._theirs.items()}
+
+    def read(self, stored: Props) -> Props:
+        props = {
+            self._our_key(key): value for key, value in stored.items() if key != self.id or key in self._ours
+        }
+        if (id_ := our_id(stored.get(self.id))) is not None:
+            props["id"] = id_
+        return props
+
+    def stored(self, id_: str, props: Props) -> Props:
+        stored = {self.their_key(key): value for key, value in props.items()}
+        if stored.setdefault(self.id, id_) != id_:
+            raise Refused(f"a new {self.labels[0]} needs an id and a text, and here {self.id!r} is both")
+        return stored
+
+    def their_key(self, key: str) -> str:
+        if key in self._ours and key not in self._theirs:
+            raise Refused(f"{key!r} means {self._ours[key]} here; give {key} another name in [mapping]")
+        return self._theirs.get(key) or key.removeprefix(_THEIRS)
+
+    def _our_key(self, key: str) -> str:
+        taken = key == "id" or key in self._theirs or key.startswith(_THEIRS)
+        return self._ours.get(key) or (_THEIRS + key if taken else key)
