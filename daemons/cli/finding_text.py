@@ -9,6 +9,7 @@ from daemons.terminal import one_line
 
 View = dict[str, Any]
 _TEXTS_IN_BRIEF = 3
+_PLACES_IN_BRIEF = 3
 _TEXTS_IN_FULL = 30
 
 
@@ -28,6 +29,8 @@ def print_list(views: Sequence[View], limit: int | None = None) -> None:
 
 def _print_brief(view: View) -> None:
     line(f"  {view['id']}  {view['rule']} ({'flag' if view['tier'] == 'flag' else 'proposal'})", "cyan")
+    for place in view.get("places", ())[:_PLACES_IN_BRIEF]:
+        line(f"    {one_line(place)}")
     for text in view["texts"][:_TEXTS_IN_BRIEF]:
         paragraph(f"“{one_line(text, 200)}”", 4)
     paragraph(view["summary"], 4, "dim")
@@ -42,7 +45,10 @@ def print_full(view: View) -> None:
     line(_standing(view))
     line()
     paragraph(view["summary"])
-    claims = [f"{id_}: “{text}”" for id_, text in zip(view["about"], view["texts"], strict=True)]
+    where = {id_: f" ({origin})" for id_, origin in view.get("origins", {}).items()}
+    claims = [
+        f"{id_}: “{text}”{where.get(id_, '')}" for id_, text in zip(view["about"], view["texts"], strict=True)
+    ]
     more = [f"and {len(claims) - _TEXTS_IN_FULL:,} more"] * (len(claims) > _TEXTS_IN_FULL)
     section("Claims", claims[:_TEXTS_IN_FULL] + more)
     section("Evidence", view["evidence"])

@@ -1,13 +1,14 @@
 """`queue` and `show`: the commands that list findings and change nothing."""
 
 import json
-from typing import TYPE_CHECKING, Annotated
+import sys
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from daemons.cli.common import FindingId, OnlyDaemon, OnlyRule, workspace
 from daemons.cli.finding_text import print_full, print_list
-from daemons.cli.output import AsJson, emit_json, line, say
+from daemons.cli.output import AsJson, chosen_format, emit_json, line, say
 
 if TYPE_CHECKING:
     pass
@@ -25,21 +26,29 @@ def queue(
     ] = False,
     snoozed: Annotated[bool, typer.Option("--snoozed", help="Those that are put off.")] = False,
     everything: Annotated[bool, typer.Option("--all", help="All, and not only ten of each daemon.")] = False,
+    format_: Annotated[
+        Literal["text", "json", "csv"] | None,
+        typer.Option("--format", case_sensitive=False, help="Text by default. The others list all."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the open findings, heaviest first."""
     from daemons.model.finding import Status
     from daemons.review.views import record_view
+    from daemons.service.finding_table import QUEUED, as_csv
     from daemons.service.queue import findings_of, queue_of
 
+    shape = chosen_format(format_, as_json)
     with workspace() as space:
         if confirmed:
             records = findings_of(space, Status.CONFIRMED, daemon, rule)
         else:
             records = queue_of(space, daemon, rule, snoozed=snoozed)
     views = list(map(record_view, records))
-    if as_json:
+    if shape == "json":
         emit_json({"findings": views})
+    elif shape == "csv":
+        sys.stdout.buffer.write(as_csv(views, QUEUED))
     elif views:
         print_list(views, None if everything or confirmed or rule else _SHOWN_PER_DAEMON)
         line(f"Read one in full: daemons show {views[0]['id']}")

@@ -13,6 +13,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from daemons.errors import BadInput
 from daemons.progress import Progress
 from daemons.terminal import inert, one_line
 
@@ -52,6 +53,13 @@ def table(*headers: str) -> Table:
 
 def emit_json(data: Any) -> None:
     sys.stdout.write(json.dumps(data, indent=2, default=str) + "\n")
+
+
+def chosen_format(format_: str | None, as_json: bool) -> str:
+    """`--json` is short for `--format json`."""
+    if as_json and format_ not in (None, "json"):
+        raise BadInput(f"--json and --format {format_} ask for different things; give one of them")
+    return format_ or ("json" if as_json else "text")
 
 
 @contextmanager

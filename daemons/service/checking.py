@@ -11,6 +11,7 @@ from daemons.instruments.registry import active_rules
 from daemons.instruments.scan import Result, scan
 from daemons.instruments.spec import Daemon, Scene
 from daemons.model.finding import Finding, heaviest_first
+from daemons.model.fragment import Document
 from daemons.model.graph import ArgumentGraph
 from daemons.progress import Progress
 from daemons.settings import Settings
@@ -21,6 +22,14 @@ class Checked:
     findings: list[Finding] = field(default_factory=list)
     blocked: list[dict[str, str]] = field(default_factory=list)
     unchecked: list[dict[str, str]] = field(default_factory=list)
+
+
+@dataclass
+class Files:
+    documents: list[Document] = field(default_factory=list)
+    """The sound ones, with the ids that their items have in the graph."""
+    wrong: dict[str, str] = field(default_factory=dict)
+    """The message about each of the others."""
 
 
 def check(scene: Scene, daemons: Sequence[Daemon]) -> Checked:
@@ -41,15 +50,13 @@ def check(scene: Scene, daemons: Sequence[Daemon]) -> Checked:
 
 def graph_of_files(
     paths: Sequence[Path], settings: Settings, progress: Progress, passed_over: list[str] | None = None
-) -> tuple[ArgumentGraph, list[str]]:
+) -> tuple[ArgumentGraph, Files]:
     """The sound files as one graph, and what is wrong with each of the others."""
-    files, merger, wrong = find_files(paths, passed_over), Merger(), []
+    files, merger, read = find_files(paths, passed_over), Merger(), Files()
     for done, path in enumerate(files, 1):
         try:
-            merger.add(read_file(path, settings))
+            read.documents.append(merger.add(read_file(path, settings)))
         except BadInput as error:
-            wrong.append(str(error))
+            read.wrong[str(path)] = str(error)
         progress("Reading files", done, len(files))
-    if len(wrong) == len(files):
-        raise BadInput("\n".join(wrong))
-    return ArgumentGraph.of(merger.fragment), wrong
+    return ArgumentGraph.of(merger.fragment), read

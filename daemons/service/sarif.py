@@ -1,0 +1,127 @@
+"""A check as a SARIF 2.1.0 log."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from daemons.instruments.spec import Daemon
+from daemons.review.views import View
+from daemons.service.checking import Checked, Files
+from daemons.service.locations import Location
+from daemons.terminal import one_line
+
+Json = dict[str, Any]
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_MOST_RELATED = 100
+_MOST_QUOTED = 3
+_FIRES_WHEN = {
+    "expired": "A claim is past the date until which it was valid.",
+    "aged-evidence": "All the evidence for a premise is older than its horizon.",
+    "withdrawn-source": "A claim cites a retracted or superseded source.",
+    "judgment-due": "A judgment's window has closed.",
+    "sorry-frontier": "A claim admitted without argument bears load and has no support.",
+    "unsupported-value": "A value or policy claim bears load and has nothing under it.",
+    "undefended-premise": "A premise is attacked, and has no support, source or answer.",
+    "circular-support": "Claims support each other in a ring.",
+    "supports-and-attacks": "One premise is used both for and against one claim.",
+    "inconsistent-premises": "One argument needs both sides of a contradiction.",
+    "inconsistent-author": "One author asserts both sides of a contradiction.",
+    "unnoticed-contradiction": "Two unlinked claims cannot both hold.",
+    "existing-descent": "A bare premise is already argued for elsewhere.",
+    "same-claim": "Two arguments make one point, so it counts twice.",
+    "agreement-across-opposition": "An agreement between opponents may be one quoting the other.",
+    "misrepresentation": "A view attributed to an author overstates or reverses what they say.",
+    "same-author": "Two names may be one author.",
+}
+
+
+def as_sarif(
+    views: Sequence[View], checked: Checked, files: Files, daemons: Sequence[Daemon], failing: Collection[str]
+) -> Json:
+    """`failing` has the ids of the findings that `--fail-on` matches."""
+    rules = [(d, r.name) for d in daemons for r in d.rules if not r.commits and not r.conclude]
+    index = {(daemon.name, rule): i for i, (daemon, rule) in enumerate(rules)}
+    notes = [_notification("error", message, file) for file, message in files.wrong.items()]
+    notes += (_notification("error", f"{b['rule']} was blocked: {b['reason']}") for b in checked.blocked)
+    notes += (_notification("note", f"{u['rule']} could not check: {u['reason']}") for u in checked.unchecked)
+    notes += (
+        _notification("warning", f"Skipped: {message}", document.file)
+        for document in files.documents
+        for message in document.skipped
+    )
+    driver = {
+        "name": "graph-daemons",
+        "version": version("graph-daemons"),
+        "rules": [_rule(*r) for r in rules],
+    }
+    invocation = {
+        "executionSuccessful": not (files.wrong or checked.blocked),
+        "toolExecutionNotifications": notes,
+    }
+    results = [_result(view, index[view["daemon"], view["rule"]], view["id"] in failing) for view in views]
+    run = {"tool": {"driver": driver}, "invocations": [invocation], "results": results}
+    return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _rule(daemon: Daemon, name: str) -> Json:
+    fires = _FIRES_WHEN.get(name, daemon.purpose)
+    again = (
+        f"To see its findings with their evidence and moves: daemons check {daemon.name} --file PATH --json"
+    )
+    return {
+        "id": f"{daemon.name}/{name}",
+        "name": name,
+        "shortDescription": {"text": fires},
+        "fullDescription": {"text": f"{fires} A rule of the {daemon.name} daemon."},
+        "help": {"text": f"{fires} {again}"},
+        "properties": {"tags": [daemon.name]},
+    }
+
+
+def _result(view: View, rule_index: int, fails: bool) -> Json:
+    quoted = [f"“{one_line(text, 200)}”" for text in view["texts"][:_MOST_QUOTED]]
+    places = [_location(location) for location in view["locations"][: _MOST_RELATED + 1]]
+    # A finding in a database stands in no file.
+    first = places[:1] or [{"logicalLocations": [{"name": id_} for id_ in dict.fromkeys(view["about"])]}]
+    return {
+        "ruleId": f"{view['daemon']}/{view['rule']}",
+        "ruleIndex": rule_index,
+        "level": "error" if fails else "warning" if view["basis"] == "proved" else "note",
+        "message": _message("\n".join([view["summary"], *quoted])),
+        "locations": first,
+        "relatedLocations": [{"id": n, **place} for n, place in enumerate(places[1:], 1)],
+        "partialFingerprints": {"findingId/v1": view["id"]},
+        "properties": {key: view[key] for key in ("tier", "basis", "about", "evidence", "signals", "moves")},
+    }
+
+
+def _location(location: Location) -> Json:
+    name = f"{location['label']} {location['id']}"
+    return {"physicalLocation": _physical(location["file"], location["line"]), "message": _message(name)}
+
+
+def _physical(file: str, line: int | None) -> Json:
+    path, root = Path(file).resolve(), Path.cwd()
+    if path.is_relative_to(root):
+        artifact = {"uri": quote(os.fsencode(path.relative_to(root).as_posix())), "uriBaseId": "%SRCROOT%"}
+    else:
+        artifact = {"uri": path.as_uri()}
+    return {"artifactLocation": artifact} | ({"region": {"startLine": line}} if line else {})
+
+
+def _notification(level: str, text: str, file: str | None = None) -> Json:
+    note: Json = {"level": level, "message": _message(text)}
+    if file:
+        line = re.match(r": line (\d+)", text.removeprefix(file))
+        note["locations"] = [{"physicalLocation": _physical(file, int(line[1]) if line else None)}]
+    return note
+
+
+def _message(text: str) -> Json:
+    """Even in plain text, SARIF reads brackets as a link and braces as a placeholder."""
+    return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\\\[\]]", r"\\\g<0>", text))}
