@@ -48,13 +48,7 @@ class Gate:
 
     def faults(self, whole: Fragment) -> set[Violation]:
         """What would keep a self-contained fragment, such as a file, from being written."""
-        found, own = (
-            _shapes(self._ontology)[1].violations(whole, [*whole.nodes, *whole.edges]),
-            self.own_shapes(),
-        )
-        if found or not own.labels:
-            return found
-        return self.database.read(lambda reader: own.file_faults(reader, whole))
+        return _shapes(self._ontology)[1].violations(whole, [*whole.nodes, *whole.edges])
 
     def write(self, actor: Actor, work: Callable[[Transaction], T]) -> T:
         """Does `work` whole or not at all. It may be called again, so it must have no other effects."""

@@ -152,3 +152,11 @@ def test_shapes_bar_a_proposal_but_never_a_flag_a_heartbeat_or_a_rejection(world
         assert "house.ttl: No such file" in world.cli(*command, code=1).stderr
     world.cli("reject", flag.id, "--as", "Ada", "--reason", "No.")
     assert world.status(flag.id) == "rejected"
+
+
+def test_an_edited_file_may_replace_an_edge_that_a_shape_needs_but_not_drop_it(world):
+    use(world, on_claims("sh:path [ sh:inversePath gd:ASSERTS ] ; sh:minCount 1 ; sh:maxCount 1"))
+    world.load(Sketch().claim("p", by="ann"), "new.json")
+    world.load(Sketch().claim("p", by="bob"), "new.json")
+    assert world.cypher("MATCH (a)-[:ASSERTS]->() RETURN a.id AS id") == [{"id": "bob"}]
+    assert "Claim p: incoming ASSERTS must meet sh:minCount 1" in refusal(world, Sketch().claim("p"))
