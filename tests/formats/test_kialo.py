@@ -160,6 +160,11 @@ def test_a_date_is_taken_only_where_it_is_plain(path, published):
     assert (source.get("published"), source.get("published_from")) == (published, published and "url")
 
 
+def test_a_link_with_a_blank_address_cites_nothing():
+    document = debate("1.1. Pro: [A](< >) [b]()")
+    assert (sorted(claims(document).values()), cited(document)) == (["A b", "Top"], [])
+
+
 def test_a_doi_is_one_source_however_it_is_written():
     document = debate("1.1. Pro: [a](https://doi.org/10.1000%2FAB.1) [b](http://dx.doi.org/10.1000/ab.1?x=1)")
     assert [source["doi"] for source in cited(document)] == ["10.1000/ab.1"]
@@ -215,10 +220,10 @@ def test_a_folder_is_imported_once_and_exported_with_its_marked_dates(world, tmp
     folder.mkdir()
     (folder / "a.txt").write_text(BLOCKS, newline="")
     (folder / "LICENCE.txt").write_text("Use it freely.")
-    assert "passed over" in json.loads(world.cli("import", folder, "--json").out)["skipped"][0]
+    assert "passed over" in json.loads(world.cli("import", folder, "--json").stdout)["skipped"][0]
     (folder / "a.txt").write_text(ONE_LINE)
     world.cli("import", folder)
-    exported = json.loads(world.cli("export").out)
+    exported = json.loads(world.cli("export").stdout)
     assert (len(exported["claims"]), len(exported["arguments"])) == (3, 3)
     assert [source["published_from"] for source in exported["sources"]] == ["url"]
 

@@ -42,7 +42,7 @@ def read_wording(written: str, sources: Container[str]) -> Wording:
     for kind, content in _pieces(written):
         if kind in ("link_open", "link_close"):
             linked = kind == "link_open"
-            wording.addresses += [content] if content else []
+            wording.addresses += [content.strip()] if content.strip() else []
             unlinked.append(" ")
             continue
         words.append(_MARKER.sub(marker, content) if kind == "text" else content)
