@@ -11,7 +11,7 @@ from daemons.instruments.registry import active_rules
 from daemons.instruments.scan import Result, scan
 from daemons.instruments.spec import Daemon, Scene
 from daemons.model.finding import Finding, heaviest_first
-from daemons.model.fragment import Document
+from daemons.model.fragment import Document, Edge, Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.progress import Progress
 from daemons.settings import Settings
@@ -27,7 +27,7 @@ class Checked:
 @dataclass
 class Files:
     documents: list[Document] = field(default_factory=list)
-    """The sound ones, with the ids that their items have in the graph."""
+    """The sound ones: their nodes' places, by the ids that they have in the graph, and what was skipped."""
     wrong: dict[str, str] = field(default_factory=dict)
     """The message about each of the others."""
 
@@ -48,6 +48,12 @@ def check(scene: Scene, daemons: Sequence[Daemon]) -> Checked:
     return checked
 
 
+def _outline(document: Document) -> Document:
+    """The content is in the graph, and need not be held twice while the rules run."""
+    places: dict[Ref | Edge, str] = {ref: document.places.get(ref, "") for ref in document.nodes}
+    return Document(file=document.file, places=places, skipped=document.skipped)
+
+
 def graph_of_files(
     paths: Sequence[Path], settings: Settings, progress: Progress, passed_over: list[str] | None = None
 ) -> tuple[ArgumentGraph, Files]:
@@ -55,7 +61,7 @@ def graph_of_files(
     files, merger, read = find_files(paths, passed_over), Merger(), Files()
     for done, path in enumerate(files, 1):
         try:
-            read.documents.append(merger.add(read_file(path, settings)))
+            read.documents.append(_outline(merger.add(read_file(path, settings))))
         except BadInput as error:
             read.wrong[str(path)] = str(error)
         progress("Reading files", done, len(files))

@@ -29,7 +29,7 @@ def locate(findings: Sequence[Finding], documents: Iterable[Document]) -> list[l
     wanted = {ref for refs in named for ref in refs}
     found: dict[Ref, list[Location]] = defaultdict(list)
     for document in documents:
-        places = {ref: document.places.get(ref, "") for ref in document.nodes if ref in wanted}
+        places = {ref: at for ref, at in document.places.items() if ref in wanted and isinstance(ref, Ref)}
         lines = _json_lines(document.file, {place for place in places.values() if _IN_JSON.match(place)})
         for ref, place in places.items():
             file, line = document.file, lines.get(place)

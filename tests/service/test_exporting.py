@@ -4,14 +4,17 @@ from datetime import UTC, datetime
 import pyshacl
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 from rdflib import PROV, RDF, RDFS, Graph
 
 from daemons.formats.aif.reader import read_aif
+from daemons.formats.native.reader import read_native
 from daemons.gate.rdf import GD, describe, iri
 from daemons.model.fragment import Fragment, Ref, edge
+from daemons.model.vocabulary import KINDS, PROPERTIES
 from daemons.service.exporting import exported
 from daemons.settings.importing import Importing
-from tests.formats.test_native import graphs
+from tests.formats.test_native import graphs, words
 from tests.graphs import Sketch
 
 STAMP = {"daemon": "reuse", "run": "r1", "created_at": "2026-01-02T03:04:05+00:00", "accepted_by": "Ada L."}
@@ -38,6 +41,25 @@ def debate():
 def from_aif(graph):
     text, left_out = exported(graph, "aif")
     return read_aif(json.loads(text), "export", Importing()), left_out
+
+
+@quick
+@given(graphs(), st.data())
+def test_native_reads_back_with_every_property(graph, data):
+    values = {
+        **dict.fromkeys(("neutral", "placeholder", "retracted", "sorry", "contested"), st.booleans()),
+        **dict.fromkeys(("text", "name", "title", "url", "scheme", "terminus"), words),
+        "common_ground": st.booleans(),
+        "kind": st.sampled_from(KINDS),
+        "horizon_days": st.integers(1, 2**62),
+        "reaffirmed_sources": st.lists(words, max_size=2),
+    }
+    for ref, props in graph.nodes.items():
+        optional = {key: values.get(key, st.dates().map(str)) for key in PROPERTIES[ref.label]}
+        props.update(data.draw(st.fixed_dictionaries({}, optional=optional)))
+    text, left_out = exported(graph, "native")
+    back = read_native(json.loads(text), "export")
+    assert (back.nodes, back.edges, left_out) == (graph.nodes, graph.edges, [])
 
 
 def test_aif_reads_back_with_arguments_and_speech():
