@@ -1,6 +1,7 @@
 """From paths to documents. A new format is one more entry in `_READERS`."""
 
 import gc
+import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,11 @@ from daemons.formats.aif.reader import is_aif, read_aif
 from daemons.formats.kialo.outline import HEAD, is_kialo
 from daemons.formats.kialo.reader import read_kialo
 from daemons.formats.native.reader import read_native
+from daemons.formats.retraction_watch import Notices, read_notices
+from daemons.formats.tables import sets
+from daemons.formats.tables.reader import read_tables
 from daemons.model.fragment import Document
+from daemons.progress import Progress
 from daemons.settings import Settings
 
 
@@ -25,10 +30,18 @@ def _read_json(content: bytes, file: str, settings: Settings) -> Document:
     return read_aif(data, file, settings.importing) if is_aif(data) else read_native(data, file)
 
 
+def _read_tables(content: bytes, file: str, settings: Settings) -> Document:
+    given, limit = Path(file), settings.importing.max_megabytes
+    return read_tables(
+        {one: content if one == given else _content(one, limit) for one in sets.members(given)}
+    )
+
+
 _READERS: dict[str, Callable[[bytes, str, Settings], Document]] = {
     ".json": _read_json,
     ".aif": _read_json,
     ".xaif": _read_json,
+    **dict.fromkeys(sets.SUFFIXES, _read_tables),
     ".txt": lambda content, file, _: read_kialo(content, file),
 }
 
@@ -40,7 +53,8 @@ def find_files(paths: Sequence[Path], passed_over: list[str] | None = None) -> l
         with _os_errors(path):
             path.stat()
             for file in _wanted(path, passed_over) if path.is_dir() else [path]:
-                found.setdefault(os.path.realpath(file), file)
+                first = sets.members(file)[0]
+                found.setdefault(os.path.realpath(first), first)
     return list(found.values())
 
 
@@ -53,14 +67,32 @@ def read_file(path: Path, settings: Settings) -> Document:
     return document
 
 
+def content_hash(path: Path) -> str:
+    """It changes with any of the files that `read_file` reads for this path."""
+    hashes = []
+    for one in sets.members(path):
+        with _os_errors(one), one.open("rb") as stream:
+            hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
+    return hashes[0] if len(hashes) == 1 else hashlib.sha256(" ".join(hashes).encode()).hexdigest()
+
+
+def read_retractions(path: Path, settings: Settings, progress: Progress) -> Notices:
+    with collector_paused():
+        return read_notices(_content(path, settings.importing.max_megabytes), str(path), progress)
+
+
 def _wanted(folder: Path, passed_over: list[str] | None) -> list[Path]:
     """A folder of debates often holds a readme or a licence too."""
     files = _files_under(folder)
-    others = {file for file in files if _is_other_text(file)}
+    others = {file for file in files if _is_other_text(file) or sets.is_other_table(file)}
     if len(others) == len(files):
-        raise BadInput(f"{folder}: the folder has no argument graph; no .txt file in it is a Kialo export")
+        raise BadInput(
+            f"{folder}: the folder has no argument graph; no Kialo export or table of claims is in it"
+        )
     if passed_over is not None:
-        passed_over += (f"{file}: passed over, since it is not a Kialo export" for file in sorted(others))
+        for file in sorted(others):
+            expected = "a Kialo export" if file.suffix.lower() == ".txt" else "a table of claims"
+            passed_over.append(f"{file}: passed over, since it is not {expected}")
     return [file for file in files if file not in others]
 
 

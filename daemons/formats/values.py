@@ -101,6 +101,7 @@ _NOT_PLAIN_TEXT: dict[str, Cleaner] = {
     "reaffirmed_sources": _identifiers,
     **dict.fromkeys(("neutral", "placeholder", "retracted", "sorry", "contested", "common_ground"), _boolean),
     **dict.fromkeys(("published", "as_of", "valid_until", "reviewed_at"), _date),
+    **dict.fromkeys(("retraction_date", "reinstated"), _date),
 }
 
 CLEANERS: dict[str, dict[str, Cleaner]] = {

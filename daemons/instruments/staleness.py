@@ -123,11 +123,18 @@ def _fate(graph: ArgumentGraph, source: int) -> str:
 
 def _withdrawal_line(graph: ArgumentGraph, source: int) -> str:
     if _fate(graph, source) == "retracted":
-        return f"Retracted: {_source_named(graph, source)}"
+        return f"Retracted: {_source_named(graph, source)}{_notice(graph, source)}"
     successor = graph.sources.get(source, "superseded_by")
     known = graph.sources.index.get(successor)
     by = quoted(successor) if known is None else _source_named(graph, known)
     return f"Superseded: {_source_named(graph, source)}, by {by}"
+
+
+def _notice(graph: ArgumentGraph, source: int) -> str:
+    """It is evidence and no part of the witness, so a finding keeps its id when a notice arrives."""
+    day, doi, reason = (graph.sources.get(source, f"retraction_{key}") for key in ("date", "doi", "reason"))
+    parts = (day and f"on {day}", doi and f"by the notice {doi}", reason and f"for {quoted(reason, 300)}")
+    return "".join(f", {part}" for part in parts if part)
 
 
 def _withdrawal_facts(graph: ArgumentGraph, claim: int, cited: list[int]) -> Iterator[Fact]:

@@ -2,9 +2,11 @@
 
 CLAIM, ARGUMENT, AUTHOR, SOURCE = "Claim", "Argument", "Author", "Source"
 
+_NOTICE = ("retraction_date", "retraction_reason", "retraction_doi", "retraction_from", "reinstated")
+
 PROPERTIES: dict[str, tuple[str, ...]] = {
     AUTHOR: ("name", "neutral", "placeholder"),
-    SOURCE: ("title", "url", "doi", "published", "published_from", "retracted", "superseded_by"),
+    SOURCE: ("title", "url", "doi", "published", "published_from", "retracted", "superseded_by", *_NOTICE),
     CLAIM: (
         "text",
         "kind",

@@ -16,6 +16,7 @@ _SENTENCES = {
     "graph.purged": "purged {daemons}: {counts}",
     "import.abandoned": "gave up the import of {paths}",
     "import.batch": "imported a batch: {all}",
+    "import.updated": "updated the graph from {file}",
     "import.finished": "finished an import: {added}",
     "import.started": "started to import {paths}",
     "log.erased": "erased the {fields} of events {events}",
@@ -25,6 +26,9 @@ _SENTENCES = {
     "question.unusable": "asked Claude about {subject}, and got no usable answer",
     "run.committed": "saved {operations} changes",
     "run.finished": "finished a run ({outcome})",
+    "source.reinstated": "cleared the retraction of source {source}, from {file}",
+    "source.retracted": "marked source {source} as retracted, from {file}",
+    "source.updated": "gave source {source} its notice of retraction, from {file}",
     "write.refused": "had a write refused",
 }
 _LISTED = 6

@@ -61,7 +61,7 @@ def test_a_retraction_and_its_reinstatement(world):
 
     def flagged():
         world.run("staleness")
-        return {record.props["id"] for record in world.queue("withdrawn-source")}
+        return {record.id for record in world.queue("withdrawn-source")}
 
     by_hand, before = flagged(), world.export()
     old = row(1) + row(2) + row(3) + row(4, "Correction") + row(4, "Expression of concern")
