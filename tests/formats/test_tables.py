@@ -43,7 +43,7 @@ def test_one_table_is_enough(read):
 
 
 def test_claims_may_go_by_their_text(read):
-    document = read('claim,parent,type\n"Yes, close it.",,\nVans need it.,"Yes, close it.",Con\n')
+    document = read('claim,parent,type\n"Yes, close it.",,\nVans need it.,"Yes,\xa0close it.",Con\n')
     (attack,) = (e for e in document.edges if e.type == "ATTACKS")
     assert document.nodes[attack.end] == {"text": "Yes, close it."}
 

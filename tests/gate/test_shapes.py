@@ -56,7 +56,7 @@ OPTIONAL = {
     | {"reaffirmed_sources": ["s", "t"]},
     "Argument": texts("scheme"),
     "Author": {"name": "Ada", "neutral": True, "placeholder": False},
-    "Source": texts("title url doi superseded_by")
+    "Source": texts("title url doi superseded_by published_from")
     | {"published": "2020", "retracted": True}
     | texts("retraction_reason retraction_doi retraction_from")
     | {"retraction_date": "2021-03-04", "reinstated": "2022"},

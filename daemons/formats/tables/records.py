@@ -72,6 +72,7 @@ class Table:
         for name, column in zip(header, meanings, strict=True):
             if column in first:
                 both = f"the columns {shown(first[column])} and {shown(name)} both stand for {column}"
-                raise BadInput(f"{self.path}: line {line}: {both}; rename one")
+                advice = "rename one" + ("" if self.kind == columns.CLAIMS else ". Claims need a column text")
+                raise BadInput(f"{self.path}: line {line}: in a table of {self.kind}, {both}; {advice}")
             if column and column not in columns.LISTS:
                 first[column] = name

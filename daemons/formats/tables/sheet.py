@@ -83,7 +83,7 @@ def _rows(content: bytes, file: str, delimiter: str, strict: bool = True) -> Ite
     line = 1
     try:
         for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := [cell.replace("\xa0", " ").strip() for cell in cells]):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
