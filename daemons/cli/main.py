@@ -1,5 +1,6 @@
 """Puts the commands together, and turns failures into messages and exit codes."""
 
+import io
 import os
 import sys
 
@@ -16,6 +17,7 @@ from daemons.cli import (
     exporting,
     files,
     findings,
+    judgment,
     log,
     retractions,
     reviewer,
@@ -56,6 +58,7 @@ for part in (
     app.add_typer(part.app)
 app.add_typer(calibrate.app)
 app.add_typer(log.app, name="log")
+app.add_typer(judgment.app, name="judgment")
 app.add_typer(reviewer.app, name="reviewer")
 app.add_typer(db.app, name="db")
 
@@ -78,6 +81,9 @@ def _options(
 
 
 def main() -> None:
+    # A terminal that has no curly quotes should get escapes, not a traceback.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _refuse_undecodable(sys.argv[1:])
         app(prog_name="daemons")

@@ -73,11 +73,12 @@ def run(names: DaemonNames = None, as_json: AsJson = False) -> None:
     """Take up verdicts from Neo4j Browser, run the daemons once, and deliver pending interrupts."""
     from daemons.service.delivery import deliver_pending
     from daemons.service.destinations import addresses
+    from daemons.service.judging import tend_judgments
     from daemons.service.verdicts import take_up_verdicts
 
     with workspace() as space:
         receivers = addresses(space.settings)
-        for said in take_up_verdicts(space):
+        for said in (*take_up_verdicts(space), *tend_judgments(space)):
             say(one_line(said))
         reports = _run(space, names, quiet=as_json)
         for failure in deliver_pending(space, receivers):

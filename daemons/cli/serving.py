@@ -47,6 +47,7 @@ def serve(
         service = Service(space, stop)
         add_notifying(service, space, stop)
         service.add_chore("verdicts", IntervalTrigger(seconds=_VERDICT_SECONDS), lambda: _verdicts(space))
+        service.add_chore("judgments", IntervalTrigger(minutes=1), lambda: _judgments(space))
         with serving(space, port) as address:
             _log.info("The web page is at %s. For a link that signs in: daemons reviewer add NAME", address)
             service.serve()
@@ -56,6 +57,13 @@ def _verdicts(space: "Workspace") -> None:
     from daemons.service.verdicts import take_up_verdicts
 
     for said in take_up_verdicts(space):
+        _log.info("%s", said)
+
+
+def _judgments(space: "Workspace") -> None:
+    from daemons.service.judging import tend_judgments
+
+    for said in tend_judgments(space):
         _log.info("%s", said)
 
 

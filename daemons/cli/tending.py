@@ -7,6 +7,7 @@ import typer
 
 from daemons.cli.common import DaemonName, Operator, Reason, person, workspace
 from daemons.cli.output import AsJson, console, emit_json, line, paragraph, table
+from daemons.errors import BadInput
 
 app = typer.Typer()
 
@@ -115,16 +116,29 @@ def resume(
     again: Annotated[
         list[str] | None, typer.Option("--with", metavar="RULE", help="Switch on a rule that was left off.")
     ] = None,
+    at_most: Annotated[
+        int | None, typer.Option(min=0, help="Forecast: at most so many will be rejected…")
+    ] = None,
+    of: Annotated[int | None, typer.Option(min=1, max=100_000, help="…of its next so many findings…")] = None,
+    by: Annotated[str | None, typer.Option(metavar="DATE", help="…decided by this day.")] = None,
+    confidence: Annotated[float | None, typer.Option(help="The forecast's probability, from 0 to 1.")] = None,
     name: Operator = None,
     reason: Reason = "",
     as_json: AsJson = False,
 ) -> None:
-    """Let a paused daemon run again. Its record of rejections starts afresh."""
+    """Let a paused daemon run again, perhaps on a signed forecast. Its record of rejections starts afresh."""
     from daemons.service import tending
 
+    promise = None
+    if at_most is not None and of and by and confidence is not None and reason.strip():
+        promise = tending.Promise(at_most, of, confidence, by)
+    elif (at_most, of, by, confidence) != (None,) * 4:
+        raise BadInput("a forecast needs all of --at-most, --of, --by, --confidence and --reason")
     with workspace() as space:
-        view = tending.resume(space, person(name), daemon, reason, without or [], again or [])
+        view = tending.resume(space, person(name), daemon, reason, without or [], again or [], promise)
     if as_json:
         emit_json(view)
     else:
         line(f"{view['name']} is active." + (f" Findings withdrawn: {view['withdrawn']}." if without else ""))
+        if promise:
+            line(f"Your forecast is committed: daemons judgment show {view['judgment']}")

@@ -11,7 +11,7 @@ from daemons.model.actor import Actor, Person
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.fragment import Props
 from daemons.model.record import LIFE, OPINION
-from daemons.model.vocabulary import PROPERTIES
+from daemons.model.vocabulary import JUDGMENT, JUDGMENT_LIFE, JUDGMENT_TEXTS, PROPERTIES
 from daemons.store.queries import VERDICT
 
 
@@ -27,6 +27,8 @@ class Tier(StrEnum):
     DECLINE = "decline"
     PURGE = "purge"
     IMPORT = "import"
+    JUDGE = "judge"
+    ASSIST = "assist"
     LOG = "log"
 
 
@@ -75,8 +77,21 @@ def _setting(operation: SetProperty) -> str:
         return f"answer {label} as {operation.after}"
     if label in PROPERTIES or label == VERDICT or key == "id":
         return f"{'set' if operation.before is None and key != 'id' else 'change'} {label}.{key}"
+    if label in (JUDGMENT, "Draft", "Entry", "OutcomeSource"):
+        return _on_the_record(operation)
     if key in ("status", "state"):
         return f"change {label}.{key} to {operation.after}"
     return (
         f"rewrite Finding.{key}" if label == "Finding" and key not in LIFE + OPINION else f"annotate {label}"
     )
+
+
+def _on_the_record(operation: SetProperty) -> str:
+    label, key = operation.node.label, operation.key
+    cleared = operation.after is None
+    if (cleared and key in (*JUDGMENT_TEXTS, "text", "salt")) or (key == "erased_at" and not cleared):
+        return f"erase {label}"
+    if label == JUDGMENT and key == "state":
+        return f"take Judgment from {operation.before} to {operation.after}"
+    free = key in JUDGMENT_LIFE if label == JUDGMENT else label == "Draft" and key != "subject"
+    return f"annotate {label}" if free else f"rewrite {label}.{key}"

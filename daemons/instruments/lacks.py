@@ -19,6 +19,7 @@ def lacks(graph: ArgumentGraph) -> Iterator[tuple[str, str]]:
             withdrawn,
             "withdrawn-source",
         ),
+        "no judgment has been committed": (len(graph.judgments), "judgment-due settled-false"),
         "no claim is marked sorry": (claims.column("sorry"), "sorry-frontier"),
         "no claim supports another": (
             len(graph["SUPPORTS"]),

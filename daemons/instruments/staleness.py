@@ -6,6 +6,7 @@ import numpy as np
 
 from daemons.instruments.ages import ABSENT, UNREADABLE, Ages, days
 from daemons.instruments.backing import backing_facts
+from daemons.instruments.judged_claims import judgment_due, settled_false
 from daemons.instruments.spec import Daemon, Rule, Scene, Unchecked
 from daemons.instruments.wording import capped, counted, quoted, what_rests_on
 from daemons.model.finding import Move, Observation
@@ -176,5 +177,7 @@ DAEMON = Daemon(
         Rule("expired", expired),
         Rule("aged-evidence", aged_evidence),
         Rule("withdrawn-source", withdrawn_source, urgent=True),
+        Rule("judgment-due", judgment_due, urgent=True),
+        Rule("settled-false", settled_false, urgent=True),
     ),
 )

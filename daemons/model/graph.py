@@ -9,7 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daemons.model.fragment import Edge, Fragment, Ref
-from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, AUTHOR, CLAIM, ENDS, PROPERTIES, SOURCE
+from daemons.model.vocabulary import (
+    ARGUMENT,
+    ARGUMENT_TARGETS,
+    AUTHOR,
+    CLAIM,
+    ENDS,
+    JUDGMENT,
+    JUDGMENT_COLUMNS,
+    PROPERTIES,
+    SOURCE,
+)
 
 Indexes = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -117,7 +127,8 @@ class ArgumentGraph:
     """
 
     def __init__(self, nodes: Mapping[str, Nodes], text: list[str], edges: Mapping[str, Edges]) -> None:
-        self.nodes = nodes
+        self.nodes = {JUDGMENT: Nodes(JUDGMENT, []), **nodes}
+        self.judgments = self.nodes[JUDGMENT]
         self.claims, self.arguments = nodes[CLAIM], nodes[ARGUMENT]
         self.authors, self.sources = nodes[AUTHOR], nodes[SOURCE]
         self.text = text
@@ -168,7 +179,8 @@ class ArgumentGraph:
 
     @classmethod
     def of(cls, fragment: Fragment) -> "ArgumentGraph":
-        nodes = {label: Nodes(label, []) for label in PROPERTIES}
+        keys = PROPERTIES | {JUDGMENT: JUDGMENT_COLUMNS}
+        nodes = {label: Nodes(label, []) for label in keys}
         text: list[str] = []
         at: dict[Ref, int] = {}
         for ref, props in fragment.nodes.items():
@@ -177,7 +189,7 @@ class ArgumentGraph:
             column = nodes[ref.label]
             at[ref] = len(column)
             column.ids.append(ref.id)
-            for key in (*PROPERTIES[ref.label], "daemon"):
+            for key in (*keys[ref.label], "daemon"):
                 if key == "text":
                     text.append(props[key])
                 elif key in props:

@@ -52,3 +52,11 @@ MACHINE_EDGES = ("SIMILAR_TO", "ALIAS_OF", "ABOUT", "RAISED")
 
 RESERVED_LABEL = "DaemonMade"
 PROVENANCE = ("daemon", "run", "created_at", "accepted_by")
+
+JUDGMENT = "Judgment"
+JUDGMENT_TEXTS = ("proposition", "rationale", "falsified_if")
+"""A record's words, which retention may erase."""
+JUDGMENT_LIFE = ("outcome", "cause", "settled_by", "settled_at", "disputed_by", "version")
+"""With `state`, all that may change after commitment."""
+JUDGMENT_COLUMNS = ("claim", "closes", "outcome", "settled_at")
+"""All that a daemon sees of one."""

@@ -43,6 +43,19 @@ class Unlinked:
 
 
 @dataclass(frozen=True, slots=True)
+class Present:
+    """This node is there."""
+
+    node: Ref
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return (self.node,)
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        return graph.find(self.node) is not None
+
+
+@dataclass(frozen=True, slots=True)
 class Degree:
     """A node has exactly so many edges of a type. With none, this is a missing support, source or answer."""
 
@@ -126,4 +139,4 @@ class Ring:
         return int(connected_components(matrix, connection="strong")[0])
 
 
-Fact = Linked | Unlinked | Degree | Valued | Passed | Ring
+Fact = Linked | Unlinked | Present | Degree | Valued | Passed | Ring

@@ -36,6 +36,7 @@ def examine(workspace: Workspace) -> Iterator[Verdict]:
         yield from _database(workspace)
     except DaemonsError as error:
         yield Verdict("mapping" if isinstance(error, BadInput) else "connection", "error", str(error))
+    yield from (Verdict("plug-in", "error", str(fault)) for fault in registry.plugin_faults())
     yield from _models(workspace.settings)
 
 
@@ -54,7 +55,9 @@ def _database(workspace: Workspace) -> Iterator[Verdict]:
     if written != SCHEMA_VERSION:
         yield Verdict("version", "error", f"the graph has schema version {written}; upgrade graph-daemons")
     graph = require_claims(database.read(read_graph))
-    counts = ", ".join(f"{label.lower()}s {len(nodes):,}" for label, nodes in graph.nodes.items())
+    counts = ", ".join(
+        f"{label.lower()}s {len(nodes):,}" for label, nodes in graph.nodes.items() if label in PROPERTIES
+    )
     yield Verdict("graph", "ok", counts)
     if unfit := database.read(lambda reader: reader.value("count_nodes", {"label": CLAIM})) - len(
         graph.claims

@@ -5,6 +5,7 @@ from functools import partial
 
 from daemons.errors import DaemonsError, Refused
 from daemons.gate.transaction import Transaction
+from daemons.judgments.integrity import Replay
 from daemons.model.actor import Person
 from daemons.model.chain import MOST_FAULTS, Chain, Check, Verdict, missing
 from daemons.model.events import GENESIS, LOG, event_ref
@@ -49,7 +50,10 @@ def verify_live(
     workspace: Workspace, progress: Progress = unwatched, checks: Iterable[Check] = ()
 ) -> Verdict:
     """The chain, its head in the graph, and the head kept in the home. Others may write meanwhile."""
-    verdict = _verify_graph(workspace, progress, checks)
+    replay = Replay()
+    verdict = _verify_graph(workspace, progress, [*checks, replay])
+    for fault in workspace.database.read(lambda reader: replay.faults_in_graph(reader)):
+        verdict.add(fault)
     try:
         kept = workspace.anchor.read()
     except DaemonsError as error:

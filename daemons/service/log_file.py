@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from daemons.errors import BadInput
+from daemons.judgments.integrity import Replay
 from daemons.model.chain import Chain, Check, Verdict
 from daemons.progress import Progress, unwatched
 
@@ -19,7 +20,7 @@ def verify_file(
     path: Path, progress: Progress = unwatched, checks: Iterable[Check] = (), known_hash: str | None = None
 ) -> Verdict:
     """Raises `BadInput` if it is no log. `known_hash` is of an event that it must hold."""
-    chain, head, place, found = Chain(checks), None, "", False
+    chain, head, place, found = Chain([*checks, Replay()]), None, "", False
     for place, text in _lines(path, progress):
         try:
             event = _event(text)

@@ -72,7 +72,8 @@ class Run:
             return "paused", state.get("paused_reason") or "a person paused it"
         if read(unfinished_imports):
             return "idle", "an import is unfinished; `daemons status` says how to complete it"
-        if not len((seen := snapshot()).scene.graph.claims):
+        seen = snapshot()
+        if not len(seen.scene.graph.claims) and not len(seen.scene.graph.judgments):
             return "idle", "the graph has no claims"
         settings = self._workspace.settings.without(name, state.get("rules_off", ()))
         rules = active_rules(self._daemon, settings)

@@ -22,6 +22,7 @@ _MOST_QUOTED = 3
 _FIRES_WHEN = {
     "expired": "A claim is past the date until which it was valid.",
     "aged-evidence": "All the evidence for a premise is older than its horizon.",
+    "settled-false": "A judgment about a claim was settled false.",
     "withdrawn-source": "A claim cites a retracted or superseded source.",
     "judgment-due": "A judgment's window has closed.",
     "sorry-frontier": "A claim admitted without argument bears load and has no support.",

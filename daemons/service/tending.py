@@ -1,13 +1,23 @@
 """A person pauses or resumes a daemon."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from daemons.errors import BadInput
+from daemons.gate.transaction import Transaction
 from daemons.instruments.registry import chosen, named_rules
+from daemons.judgments.forecasts import Forecast, commit_forecast
 from daemons.model.actor import Person
 from daemons.review import brakes, daemon_state
 from daemons.review.views import View
 from daemons.service.workspace import Workspace
+
+
+class Promise(NamedTuple):
+    at_most: int
+    of: int
+    confidence: float
+    by: str
 
 
 def pause(space: Workspace, person: Person, daemon: str, reason: str) -> View:
@@ -20,11 +30,29 @@ def pause(space: Workspace, person: Person, daemon: str, reason: str) -> View:
 
 
 def resume(
-    space: Workspace, person: Person, daemon: str, reason: str, without: Sequence[str], again: Sequence[str]
+    space: Workspace,
+    person: Person,
+    daemon: str,
+    reason: str,
+    without: Sequence[str],
+    again: Sequence[str],
+    promise: Promise | None = None,
 ) -> View:
+    """With a forecast, both are written or neither."""
     if both := set(without) & set(again):
         raise BadInput(f"{min(both)!r} cannot be switched both on and off")
     (found,) = chosen(space.daemons, [daemon])
     named_rules(found, [*without, *again])
-    withdrawn = space.gate.write(person, lambda tx: brakes.resume(tx, found.name, reason, without, again))
-    return {"name": found.name, "state": daemon_state.ACTIVE, "withdrawn": withdrawn}
+
+    def write(tx: Transaction) -> View:
+        view: View = {"name": found.name, "state": daemon_state.ACTIVE}
+        # A forecast's rationale may be erased one day, so it stays out of the log.
+        view["withdrawn"] = brakes.resume(tx, found.name, "" if promise else reason, without, again)
+        if promise:
+            forecast = Forecast(found.name, promise.at_most, promise.of)
+            view["judgment"] = commit_forecast(
+                tx, forecast, promise.confidence, promise.by, reason, space.home
+            ).id
+        return view
+
+    return space.gate.write(person, write)

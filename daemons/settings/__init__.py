@@ -10,6 +10,7 @@ from daemons.errors import BadInput
 from daemons.settings.base import Section
 from daemons.settings.importing import Importing
 from daemons.settings.judged import Coherence, Completeness, Embedding, Nli, Reuse, Stance, Strawman, Upkeep
+from daemons.settings.judgments import Judgments
 from daemons.settings.llm import Llm
 from daemons.settings.mapping import Mapping
 from daemons.settings.notify import Notify
@@ -25,6 +26,7 @@ class Settings(Section):
     brakes: Brakes = Brakes()
     daemons: dict[str, Schedule] = {}  # noqa: RUF012 (pydantic copies defaults)
     importing: Importing = Importing()
+    judgments: Judgments = Judgments()
     llm: Llm = Llm()
     mapping: Mapping | None = None
     notify: Notify = Notify()

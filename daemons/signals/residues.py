@@ -14,7 +14,8 @@ _CUES = {
     ),
     "value": (
         r"(?:is|are) (?:simply |just |always |morally )?(?:wrong|immoral|unjust|unfair|cruel|sacred)",
-        r"matters(?! of)|in itself|for its own sake|intrinsic\w*|dignity|deserves?",
+        r"(?:what|that|really) matters|matters (?:more|most)",
+        r"in itself|for its own sake|intrinsic\w*|dignity|deserves?",
         r"(?:a|the|human|basic|equal) rights? to",
     ),
     "empirical": (

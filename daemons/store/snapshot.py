@@ -9,8 +9,9 @@ import neo4j
 import numpy as np
 
 from daemons.errors import BadInput
+from daemons.model.fragment import Fragment, Ref
 from daemons.model.graph import ArgumentGraph, Edges, Indexes, Nodes, is_text
-from daemons.model.vocabulary import CLAIM, ENDS, PROPERTIES
+from daemons.model.vocabulary import CLAIM, ENDS, JUDGMENT, PROPERTIES
 from daemons.settings.mapping import Mapping as Naming
 from daemons.store.reader import Reader, native
 
@@ -31,19 +32,24 @@ class _Places:
 
 def read_graph(reader: Reader) -> ArgumentGraph:
     """The argument graph, less any node that has no id of its own and any claim that has no text."""
+    records = reader.records("records_by_prefix", {"label": JUDGMENT}, prefixes=["j-"])
+    judgments = {Ref(JUDGMENT, props["id"]): props for props in records}
     if reader.mapped:
-        return _matched(ArgumentGraph.of(reader.everything()), reader.mapped.stored.mapping)
+        (whole := reader.everything()).nodes.update(judgments)
+        return _matched(ArgumentGraph.of(whole), reader.mapped.stored.mapping)
     in_use = set(reader.value("property_keys"))
     nodes, places, texts = {}, {}, {}
     for label, keys in PROPERTIES.items():
         wanted = [key for key in (*keys, "daemon") if key in in_use and key != "text"]
         nodes[label], places[label], texts[label] = _read_nodes(reader, label, wanted)
     edges = {type_: _read_edges(reader, type_, places[a], places[b]) for type_, (a, b) in ENDS.items()}
-    return ArgumentGraph(nodes, texts[CLAIM], edges)
+    return ArgumentGraph(
+        nodes | {JUDGMENT: ArgumentGraph.of(Fragment(judgments)).judgments}, texts[CLAIM], edges
+    )
 
 
 def require_claims(graph: ArgumentGraph) -> ArgumentGraph:
-    if not len(graph.claims):
+    if not len(graph.claims) and not len(graph.judgments):
         raise BadInput(
             "the graph has no claims, so nothing can be checked. `daemons import` brings some in; "
             "if yours have another label, `daemons init` drafts a mapping."

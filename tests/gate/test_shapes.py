@@ -46,6 +46,10 @@ REQUIRED = {
     "Outbox": texts("name"),
     "Question": texts("daemon brief") | {"stage": "waiting"},
     "Spend": {"calls": 1},
+    "Draft": texts("subject"),
+    "Judgment": texts("subject source closes") | {"confidence": 0.5, "digest": HASH, "state": "committed"},
+    "Entry": texts("judgment"),
+    "OutcomeSource": texts("controller"),
     "Embedding": STAMP | texts("model text_hash") | {"vector": b"1234"},
     "Import": {"state": "done"},
     "Origin": texts("file import_id"),
@@ -73,6 +77,7 @@ WRONG = {
         "reaffirmed_sources": [[7]],
     }
     | {key: ["true"] for key in ("sorry", "contested", "common_ground")},
+    "Judgment": {"settled_by": ["x"], "confidence": [1.5]},
     "Argument": {"scheme": [7]},
     "Author": {"name": [7], "neutral": [1], "placeholder": ["no"]},
     "Source": {key: [7] for key in OPTIONAL["Source"]},
@@ -130,7 +135,7 @@ def wrong_edges():
 
 
 CLAIM, DAEMON, ADA = Ref("Claim", "c"), Machine("d", "r"), Person("Ada")
-PEOPLE = (Tier.ACCEPT, Tier.MOVE, Tier.UNDO, Tier.DECIDE, Tier.PURGE, Tier.IMPORT)
+PEOPLE = (Tier.ACCEPT, Tier.MOVE, Tier.UNDO, Tier.DECIDE, Tier.PURGE, Tier.IMPORT, Tier.JUDGE)
 FINDING, VERDICT = Ref("Finding", "f"), Ref("DaemonVerdict", "v")
 
 

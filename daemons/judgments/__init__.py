@@ -1,0 +1,1 @@
+"""Judgment records: committed before the outcome, and settled by someone else."""
