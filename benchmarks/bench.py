@@ -1,8 +1,11 @@
 """The product on a Neo4j of its own, and the means to time it."""
 
 import gc
+import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, time
 from pathlib import Path
 from statistics import median
@@ -11,13 +14,12 @@ from time import perf_counter
 from timeit import timeit
 from typing import Any, NamedTuple, TypeVar
 
+from benchmarks.command import Use, run_command
 from benchmarks.generator import generate
 from benchmarks.sample import TODAY, Sample
 from daemons.formats.native.writer import dumps
 from daemons.instruments import registry
-from daemons.model.actor import Person
 from daemons.progress import unwatched
-from daemons.service.importing import Importer
 from daemons.service.runs import run_pass
 from daemons.service.workspace import Workspace
 from daemons.settings import Settings
@@ -26,7 +28,14 @@ from daemons.store.database import Database
 from daemons.store.local import LocalServer
 
 T = TypeVar("T")
-STRUCTURAL = registry.chosen(registry.installed(), ("staleness", "completeness", "coherence"))
+Measure = Callable[["Bench"], dict[str, float]]
+QUERIES = Path(__file__).with_name("cypher")
+STRUCTURAL = [
+    replace(daemon, rules=tuple(rule for rule in daemon.rules if (QUERIES / f"{rule.name}.cypher").exists()))
+    for daemon in registry.chosen(registry.installed(), ("staleness", "completeness", "coherence"))
+]
+"""With the rules for which faults are planted."""
+_NODES_PER_FILE = 200_000
 _EMPTY = (
     "MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS",
     "MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 20000 ROWS",
@@ -39,10 +48,13 @@ class Figure(NamedTuple):
     baseline: float | None = None
     target: float | None = None
     """The most that `seconds` may be, as a multiple of `baseline`."""
+    megabytes: float | None = None
+    most_megabytes: float = math.inf
 
     @property
     def missed(self) -> bool:
-        return bool(self.baseline and self.target and self.seconds > self.baseline * self.target)
+        slow = bool(self.baseline and self.target and self.seconds > self.baseline * self.target)
+        return slow or (self.megabytes or 0) > self.most_megabytes
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:
@@ -69,7 +81,9 @@ def medians(works: Mapping[str, Callable[[], object]], warm_up: int, rounds: int
 class Bench:
     def __init__(self, workspace: Workspace, sample: Sample) -> None:
         self.workspace, self.sample = workspace, sample
-        self._loaded: Sample | None = None
+        self.claims = sum(ref.label == "Claim" for ref in sample.graph.nodes)
+        self.loaded = Sample()
+        self._comparisons: dict[int, list[tuple[dict[str, float], Measure, float]]] = defaultdict(list)
 
     def cypher(self, query: str, **values: Any) -> list[Any]:
         """The first column."""
@@ -80,7 +94,7 @@ class Bench:
         for query in _EMPTY:
             self.cypher(query)
         self.workspace.anchor.path.unlink(missing_ok=True)
-        self._loaded = None
+        self.loaded = Sample()
 
     def require_size(self, sample: Sample) -> None:
         (nodes,) = self.cypher("MATCH (n:!DaemonMade) RETURN count(n)")
@@ -88,32 +102,43 @@ class Bench:
         if (nodes, edges) != (len(sample.graph.nodes), len(sample.graph.edges)):
             raise AssertionError(f"the graph has {nodes:,} nodes and {edges:,} edges, unlike the sample")
 
-    def timed_import(self, sample: Sample) -> float:
-        """Seconds to import a sample's native file into an emptied graph."""
+    def imported(self, sample: Sample) -> Use:
+        """Runs `daemons import` on a sample's native files, into an emptied graph."""
         self.empty()
-        (path := self.workspace.home / "graph.json").write_text(dumps(sample.graph), encoding="utf-8")
-        seconds, summary = timed(lambda: Importer(self.workspace, Person("Benchmark")).run([path]))
-        if summary.errors:
-            raise AssertionError(summary.errors)
+        with TemporaryDirectory(dir=self.workspace.home) as folder:
+            for number, part in enumerate(sample.parts(_NODES_PER_FILE)):
+                Path(folder, f"{number:03}.json").write_text(dumps(part), encoding="utf-8")
+            use = run_command(self.workspace, "import", folder, "--as", "Benchmark")
         self.require_size(sample)
-        self._loaded = sample
-        return seconds
+        self.loaded = sample
+        return use
 
     def load(self) -> None:
         """Has the graph hold the main sample, if an earlier part has not left it there."""
-        if self._loaded is not self.sample:
-            self.timed_import(self.sample)
+        if self.loaded is not self.sample:
+            self.imported(self.sample)
 
-    def against_small(self, measure: Callable[["Bench"], dict[str, float]]) -> Iterator[Figure]:
+    def against_small(self, measure: Measure) -> Iterator[Figure]:
         """Each piece of work on the main graph, against the same on 1,000 claims, after a run on each."""
-        # The large graph goes first, so that a server which is still warming up cannot flatter it.
+
+        def after_a_run(bench: Bench) -> dict[str, float]:
+            bench.timed_pass()
+            return measure(bench)
+
         self.load()
-        self.timed_pass()
-        large = measure(self)
-        self.timed_import(generate(1000))
-        self.timed_pass()
-        for work, baseline in measure(self).items():
-            yield Figure(f"{work}, against 1,000 claims", large[work], baseline, target=2)
+        self.compare_later(after_a_run(self), after_a_run, 1000, target=2)
+        return iter(())
+
+    def compare_later(self, large: dict[str, float], measure: Measure, claims: int, target: float) -> None:
+        """The large graph is loaded once, and goes first, so a server still warming up cannot flatter it."""
+        self._comparisons[max(claims, 1000)].append((large, measure, target))
+
+    def comparisons(self) -> Iterator[Figure]:
+        for claims, waiting in self._comparisons.items():
+            self.imported(generate(claims))
+            for large, measure, target in waiting:
+                for work, baseline in measure(self).items():
+                    yield Figure(f"{work}, against {claims:,} claims", large[work], baseline, target)
 
     def timed_pass(self) -> tuple[float, int]:
         """Seconds for a real run of the structural daemons, and how many findings they saw."""

@@ -1,10 +1,13 @@
 """A generated graph, with the faults that were put in it."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import groupby
 from typing import Any
 
-from daemons.model.fragment import Fragment, Ref, edge
+from daemons.model.fragment import Edge, Fragment, Ref, edge
 from daemons.model.vocabulary import ARGUMENT, CLAIM
 
 TODAY = date(2026, 6, 1)
@@ -35,6 +38,24 @@ class Sample:
             self.link(premise, "PREMISE_OF", argument)
         self.link(argument, type_, target)
         return argument
+
+    def parts(self, size: int) -> Iterator[Fragment]:
+        """Pieces of about so many nodes. Each repeats the nodes that it refers to, so it is a sound file."""
+        nodes, edges = self.graph.nodes, self.graph.edges
+        part_of = {ref: place // size for place, ref in enumerate(nodes)}
+        owned: dict[Ref, list[Edge]] = defaultdict(list)
+        for link in edges:
+            owned[link.end if link.type in ("PREMISE_OF", "ASSERTS") else link.start].append(link)
+        for _, refs in groupby(nodes, key=part_of.__getitem__):
+            part, waiting = Fragment(), list(refs)
+            for ref in waiting:
+                part.nodes[ref] = nodes[ref]
+                for link in owned.get(ref, ()):
+                    part.edges[link] = edges[link]
+                    part.nodes |= {link.start: nodes[link.start], link.end: nodes[link.end]}
+                    # An argument that is undercut must come whole.
+                    waiting += [link.end] * (link.type == "UNDERCUTS" and part_of[link.end] != part_of[ref])
+            yield part
 
     def plant(self, rule: str, *claims: str) -> None:
         self.planted.update((rule, claim) for claim in claims)

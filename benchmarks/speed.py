@@ -44,6 +44,7 @@ def _figures(
             bench = Bench(workspace, sample)
             for part in on_database:
                 yield from part(bench)
+            yield from bench.comparisons()
     for name in names:
         if name in WITHOUT_DATABASE:
             yield from WITHOUT_DATABASE[name](*size_and_seed)
@@ -53,9 +54,9 @@ def _line(figure: Figure) -> str:
     line = f"{figure.work:<64}{figure.seconds:8.3f} s"
     if figure.baseline:
         line += f"  against {figure.baseline:.3f} s: {figure.seconds / figure.baseline:.2f} times"
-    if figure.target:
-        line += f" (target {figure.target:g}, {'MISSED' if figure.missed else 'met'})"
-    return line
+    line += f" (target {figure.target:g})" if figure.target else ""
+    line += f", peak {figure.megabytes:,.0f} MB" if figure.megabytes else ""
+    return line + ", MISSED" * figure.missed
 
 
 if __name__ == "__main__":

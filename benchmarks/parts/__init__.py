@@ -1,13 +1,15 @@
 """Each part is a module with `measure(bench)`, which yields figures. A new part is one more entry here."""
 
-from benchmarks.parts import deciding, extremes, importing, judged, pages, structural
+from benchmarks.parts import deciding, extremes, importing, judged, pages, structural, ticks
 
 PARTS = {
     "import": importing.measure,
     "structural": structural.measure,
-    "extremes": extremes.measure,
+    "ticks": ticks.measure,
     "deciding": deciding.measure,
     "pages": pages.measure,
+    # Last, since it takes the main graph out.
+    "extremes": extremes.measure,
 }
 WITHOUT_DATABASE = {"judged": judged.measure}
 """These are given the number of claims and the seed."""

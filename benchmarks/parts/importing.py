@@ -21,9 +21,10 @@ MERGE (a)-[:{0}]->(b)"""
 def measure(bench: Bench) -> Iterator[Figure]:
     small = generate(_WARM_UP_CLAIMS)
     _timed_merge(bench, small)
-    bench.timed_import(small)
+    bench.imported(small)
     plain = _timed_merge(bench, bench.sample)
-    yield Figure("import, with reading and validation", bench.timed_import(bench.sample), plain, target=6)
+    use = bench.imported(bench.sample)
+    yield Figure("`daemons import`", use.seconds, plain, target=3, megabytes=use.megabytes)
 
 
 def _timed_merge(bench: Bench, sample: Sample) -> float:

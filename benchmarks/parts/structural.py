@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from statistics import median
 
-from benchmarks.bench import STRUCTURAL, Bench, Figure, timed
+import tomlkit
+
+from benchmarks.bench import QUERIES, STRUCTURAL, Bench, Figure, timed
+from benchmarks.command import run_command
 from benchmarks.sample import TODAY, Faults
+from daemons.instruments import registry
 from daemons.service.checking import check
 from daemons.service.scenes import take_snapshot
 
-_QUERIES = Path(__file__).parent.parent / "cypher"
 _RULES = [rule.name for daemon in STRUCTURAL for rule in daemon.rules]
 _ROUNDS = 3
 _CYCLES = "circular-support"
+_MOST_MEGABYTES = 2000
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
@@ -22,17 +25,31 @@ def measure(bench: Bench) -> Iterator[Figure]:
     rounds = [(_timed_daemons(bench), _timed_queries(bench)) for _ in range(1 + _ROUNDS)][1:]
     ours = median(seconds for seconds, _ in rounds)
     theirs = {rule: median(queries[rule] for _, queries in rounds) for rule in _RULES}
-    yield Figure("structural daemons, with their read", ours, sum(theirs.values()), target=3)
+    yield Figure("structural daemons, with their read", ours, sum(theirs.values()), target=1)
     yield Figure("  of the baseline, the query for cycles", theirs[_CYCLES])
+    bench.compare_later({"structural daemons": ours}, _warm_daemons, bench.claims // 10, target=12)
     for which in ("first", "second"):
         seconds, seen = bench.timed_pass()
         yield Figure(f"{which} whole run, with child process and writes ({seen:,} seen)", seconds)
+    yield _as_a_command(bench)
+
+
+def _as_a_command(bench: Bench) -> Figure:
+    daemons = registry.chosen(registry.installed(), [daemon.name for daemon in STRUCTURAL])
+    off = {d.name: {"off": [rule.name for rule in d.rules if rule.name not in _RULES]} for d in daemons}
+    (bench.workspace.home / "daemons.toml").write_text(tomlkit.dumps({"daemons": off}), encoding="utf-8")
+    use = run_command(bench.workspace, "run", *off)
+    return Figure("`daemons run`", use.seconds, megabytes=use.megabytes, most_megabytes=_MOST_MEGABYTES)
+
+
+def _warm_daemons(bench: Bench) -> dict[str, float]:
+    return {"structural daemons": median([_timed_daemons(bench) for _ in range(1 + _ROUNDS)][1:])}
 
 
 def _timed_daemons(bench: Bench) -> float:
     seconds, checked = timed(lambda: check(take_snapshot(bench.workspace).scene, STRUCTURAL))
     found = {(finding.rule, claim) for finding in checked.findings for claim in finding.seen.about}
-    bench.sample.require_found(found, "the daemons")
+    bench.loaded.require_found(found, "the daemons")
     return seconds
 
 
@@ -42,8 +59,8 @@ def _timed_queries(bench: Bench) -> dict[str, float]:
     seconds: dict[str, float] = {}
     found: Faults = set()
     for rule in _RULES:
-        query = (_QUERIES / f"{rule}.cypher").read_text(encoding="utf-8")
+        query = (QUERIES / f"{rule}.cypher").read_text(encoding="utf-8")
         seconds[rule], claims = timed(partial(bench.cypher, query, **days))
         found.update((rule, claim) for claim in claims)
-    bench.sample.require_found(found, "the queries")
+    bench.loaded.require_found(found, "the queries")
     return seconds

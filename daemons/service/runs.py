@@ -65,6 +65,12 @@ class Run:
         report.paused = self._write(lambda tx: reports.record(tx, report, self._brakes))
         return report
 
+    def rest(self) -> Report:
+        """A heartbeat in the place of a pass."""
+        self._report.reason = "nothing has changed since its last full pass"
+        self._write(lambda tx: reports.record(tx, self._report, self._brakes))
+        return self._report
+
     def _attempt(self, snapshot: Callable[[], Snapshot]) -> tuple[str, str]:
         read, name = self._workspace.database.read, self._daemon.name
         state = read(lambda reader: daemon_state.state_of(reader, name))

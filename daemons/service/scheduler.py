@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -18,6 +19,8 @@ from daemons.model.events import timestamp
 from daemons.progress import unwatched
 from daemons.review import daemon_state
 from daemons.service.lease import Lease, LeaseLost
+from daemons.service.reports import Report
+from daemons.service.resting import Moment, Resting
 from daemons.service.runs import Run
 from daemons.service.scenes import Snapshot, take_snapshot
 from daemons.service.triggers import trigger_of
@@ -33,13 +36,20 @@ _RUNS_AT_ONCE = 2
 _TOGETHER_SECONDS = 0.25
 
 
+class _Read(NamedTuple):
+    begun: float
+    moment: Moment
+    snapshot: Snapshot
+
+
 class Service:
     def __init__(self, workspace: Workspace, stop: threading.Event) -> None:
         self._stop, self._lease = stop, Lease()
         self._workspace, self._fenced = workspace, replace(workspace)
         self._fenced.gate.fence = self._lease.fence
         self._slots, self._reading = threading.Semaphore(_RUNS_AT_ONCE), threading.Lock()
-        self._latest: tuple[float, Snapshot] | None = None
+        self._resting = Resting(workspace)
+        self._latest: _Read | None = None
         self._missed: set[str] = set()
         self._standing = ""
         self._scheduler = BackgroundScheduler(
@@ -80,15 +90,19 @@ class Service:
                 self._workspace.gate.write(_SCHEDULER, self._lease.release)
         _log.info("Stopped")
 
+    def take_lease(self) -> bool:
+        holder = self._workspace.gate.write(_SCHEDULER, self._lease.take)
+        if holder != self._lease.holder:
+            self._stand_by(f"Another scheduler holds the lease: {holder}. Waiting for it.")
+        return holder == self._lease.holder
+
     def _keep_lease(self) -> None:
         try:
-            holder = self._workspace.gate.write(_SCHEDULER, self._lease.take)
+            if not self.take_lease():
+                return
         except DatabaseDown as error:
             self._stand_by(f"{error} Waiting for it.")
             self._revive()
-            return
-        if holder != self._lease.holder:
-            self._stand_by(f"Another scheduler holds the lease: {holder}. Waiting for it.")
             return
         self._announce("This scheduler holds the lease")
         while self._missed:
@@ -125,7 +139,7 @@ class Service:
         with self._slots:
             try:
                 if not self._stop.is_set():
-                    self._run(daemon, due)
+                    self._told(daemon, self.run(daemon, due))
             except Stopped:
                 _log.info("%s: stopped for shutdown; the next run does what is left", daemon.name)
             except (DatabaseDown, LeaseLost) as error:
@@ -134,9 +148,23 @@ class Service:
             except DaemonsError as error:
                 _log.error("%s: %s", daemon.name, error)
 
-    def _run(self, daemon: Daemon, due: float) -> None:
+    def run(self, daemon: Daemon, due: float) -> Report:
+        """What one tick does. It shares any read that began after `due`, on the monotonic clock."""
+        if self._resting.may_rest(daemon.name):
+            return Run(self._fenced, daemon, Worker(self._stop)).rest()
+        moments: list[Moment] = []
+
+        def snapshot() -> Snapshot:
+            read = self._read(due)
+            moments.append(read.moment)
+            return read.snapshot
+
         with Worker(self._stop) as worker:
-            report = Run(self._fenced, daemon, worker).on(lambda: self._snapshot(due))
+            report = Run(self._fenced, daemon, worker).on(snapshot)
+        self._resting.remember(report, moments[0] if moments else None)
+        return report
+
+    def _told(self, daemon: Daemon, report: Report) -> None:
         level = logging.ERROR if report.failed else logging.INFO
         _log.log(level, "%s: %s: %s", daemon.name, report.outcome, report.reason)
         if report.paused:
@@ -145,9 +173,9 @@ class Service:
             upcoming = {"next_run_at": timestamp(job.next_run_time)}
             self._fenced.gate.write(report.actor, lambda tx: daemon_state.update(tx, daemon.name, upcoming))
 
-    def _snapshot(self, due: float) -> Snapshot:
+    def _read(self, due: float) -> _Read:
         with self._reading:
-            if self._latest is None or self._latest[0] < due:
+            if self._latest is None or self._latest.begun < due:
                 self._latest = None
-                self._latest = time.monotonic(), take_snapshot(self._workspace)
-            return self._latest[1]
+                self._latest = _Read(time.monotonic(), self._resting.moment(), take_snapshot(self._workspace))
+            return self._latest

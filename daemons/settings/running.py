@@ -25,6 +25,8 @@ class Schedule(Section):
     every: Seconds = 3600
     cron: str | None = None
     """Five crontab fields, in local time. Takes the place of `every`."""
+    full_pass_every: Seconds = 6 * 3600
+    """Until then, a tick that finds nothing changed does not read the graph."""
     time_limit: Seconds = 600
     off: tuple[str, ...] = ()
     """Rules that are switched off."""

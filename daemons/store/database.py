@@ -11,6 +11,7 @@ from daemons.errors import BadInput, DaemonsError, DatabaseDown
 from daemons.settings.mapping import Mapping
 from daemons.store.address import Address
 from daemons.store.reader import Reader
+from daemons.store.watch import Watch
 
 T = TypeVar("T")
 
@@ -20,6 +21,7 @@ class Database:
 
     def __init__(self, address: Address, mapping: Mapping | None = None) -> None:
         self.address, self.mapping = address, mapping
+        self.watch: Watch | None = None
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from itertools import groupby
 from typing import Any, TypeVar
 
@@ -73,7 +74,10 @@ def transact(database: Database, work: Callable[[Writer], T]) -> T:
     def attempt(transaction: neo4j.ManagedTransaction) -> T:
         return work(Writer(transaction, database.mapping))
 
-    with database.session() as session:
+    with (
+        database.session() as session,
+        database.watch.own_write(session) if database.watch else nullcontext(),
+    ):
         return session.execute_write(attempt)
 
 

@@ -239,12 +239,11 @@ def test_every_query_that_names_peoples_graph_is_answered_through_the_mapping():
     peoples = re.compile(r":(Claim|Argument|Author|Source)\b|(?<!DaemonMade):<<(label|types?)>>")
     paths = (places.shipped("cypher") / "read").glob("*.cypher")
     unanswered = {path.stem for path in paths if peoples.search(path.read_text())} - ANSWERS.keys()
-    # Columns are read only without a mapping, and the other three concern the product's own nodes.
+    # Columns are read only without a mapping, and the other two concern the product's own nodes.
     assert unanswered == {
         "node_columns",
         "node_property",
         "edge_columns",
-        "attached",
         "purge_nodes",
         "records_by_prefix",
     }

@@ -8,6 +8,7 @@ from typing import Any
 
 from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, CLAIM, ENDS, PROPERTIES, RESERVED_LABEL
 from daemons.store.mapped.graph import ALL_ENDS, MappedGraph
+from daemons.store.mapped.names import their_ids
 from daemons.store.mapped.stored import Link
 from daemons.store.queries import Names, labels
 
@@ -79,6 +80,13 @@ def node_labels(graph: MappedGraph, label: str, id: str) -> Iterator[Row]:
             label if one == first else one if one == RESERVED_LABEL else f"their:{one}" for one in held
         ]
     }
+
+
+@_answers
+def attached(graph: MappedGraph, label: str, ids: list[str]) -> Iterator[Row]:
+    kind = graph.stored.kind(label)
+    names: dict[str, Names] = {"labels": kind.labels, "id": kind.id}
+    return map(dict, graph.stored.run("mapped/attached", names, ids=their_ids(ids)))
 
 
 @_answers

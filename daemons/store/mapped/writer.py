@@ -106,7 +106,7 @@ class MappedWriter:
         if rows:
             self._stored.types = None
             if self._stored.run(name, names, rows=rows)[0][0] != len(rows):
-                raise Stale("a node that was to be removed has links of your own")
+                raise Stale("a node that was to be removed is linked by an edge of your own")
 
 
 def _nodes(operation: Operation) -> Iterator[Ref]:

@@ -1,0 +1,35 @@
+"""The real command as a process of its own, so that its memory can be told from the benchmark's."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from time import perf_counter
+from typing import NamedTuple
+
+import psutil
+
+from daemons.service.workspace import Workspace
+
+_SAMPLE_SECONDS = 0.1
+
+
+class Use(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The most that it and its children held at once."""
+
+
+def run_command(workspace: Workspace, *arguments: str) -> Use:
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("NEO4J_")}
+    command, start, peak = [sys.executable, "-m", "daemons", *arguments], perf_counter(), 0
+    with psutil.Popen(
+        command, env=environment | {"DAEMONS_HOME": str(workspace.home)}, stdout=subprocess.DEVNULL
+    ) as process:
+        while True:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children())))
+            with suppress(psutil.TimeoutExpired):
+                if code := process.wait(_SAMPLE_SECONDS):
+                    raise AssertionError(f"daemons {arguments[0]} ended with {code}")
+                return Use(perf_counter() - start, peak / 1e6)

@@ -1,0 +1,2 @@
+// Only the bookmark that comes back is wanted.
+RETURN 1
