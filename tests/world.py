@@ -58,8 +58,12 @@ class World:
     def wait(self, **span):
         self.now += timedelta(**span)
 
-    def load(self, fragment, name="graph.json"):
-        (path := self.home / name).write_text(dumps(fragment), encoding="utf-8")
+    def load(self, fragment, name=None):
+        """Adds to the graph. Under a name that was used before, it is an edit of that file."""
+        text, path = dumps(fragment), self.home / (name or "graph.json")
+        if name is None and path.exists() and path.read_text(encoding="utf-8") != text:
+            path = self.home / f"graph-{len(list(self.home.glob('graph*.json')))}.json"
+        path.write_text(text, encoding="utf-8")
         summary = Importer(self.space, Person("Tester")).run([path])
         assert summary.errors == []
         return summary

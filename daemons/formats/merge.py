@@ -1,7 +1,7 @@
 """Puts documents beside what is already known. One id with two meanings is never merged or overwritten."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from daemons.formats.faults import Faults, shown
@@ -17,6 +17,16 @@ def refs_to_fetch(document: Document) -> list[Ref]:
 def settle(document: Document, known: Fragment) -> Document:
     """The document with ids that are safe beside `known`. For many documents, use one `Merger`."""
     return Merger(known).settle(document)
+
+
+def in_scope(document: Document, scope: str | None) -> Document:
+    """An edited file under the prefix that it first had, since one made from content changes with it."""
+    if scope is None or document.scope in (None, scope):
+        return document
+    own = f"{document.scope}:"
+    prefixed = (ref for ref in document.nodes if ref.id.startswith(own))
+    refs = {ref: Ref(ref.label, f"{scope}:{ref.id.removeprefix(own)}") for ref in prefixed}
+    return replace(_renamed(document, refs), scope=scope)
 
 
 def merged(documents: Iterable[Document]) -> Fragment:
@@ -60,9 +70,30 @@ class Merger:
             document = _renamed(document, scoped)
         return document
 
-    def _refuse_clashes(self, document: Document) -> None:
+    def settle_again(self, document: Document, own: set[Ref]) -> Document:
+        """An edited file keeps the ids that it had, `own`. Only one that is new to it can clash."""
+        if document.scope is None:
+            self._refuse_clashes(document, own)
+            return document
+        scoped = _scoped_refs(document)
+        local = [ref for ref in own if ref.label in (CLAIM, ARGUMENT)]
+        if local and all(ref.id.startswith(f"{document.scope}:") for ref in local):
+            return _renamed(document, scoped)
+        moved = {ref: to for ref, to in scoped.items() if ref not in own and to in self.fragment.nodes}
+        moved |= {ref: to for ref, to in scoped.items() if to in own}
+        while True:
+            # An argument may clash only because a premise has moved.
+            settled = _renamed(document, moved)
+            clashing = {ref for ref, _ in self._clashes(settled) if ref in scoped} - own - moved.keys()
+            if not clashing:
+                return settled
+            moved |= {ref: scoped[ref] for ref in clashing}
+
+    def _refuse_clashes(self, document: Document, own: Container[Ref] = ()) -> None:
         faults = Faults(document.file)
         for ref, cause in self._clashes(document):
+            if ref in own:
+                continue
             name = f"{ref.label.lower()} {shown(ref.id)}"
             faults.add(document.places.get(ref, name), f"{name} already exists with {cause}; use another id")
         faults.raise_any()

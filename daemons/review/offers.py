@@ -7,7 +7,9 @@ from datetime import date
 from daemons.errors import BadInput, Refused
 from daemons.model.change import Operation
 from daemons.model.finding import Finding, Move, Status
+from daemons.model.fragment import Ref
 from daemons.model.record import Record
+from daemons.model.vocabulary import CLAIM
 from daemons.review import ledger, strengths
 from daemons.review.moves import MOVES, offered_move, planned
 from daemons.review.moves.spec import Parameter
@@ -24,6 +26,7 @@ def full_view(reader: Reader, record: Record, today: date) -> View:
         _offer(reader, finding, move, today) for move in finding.seen.moves if live and move.name in MOVES
     ]
     return record_view(record) | {
+        "origins": _origins(reader, finding),
         "undecided": record.is_undecided,
         "undoable": bool(ledger.standing(reader, record.id)),
         "strength": _strengths(reader, finding, finding.seen.change if live else ()),
@@ -55,6 +58,12 @@ def history(reader: Reader, subject: str) -> list[View]:
     return [
         {key: event.get(key) for key in ("seq", "at", "kind", "actor", "reason")} for event in events[::-1]
     ]
+
+
+def _origins(reader: Reader, finding: Finding) -> dict[str, str]:
+    """The file and place of each of its claims that was imported."""
+    claims = reader.nodes(Ref(CLAIM, id_) for id_ in finding.seen.about)
+    return {ref.id: str(props["origin"]) for ref, props in claims.items() if "origin" in props}
 
 
 def _offer(reader: Reader, finding: Finding, move: Move, today: date) -> View:

@@ -1,10 +1,10 @@
-"""Turns what a graph lacks into batches, each of which leaves the graph within the shapes."""
+"""Turns what an import does into batches, each of which leaves the graph within the shapes."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from daemons.model.change import AddEdge, AddNode, Operation, SetProperty
+from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, SetProperty, inverse
 from daemons.model.fragment import Edge, Fragment, Ref
 from daemons.model.vocabulary import PROPERTIES
 
@@ -30,6 +30,21 @@ def batches(new: Fragment, filled: list[SetProperty]) -> Iterator[list[Operation
         yield nodes + edges
     rest: list[Operation] = [*filled, *(AddEdge(edge, new.edges[edge]) for edge in edges_with[-1])]
     yield from (rest[start : start + BATCH] for start in range(0, len(rest), BATCH))
+
+
+def removal_batches(leaving: Fragment) -> list[list[Operation]]:
+    """The way in, backwards, passes through the same sound graphs."""
+    return [inverse(batch) for batch in batches(leaving, [])][::-1]
+
+
+def edit_batches(edits: list[list[Operation]]) -> Iterator[list[Operation]]:
+    """No edit is split. Like operations go together, which the writer makes one statement of."""
+    batch: list[Operation] = []
+    for done, edit in enumerate(edits, 1):
+        batch += edit
+        if len(batch) >= BATCH or done == len(edits):
+            yield sorted(batch, key=lambda one: (not isinstance(one, RemoveEdge), isinstance(one, AddEdge)))
+            batch = []
 
 
 def _in_order(new: Fragment) -> list[tuple[Ref, ...]]:

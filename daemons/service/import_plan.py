@@ -1,19 +1,21 @@
-"""Works out what files add to the graph."""
+"""Works out what new files add to the graph."""
 
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 from daemons.errors import BadInput
 from daemons.formats.merge import Merger
 from daemons.model.change import SetProperty
-from daemons.model.fragment import Document, Fragment, Props, Ref
+from daemons.model.fragment import Document, Edge, Fragment, Props, Ref
 from daemons.model.vocabulary import CLAIM, PROPERTIES
-from daemons.service.origins import Source
+from daemons.service.difference import Difference, argument_of, gist, named
+from daemons.service.origins import Source, origin
 
 
 class Plan:
     """What some files add to what is known. Whatever the graph already says stays as it is."""
 
-    def __init__(self, known: Fragment) -> None:
+    def __init__(self, known: Fragment, judge: Callable[[Document], None] = lambda _: None) -> None:
+        self._judge = judge
         self.new = Fragment()
         self.filled: list[SetProperty] = []
         self.sources: list[Source] = []
@@ -25,6 +27,7 @@ class Plan:
     def add(self, source: Source) -> None:
         try:
             document = self._merger.settle(source.document)
+            self._judge(document)
         except BadInput as error:
             self.errors.append(str(error))
             return
@@ -37,11 +40,37 @@ class Plan:
         self._merger.know(document)
         self.sources.append(Source(document, source.file_hash))
 
+    def differences(self) -> Iterator[Difference]:
+        """Each addition, under the first file that gives it."""
+        nodes, edges = dict(self.new.nodes), dict(self.new.edges)
+        filled = {(one.node, one.key) for one in self.filled}
+        for source in self.sources:
+            file, place = source.document.file, source.document.places.get
+            shapes: dict[Ref, set[Edge]] = {}
+            links = []
+            for edge in source.document.edges:
+                if (argument := argument_of(edge)) and argument in nodes:
+                    shapes.setdefault(argument, set()).add(edge)
+                    edges.pop(edge, None)
+                elif edges.pop(edge, None) is not None:
+                    links.append(Difference("added", file, place(edge, ""), named(edge)))
+            for ref, props in source.document.nodes.items():
+                if nodes.pop(ref, None) is not None:
+                    yield Difference(
+                        "added", file, place(ref, ""), named(ref), in_file=gist(props, shapes.get(ref))
+                    )
+                for key in props:
+                    if (ref, key) in filled:
+                        filled.remove((ref, key))
+                        yield Difference("changed", file, place(ref, ""), named(ref), key, in_file=props[key])
+            yield from links
+
     def _add_node(self, document: Document, ref: Ref, props: Props) -> None:
         current = self.whole.nodes.get(ref)
         if current is None:
-            origin = {"origin": f"{Path(document.file).name}: {document.places[ref]}"}
-            self.new.nodes[ref] = props | origin if ref.label == CLAIM else dict(props)
+            self.new.nodes[ref] = dict(props)
+            if ref.label == CLAIM:
+                self.new.nodes[ref]["origin"] = origin(document.file, document.places[ref])
             return
         for key in props.keys() & PROPERTIES[ref.label]:
             if key in current:
