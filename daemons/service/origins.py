@@ -114,7 +114,7 @@ class Record:
 
 def recorded(reader: Reader, files: Iterable[str]) -> dict[str, Record]:
     """The record of each of these files that has one, by its `prefix`."""
-    prefixes = [prefix(file) for file in files]
+    prefixes = sorted({prefix(file) for file in files})
     return _by_prefix(reader.records("records_by_prefix", {"label": "Origin"}, prefixes=prefixes))
 
 

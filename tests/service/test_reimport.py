@@ -148,3 +148,11 @@ def test_a_claim_that_goes_to_another_file_is_never_removed(world):
     save(world, Sketch().claim("p"), "a.json"), save(world, Sketch().claim("q").claim("r"), "b.json")
     assert [one["kind"] for one in world.json("import", *paths)["differences"]] == ["kept"]
     assert len(json.loads(world.export())["claims"]) == 3
+
+
+def test_a_file_is_the_same_by_a_relative_path(world, monkeypatch):
+    again(world, Sketch().claim("p"))
+    monkeypatch.chdir(save(world, Sketch().claim("p", "Reworded.")).parent)
+    assert world.json("import", "map.json")["edited"] == 1
+    assert world.json("import", "map.json")["unchanged"] == 1
+    assert texts(world) == ["Reworded."]
