@@ -24,7 +24,7 @@ _LARGEST_EXPORT = 100_000_000
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A judgment's id, or the start of it.")]
 Who = Annotated[str, typer.Option("--as", metavar="NAME", help="The person who does this.")]
-Why = Annotated[str, typer.Option("--reason", metavar="TEXT")]
+Why = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. It stays in the timeline.")]
 Proposition = Annotated[str | None, typer.Option(metavar="TEXT", help="What you hold will turn out true.")]
 Rationale = Annotated[str | None, typer.Option(metavar="TEXT", help="Why.")]
 Confidence = Annotated[float | None, typer.Option(help="Its probability, from 0 to 1.")]
@@ -37,7 +37,12 @@ Claim = Annotated[str | None, typer.Option(metavar="ID", help="The claim that it
 Public = Annotated[bool | None, typer.Option("--public/--internal", help="Only a public record is exported.")]
 
 
-def _act(name: str, as_json: bool, work: Callable[["Transaction"], "Judgment"]) -> None:
+def _act(
+    name: str,
+    as_json: bool,
+    work: Callable[["Transaction"], "Judgment"],
+    show: Callable[[dict[str, Any]], None] = judgment_text.print_standing,
+) -> None:
     from daemons.judgments.views import advice, summary
 
     def act(tx: "Transaction") -> dict[str, Any]:
@@ -45,7 +50,7 @@ def _act(name: str, as_json: bool, work: Callable[["Transaction"], "Judgment"]) 
 
     with workspace() as space:
         view = space.gate.write(person(name), act)
-    (emit_json if as_json else judgment_text.print_standing)(view)
+    (emit_json if as_json else show)(view)
 
 
 def _fields(given: dict[str, Any]) -> dict[str, Any]:
@@ -91,7 +96,7 @@ def edit(
     public: Public = None,
     as_json: AsJson = False,
 ) -> None:
-    """Change your draft."""
+    """Change your draft. An empty --claim or --fallback takes that away."""
     from daemons.judgments import drafts
 
     _act(name, as_json, lambda tx: drafts.edit(tx, id_, _fields(context.params)))
@@ -107,11 +112,16 @@ def commit(id_: Id, name: Who, as_json: AsJson = False) -> None:
 
 
 @app.command()
-def append(id_: Id, name: Who, text: Annotated[str, typer.Option("--text")], as_json: AsJson = False) -> None:
+def append(
+    id_: Id,
+    name: Who,
+    text: Annotated[str, typer.Option("--text", help="What to add.")],
+    as_json: AsJson = False,
+) -> None:
     """Add evidence or a correction."""
     from daemons.judgments import outcomes
 
-    _act(name, as_json, lambda tx: outcomes.append(tx, id_, text))
+    _act(name, as_json, lambda tx: outcomes.append(tx, id_, text), judgment_text.print_appended)
 
 
 @app.command()
@@ -181,17 +191,14 @@ def list_(
     as_json: AsJson = False,
 ) -> None:
     """List the records, without the words of internal ones."""
-    from daemons.judgments.record import STATES
     from daemons.judgments.views import listed
 
-    if (state := state and state.lower()) not in (None, *STATES):
-        raise BadInput(f"--state is one of {', '.join(STATES)}")
     with workspace() as space:
         views = space.database.read(lambda reader: listed(reader, state, claim))
     if as_json:
         emit_json({"judgments": views})
     else:
-        judgment_text.print_list(views)
+        judgment_text.print_list(views, narrowed=bool(state or claim))
 
 
 @app.command()

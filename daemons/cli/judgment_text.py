@@ -14,34 +14,42 @@ _TERMS = {
     "opens": "Opens",
     "closes": "Closes",
     "claim": "About claim",
+    "digest": "Signed digest",
 }
 
 
-def _state(view: View) -> str:
-    state = f"settled {view['outcome']}" if view["outcome"] else view["state"]
-    return str(state) + (f", and disputed by {view['disputed_by']}" if view["disputed_by"] else "")
-
-
 def print_standing(view: View) -> None:
-    state = "a draft" if view["state"] == "draft" else _state(view)
-    paragraph(
-        f"{view['id']} is {state}" + (f", since {view['cause']}." if view["cause"] else "."), style="bold"
-    )
+    _print_state(view)
+    _print_next(view)
+
+
+def print_appended(view: View) -> None:
+    line(f"Appended to {view['id']}.")
+
+
+def _print_state(view: View) -> None:
+    from daemons.judgments.views import standing
+
+    paragraph(standing(view), style="bold")
     section("Missing", [f"--{key.replace('_', '-')}" for key in view["missing"]])
     section("It could not be settled", view["obstacles"])
+
+
+def _print_next(view: View) -> None:
     if view["state"] == "draft":
         next_ = "edit" if view["missing"] or view["obstacles"] else "commit"
         line(f"\nNext: daemons judgment {next_} {view['id']} --as NAME")
 
 
 def print_record(view: View) -> None:
-    print_standing(view)
+    _print_state(view)
     section("Changed behind the product's back", [f"It {fault}." for fault in view["faults"]])
     terms = [f"{title}: {view[key]}" for key, title in _TERMS.items() if view[key] is not None]
     section(f"{'Public' if view['public'] else 'Internal'}, by {one_line(view['subject'])}", terms)
     if view["so_far"]:
         line(f"\nSo far {view['so_far']['rejected']} of {view['so_far']['decided']} were rejected.")
     section("Timeline (UTC)", list(map(_step, view["timeline"])))
+    _print_next(view)
 
 
 def _step(step: View) -> str:
@@ -55,14 +63,17 @@ def _time(at: str) -> str:
     return at[:16].replace("T", " ")
 
 
-def print_list(views: list[View]) -> None:
+def print_list(views: list[View], narrowed: bool) -> None:
+    from daemons.judgments.views import state_in_words
+
     if not views:
-        line("There is no such judgment yet. `daemons judgment create --help` shows how to draft one.")
+        first = "There is no judgment yet. `daemons judgment create --help` shows how to draft one."
+        line("No judgment matches." if narrowed else first)
         return
     rows = table("Id", "State", "Subject", "Closes", "Claim", "Proposition")
     for view in views:
         words = view["proposition"] or ("" if view["public"] else "(internal)")
-        cells = (view["id"], _state(view), view["subject"], view["closes"], view["claim"], words)
+        cells = (view["id"], state_in_words(view), view["subject"], view["closes"], view["claim"], words)
         rows.add_row(*(one_line(cell or "-", 80) for cell in cells))
     console().print(rows)
 

@@ -42,7 +42,9 @@ def create(tx: Transaction, given: Mapping[str, Any]) -> Judgment:
 def edit(tx: Transaction, id_: str, given: Mapping[str, Any]) -> Judgment:
     draft = _own(tx, id_, "edit")
     draft.require(DRAFT, to="its terms can no longer change. Add a correction with `daemons judgment append`")
-    if not (wanted := _cleaned(given)):
+    # No draft needs these two, and a wrong one would bar its commitment for good.
+    cleared = {key: None for key in ("fallback", "claim") if given.get(key) == ""}
+    if not (wanted := _cleaned({**given, **cleared}) | cleared):
         raise BadInput("name at least one field to change")
     tx.log("judgment.edited", draft.id, {"fields": sorted(wanted)})
     return record.update(tx, draft, wanted | {"edited_at": tx.at, "erased_at": None})
@@ -60,7 +62,7 @@ def obstacles(reader: Reader, draft: Judgment, today: date) -> list[str]:
         found.append(f"its window closed on {props['closes']}, so the outcome may be known already")
     if props.get("opens", "") > props.get("closes", "9999"):
         found.append("its window closes before it opens")
-    for name in (props[key] for key in ("source", "fallback") if key in props):
+    for name in dict.fromkeys(props[key] for key in ("source", "fallback") if key in props):
         if (source := source_named(reader, name)) is None:
             found.append(f"no source {name!r} is registered; see `daemons judgment source add`")
         elif source["name"] == DECISIONS and "forecast" not in props:
@@ -106,7 +108,7 @@ def _cleaned(given: Mapping[str, Any]) -> Props:
     for key in props.keys() & {*JUDGMENT_TEXTS, "source", "fallback", "claim"}:
         props[key] = worded(option(key), props[key])
     for key in props.keys() & {"opens", "closes"}:
-        props[key] = _day(key, props[key])
+        props[key] = day(key, props[key])
     if "confidence" in props:
         if not 0 <= props["confidence"] <= 1:
             raise BadInput("--confidence is a probability from 0 to 1, such as 0.8")
@@ -114,8 +116,8 @@ def _cleaned(given: Mapping[str, Any]) -> Props:
     return props
 
 
-def _day(key: str, text: str) -> str:
-    """A month or a year opens on its first day and closes on its last."""
+def day(key: str, text: str) -> str:
+    """A month or a year opens on its first day, and otherwise means its last."""
     try:
         spelt = iso(text)
     except ValueError as error:

@@ -65,6 +65,8 @@ def settle(tx: Transaction, id_: str, outcome: str, reason: str, source: str | N
     reviewer, judgment = person_acting(tx, "settle a judgment"), intact(tx.reader, id_)
     if (outcome := outcome.strip().lower()) not in OUTCOMES:
         raise BadInput(f"--outcome is one of {', '.join(OUTCOMES)}")
+    # An empty shell variable must not invalidate a record.
+    source = None if source is None else worded("--source", source)
     if not (disputed := judgment.props.get("disputed_by")):
         judgment.require(
             COMMITTED,

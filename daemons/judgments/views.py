@@ -2,13 +2,14 @@
 
 from datetime import date
 
+from daemons.errors import BadInput
 from daemons.gate.transaction import Transaction
 from daemons.judgments import drafts, record
 from daemons.judgments.forecasts import Forecast, tally
 from daemons.judgments.integrity import faults_of
 from daemons.judgments.outcomes import why_not_reviewer
 from daemons.judgments.people import person_acting
-from daemons.judgments.record import DRAFT, Judgment
+from daemons.judgments.record import DRAFT, STATES, Judgment
 from daemons.model.fragment import Props
 from daemons.model.vocabulary import JUDGMENT_TEXTS
 from daemons.review.views import View
@@ -39,7 +40,7 @@ _ACTS = {
     "judgment.created": "drafted it",
     "judgment.edited": "edited the draft",
     "judgment.committed": "committed it",
-    "judgment.opened": "opened its window",
+    "judgment.opened": "found its window open",
     "evidence.appended": "appended",
     "outcome.observed": "reported",
     "judgment.erased": "erased its texts, as their retention had ended",
@@ -53,8 +54,23 @@ def summary(judgment: Judgment) -> View:
     return {"id": judgment.id, "state": judgment.state} | shown
 
 
+def state_in_words(view: View) -> str:
+    state = f"settled {view['outcome']}" if view["outcome"] else str(view["state"])
+    return state + (f", and disputed by {view['disputed_by']}" if view["disputed_by"] else "")
+
+
+def standing(view: View) -> str:
+    state = {DRAFT: "a draft", record.AWAITING: "awaiting its outcome"}.get(view["state"])
+    cause = (
+        f". It is invalidated since {view['cause']}" if view["disputed_by"] else f", since {view['cause']}"
+    )
+    return f"{view['id']} is {state or state_in_words(view)}{cause if view['cause'] else ''}."
+
+
 def listed(reader: Reader, state: str | None = None, claim: str | None = None) -> list[View]:
     """Newest first."""
+    if (state := (state or "").strip().lower() or None) not in (None, *STATES):
+        raise BadInput(f"there is no state {state!r}; choose from {', '.join(STATES)}")
     views = (summary(judgment) for judgment in record.everything(reader))
     wanted = (view for view in views if state in (None, view["state"]) and claim in (None, view["claim"]))
     return sorted(wanted, key=lambda view: (str(view["created_at"]), view["id"]), reverse=True)

@@ -7,6 +7,7 @@ from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, Remove
 from daemons.model.events import timestamp
 from daemons.model.finding import Finding, Status
 from daemons.model.record import LIFE, OPINION, Record
+from daemons.model.vocabulary import JUDGMENT
 from daemons.review import lookup
 from daemons.review.brakes import Window
 from daemons.review.daemon_state import state_of
@@ -36,6 +37,7 @@ def finding_view(finding: Finding, texts: list[str]) -> View:
         "basis": "judged" if seen.signals else "proved",
         "about": list(seen.about),
         "texts": texts,
+        "judgments": sorted(node.id for node in finding.nodes() if node.label == JUDGMENT),
         "summary": seen.summary,
         "evidence": list(seen.evidence),
         "signals": [signal._asdict() for signal in seen.signals],

@@ -34,7 +34,8 @@ class Pack(NamedTuple):
 
 
 def saved_queries() -> list[SavedQuery]:
-    paths = sorted((places.shipped("cypher") / "browser").glob("*.cypher"))
+    files = (places.shipped("cypher") / "browser").glob("*.cypher")
+    paths = sorted(files, key=lambda path: int(path.stem.partition("-")[0]))
     return [SavedQuery(path.stem, query(f"browser/{path.stem}")) for path in paths]
 
 

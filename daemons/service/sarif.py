@@ -88,7 +88,8 @@ def _result(view: View, rule_index: int, fails: bool) -> Json:
     quoted = [f"“{one_line(text, 200)}”" for text in view["texts"][:_MOST_QUOTED]]
     places = [_location(location) for location in view["locations"][: _MOST_RELATED + 1]]
     # A finding in a database stands in no file.
-    first = places[:1] or [{"logicalLocations": [{"name": id_} for id_ in dict.fromkeys(view["about"])]}]
+    named = dict.fromkeys([*view["about"], *view["judgments"]])
+    first = places[:1] or [{"logicalLocations": [{"name": id_} for id_ in named]}]
     return {
         "ruleId": f"{view['daemon']}/{view['rule']}",
         "ruleIndex": rule_index,

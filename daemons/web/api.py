@@ -4,10 +4,11 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 
+from daemons.judgments.record import STATES
 from daemons.review import lookup, offers
 from daemons.review.requests import Request
 from daemons.review.views import View
-from daemons.web import content, schemas
+from daemons.web import content, judging, schemas
 from daemons.web.access import Reviewer, Space
 
 router = APIRouter(
@@ -70,6 +71,47 @@ def decide(
 @router.get("/claims/{claim:path}", response_model=schemas.Claim)
 def show_claim(_: Reviewer, space: Space, claim: str) -> View:
     return content.claim(space, claim)
+
+
+@router.get("/judgments", response_model=schemas.Judgments)
+def list_judgments(
+    _: Reviewer,
+    space: Space,
+    state: Annotated[str | None, Query(description=", ".join(STATES))] = None,
+    claim: str | None = None,
+    offset: Position = 0,
+    limit: Limit = 50,
+) -> View:
+    """Newest first, without the words of internal records."""
+    return judging.listed(space, state=state, claim=claim, offset=offset, limit=limit)
+
+
+@router.get("/judgments/{judgment}", response_model=schemas.FullJudgment)
+def show_judgment(person: Reviewer, space: Space, judgment: str) -> View:
+    """Reading an internal record is logged."""
+    return judging.read(space, person, judgment)
+
+
+@router.post("/judgments/{judgment}/settle", response_model=schemas.Judgment)
+def settle(person: Reviewer, space: Space, judgment: str, body: schemas.Settling) -> View:
+    """Settle someone else's judgment, or hear a dispute about it."""
+    return judging.settle(space, person, judgment, body.outcome, body.reason, body.source)
+
+
+@router.post("/judgments/{judgment}/dispute", response_model=schemas.Judgment)
+def dispute(person: Reviewer, space: Space, judgment: str, body: schemas.Disputing) -> View:
+    return judging.dispute(space, person, judgment, body.reason)
+
+
+@router.post("/judgments/{judgment}/append", response_model=schemas.Judgment)
+def append(person: Reviewer, space: Space, judgment: str, body: schemas.Appending) -> View:
+    return judging.append(space, person, judgment, body.text)
+
+
+@router.get("/calibration", response_model=schemas.Calibration)
+def read_calibration(person: Reviewer, space: Space) -> View:
+    """The token holder's own, and that of the forecasts about each daemon."""
+    return judging.calibration(space, person)
 
 
 @router.get("/daemons", response_model=schemas.Daemons)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from daemons.errors import BadInput
+from daemons.judgments.views import listed
 from daemons.model.actor import Person
 from daemons.model.finding import Status
 from daemons.model.record import Record
@@ -65,7 +66,9 @@ def finding(space: Workspace, id_: str) -> View:
 
 
 def claim(space: Workspace, id_: str) -> View:
-    return space.database.read(lambda reader: claim_view(reader, id_))
+    return space.database.read(
+        lambda reader: claim_view(reader, id_) | {"judgments": listed(reader, claim=id_)}
+    )
 
 
 def daemons(space: Workspace) -> View:

@@ -2,8 +2,9 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from daemons.judgments.record import MAX_TEXT
 from daemons.review.requests import LONGEST_REASON
 
 
@@ -34,6 +35,29 @@ class Resuming(Pausing):
     again: list[str] = Field([], description="Rules to switch on again.")
 
 
+class Appending(Body):
+    text: str = Field(max_length=MAX_TEXT)
+
+
+class Disputing(Body):
+    reason: str = Field(max_length=MAX_TEXT)
+
+
+class Settling(Disputing):
+    outcome: Literal["true", "false", "inconclusive", "invalidated"]
+    source: str | None = Field(
+        None,
+        max_length=MAX_TEXT,
+        description="What you go by. One that was not bound invalidates the judgment.",
+    )
+
+    @field_validator("outcome", mode="before")
+    @classmethod
+    def _spelt(cls, given: object) -> object:
+        """JSON's own true and false mean the same."""
+        return str(given).lower() if isinstance(given, bool) else given
+
+
 class Answer(BaseModel):
     model_config = ConfigDict(extra="allow")
 
@@ -62,6 +86,7 @@ class Finding(Answer):
     signals: list[Signal]
     moves: list[str]
     change: list[str]
+    judgments: list[str] = Field(description="The ids of the judgment records that it is about.")
 
 
 class Strength(Answer):
@@ -96,11 +121,74 @@ class Outcome(Answer):
     paused: str | None
 
 
+class Judgment(Answer):
+    id: str
+    state: str
+    subject: str | None
+    public: bool
+    proposition: str | None = Field(description="Of an internal record, given only when it is read in full.")
+    claim: str | None
+    opens: str | None
+    closes: str | None
+    outcome: str | None
+    cause: str | None = Field(description="Why the product invalidated it.")
+    disputed_by: str | None
+
+
+class Step(Answer):
+    seq: int
+    at: str
+    kind: str
+    actor: str | None
+    act: str
+    text: str | None
+    available_at: str | None
+
+
+class FullJudgment(Judgment):
+    rationale: str | None
+    confidence: float | None
+    falsified_if: str | None
+    source: str | None
+    fallback: str | None
+    missing: list[str]
+    obstacles: list[str]
+    faults: list[str] = Field(description="What was changed behind the product's back.")
+    why_not_reviewer: str | None = Field(description="Why the token's holder may not settle it.")
+    timeline: list[Step]
+
+
+class Judgments(Answer):
+    judgments: list[Judgment]
+    total: int
+    next_offset: int | None
+
+
+class Band(Answer):
+    count: int
+    confidence: float
+    came_true: float
+
+
+class Scores(Answer):
+    name: str
+    settled: int
+    brier: float | None
+    reliability: float | None
+    bins: list[Band]
+
+
+class Calibration(Answer):
+    subject: Scores
+    daemons: list[Scores]
+
+
 class Claim(Answer):
     id: str
     text: str
     strength: dict[str, Any]
     findings: list[Finding]
+    judgments: list[Judgment]
     similar: list[dict[str, Any]]
 
 

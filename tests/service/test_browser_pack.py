@@ -19,6 +19,7 @@ from daemons.store.address import Address
 from tests import rogues
 from tests.chromium import chromium, new_page
 from tests.graphs import Sketch
+from tests.judgments.desk import TERMS, Desk
 
 
 def test_the_style_names_only_real_labels_and_types():
@@ -60,7 +61,9 @@ def test_every_query_of_the_pack_runs_and_what_it_hands_over_works(world, tmp_pa
     first, second = raise_two(world)
     files = world.json("browser", "--no-open", "--out", tmp_path / "pack")["files"]
     with zipfile.ZipFile(files["zip"]) as archive, Path(files["csv"]).open(newline="") as table:
-        queries = {Path(name).stem[2:]: archive.read(name).decode() for name in archive.namelist()}
+        queries = {
+            Path(name).stem.partition("-")[2]: archive.read(name).decode() for name in archive.namelist()
+        }
         folder, *rows = csv.DictReader(table)
     assert [row["query"] for row in rows] == [*queries.values()] == [one.text for one in saved_queries()]
     assert {row["parentId"] for row in rows} == {folder["id"]}
@@ -79,11 +82,18 @@ def test_every_query_of_the_pack_runs_and_what_it_hands_over_works(world, tmp_pa
     take_up_verdicts(world.space)
     assert world.status(first) == "confirmed"
 
+    desk = Desk(world)
+    internal, public = desk.committed(), desk.draft(public=True)
     found = {
         name: world.cypher(text.replace("'ID'", f"'{first}'").replace("'NAME'", "'ada'"))
         for name, text in queries.items()
     }
     assert [name for name, rows in found.items() if not rows] == ["queue"]
+    assert [(row["judgment"], row["state"], row["proposition"]) for row in found["judgments"]] == [
+        (public, "draft", TERMS["proposition"]),
+        (internal, "committed", "(internal)"),
+    ]
+    assert "next town" not in str(found)
     read = [(row["part"], row["says"]) for row in found["read-a-finding"]]
     assert {("status", "confirmed"), ("claim", props["texts"][0])} <= set(read)
     assert "by Ada" in next(says for part, says in read if part == "history")

@@ -61,12 +61,19 @@ def test_the_api_pages_searches_decides_and_names_what_is_wrong(world, site, fla
 def test_without_a_token_no_route_shows_or_changes_anything(world, site, flagged):
     stranger = httpx2.Client(base_url=site.url, headers={"Origin": site.url})
     paths = stranger.get("/api/openapi.json").json()["paths"]
-    filled = {"finding": flagged, "claim": "c", "daemon": "staleness", "action": "reject"}
+    filled = {
+        "finding": flagged,
+        "claim": "c",
+        "daemon": "staleness",
+        "action": "reject",
+        "judgment": "j-0000",
+    }
     routes = [(method, path.format(**filled)) for path, methods in paths.items() for method in methods]
     routes += [
         ("get", path) for path in ("/", f"/findings/{flagged}", "/claim?id=c", "/daemons", "/digest", "/log")
     ]
-    for method, path in [*routes, ("get", "/sign-in?token=0")]:
+    routes += [("get", path) for path in ("/judgments", "/judgments/j-0000", "/calibration")]
+    for method, path in [*routes, ("post", "/judgments/j-0000"), ("get", "/sign-in?token=0")]:
         answer = stranger.request(method, path)
         assert answer.status_code == 401, path
         assert "Zebras" not in answer.text

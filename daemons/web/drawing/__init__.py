@@ -11,10 +11,11 @@ from daemons.store.reader import Reader
 from daemons.web.drawing.choosing import choose
 from daemons.web.drawing.excerpt import read_excerpt
 from daemons.web.drawing.plot import rejection_plot
+from daemons.web.drawing.reliability import reliability_plot
 from daemons.web.drawing.subject import of_claim, of_finding
 from daemons.web.drawing.svg import figure
 
-__all__ = ["claim_picture", "finding_picture", "rejection_plot"]
+__all__ = ["claim_picture", "finding_picture", "rejection_plot", "reliability_plot"]
 
 
 def finding_picture(reader: Reader, record: Record) -> Markup:

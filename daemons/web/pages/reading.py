@@ -12,6 +12,7 @@ from daemons.web.pages.visit import Visit
 
 router = APIRouter()
 _ABOUT_A_FINDING = re.compile(r"Finding ([0-9a-f]{12})\b(.*)")
+_JUDGMENT = re.compile(r"\bj-[0-9a-f]{10}\b")
 
 
 @router.get("/claim")
@@ -28,9 +29,10 @@ def digest(visit: Visit) -> Response:
     return visit.page("digest.html", digest=view, sections=sections)
 
 
-def _linked(line: str) -> tuple[str | None, str]:
-    """The finding that a line starts with, if any, and the rest of it."""
-    return (match[1], match[2]) if (match := _ABOUT_A_FINDING.fullmatch(line)) else (None, line)
+def _linked(line: str) -> tuple[str | None, str, str | None]:
+    """The finding that a line starts with, the rest of it, and the judgment that it names."""
+    finding, rest = match.groups() if (match := _ABOUT_A_FINDING.fullmatch(line)) else (None, line)
+    return finding, rest, named[0] if (named := _JUDGMENT.search(line)) else None
 
 
 @router.get("/log")

@@ -10,7 +10,13 @@ from jinja2 import Environment, FileSystemLoader
 from daemons.service.interrupts import local
 from daemons.web.pages import wording
 
-NAVIGATION = (("/", "Queue"), ("/daemons", "Daemons"), ("/digest", "Digest"), ("/log", "Log"))
+NAVIGATION = (
+    ("/", "Queue"),
+    ("/judgments", "Judgments"),
+    ("/daemons", "Daemons"),
+    ("/digest", "Digest"),
+    ("/log", "Log"),
+)
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent.parent / "templates"),

@@ -1,0 +1,66 @@
+"""The list of judgments, a record's page with its forms, and calibration."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from daemons.errors import BadInput, Refused
+from daemons.judgments.record import CLOSED, MAX_TEXT, STATES
+from daemons.judgments.views import standing
+from daemons.review.views import View
+from daemons.web import judging
+from daemons.web.drawing import reliability_plot
+from daemons.web.pages.notices import Notice
+from daemons.web.pages.queue import PAGE
+from daemons.web.pages.visit import Fields, Typed, Visit
+
+router = APIRouter()
+
+
+@router.get("/judgments")
+def judgments(visit: Visit, state: str = "", page: Annotated[int, Query(ge=1, le=10**9)] = 1) -> Response:
+    found = judging.listed(visit.space, state=state, offset=(page - 1) * PAGE, limit=PAGE)
+    if page > (pages := max(1, -(-found["total"] // PAGE))):
+        return judgments(visit, state, pages)
+    return visit.page("judgments.html", state=state.lower(), states=STATES, page=page, pages=pages, **found)
+
+
+@router.get("/calibration")
+def calibration(visit: Visit) -> Response:
+    scores = judging.calibration(visit.space, visit.person)
+    return visit.page("calibration.html", plot=reliability_plot, **scores)
+
+
+@router.get("/judgments/{id_}")
+def show(visit: Visit, id_: str) -> Response:
+    return _page(visit, id_, Fields())
+
+
+@router.post("/judgments/{id_}")
+def act(visit: Visit, id_: str, typed: Typed) -> Response:
+    try:
+        done = _do(visit, id_, typed)
+    except (BadInput, Refused) as error:
+        return _page(visit, id_, typed, 409 if isinstance(error, Refused) else 400, str(error))
+    if typed["action"] == "append":
+        return visit.go(f"/judgments/{done['id']}", Notice("Your words are appended."))
+    return visit.go(f"/judgments/{done['id']}", Notice(standing(done), not done["cause"]))
+
+
+def _do(visit: Visit, id_: str, typed: Fields) -> View:
+    space, person, text = visit.space, visit.person, typed.get("text", "")
+    match typed.get("action"):
+        case "settle":
+            source = typed.get("other", "").strip() or typed.get("source") or None
+            return judging.settle(space, person, id_, typed.get("outcome", ""), text, source)
+        case "dispute":
+            return judging.dispute(space, person, id_, text)
+        case "append":
+            return judging.append(space, person, id_, text)
+    raise BadInput("the action is settle, dispute or append")
+
+
+def _page(visit: Visit, id_: str, typed: Fields, status: int = 200, problem: str | None = None) -> Response:
+    view = judging.read(visit.space, visit.person, id_)
+    more = {"closed": view["state"] in CLOSED, "longest": MAX_TEXT}
+    return visit.page("judgment.html", status, judgment=view, typed=typed, problem=problem, **more)
