@@ -10,6 +10,7 @@ from pathlib import Path
 from daemons.errors import BadInput
 from daemons.formats import strict_json
 from daemons.formats.aif.reader import is_aif, read_aif
+from daemons.formats.argdown.reader import read_argdown
 from daemons.formats.kialo.outline import HEAD, is_kialo
 from daemons.formats.kialo.reader import read_kialo
 from daemons.formats.native.reader import read_native
@@ -41,6 +42,8 @@ _READERS: dict[str, Callable[[bytes, str, Settings], Document]] = {
     ".json": _read_json,
     ".aif": _read_json,
     ".xaif": _read_json,
+    ".argdown": read_argdown,
+    ".ad": read_argdown,
     **dict.fromkeys(sets.SUFFIXES, _read_tables),
     ".txt": lambda content, file, _: read_kialo(content, file),
 }

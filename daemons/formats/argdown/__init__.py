@@ -1,0 +1,1 @@
+"""Argdown maps: text to lines, lines to an outline, the outline to claims and arguments."""
