@@ -66,7 +66,9 @@ class Metadata:
 
     def credit_all(self, claims: set[Ref], argument: list[Element]) -> None:
         """Whoever makes an argument asserts its premises too."""
-        authors = {who: one.line for one in argument for type_, who in self._people(one) if type_ == "ASSERTS"}
+        authors = {
+            who: one.line for one in argument for type_, who in self._people(one) if type_ == "ASSERTS"
+        }
         if len(authors) > MOST_AUTHORS:
             raise Fault(argument[0].line, f"the argument has more than {MOST_AUTHORS} authors")
         for author, line in authors.items():
@@ -94,7 +96,8 @@ class Metadata:
         name = "as_of" if key == "date" and ref.label == CLAIM else _SOURCE_KEYS.get(key, key)
         if cleaner := values.CLEANERS[ref.label].get(name):
             try:
-                self._given[ref, name].append((rank, line, cleaner(value)))
+                cleaned = cleaner(value)
+                self._given[ref, name].append((rank, line, cleaned))
             except ValueError as error:
                 # A map written for another purpose may hold anything under so common a key.
                 if name != key:

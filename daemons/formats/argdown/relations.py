@@ -83,7 +83,7 @@ class Relations:
         return argument
 
     def _spread_undercuts(self) -> None:
-        """Prose has no inference of its own, so its undercut meets every Argument that it is the premise of."""
+        """Prose has no inference of its own, so its undercut meets each Argument that rests on it."""
         waiting: deque[tuple[Ref, Ref, _Chain]] = deque((a, p, ()) for a, p in self._made.items())
         placed, tried = set(), 0
         while waiting:

@@ -47,7 +47,9 @@ def _add(
         used = _uses(draft, inference, numbered, i) or range(start, i)
         seen[claims[i]] += 1
         if owner is None:
-            argument = draft.generated(ARGUMENT, "inference", claims[i].id, *sorted(claims[j].id for j in used))
+            argument = draft.generated(
+                ARGUMENT, "inference", claims[i].id, *sorted(claims[j].id for j in used)
+            )
         elif step is steps[-1]:
             argument = Ref(ARGUMENT, owner.id)
         else:
