@@ -13,7 +13,7 @@ _TANGLED = 100
 def measure(bench: Bench) -> Iterator[Figure]:
     shapes = {f"a chain {_DEPTH:,} deep": _chain, f"{_TANGLED} claims that all support each other": _tangle}
     for name, make in shapes.items():
-        yield Figure(f"{name}: import", bench.timed_import(sample := make()))
+        yield Figure(f"{name}: import", bench.imported(sample := make()).seconds)
         yield Figure(f"{name}: whole run", bench.timed_pass()[0])
         raised = bench.cypher("MATCH (f:DaemonMade:Finding)-[:ABOUT]->(c) RETURN [f.rule, c.id]")
         sample.require_found({(rule, claim) for rule, claim in raised}, "the run")

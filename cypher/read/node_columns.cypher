@@ -1,4 +1,4 @@
-// Columns travel several times faster than rows. Internal ids hold only within this transaction.
-// collect drops nulls, so what may be absent is coalesced.
+// Columns travel several times faster than rows, and are made faster from one list than by one collect each.
 MATCH (n:<<label>>) WHERE $pages = 1 OR id(n) % $pages = $page
-RETURN collect(id(n)) AS keys, collect(coalesce(n.id, false)) AS ids, collect(coalesce(n.text, false)) AS texts
+WITH collect(n) AS nodes
+RETURN [[n IN nodes | id(n)]{{keys:, [n IN nodes | n.<<keys>>]}}] AS columns

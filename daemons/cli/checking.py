@@ -113,7 +113,8 @@ def _print(views: list[View], checked: "Checked", claims: int, skipped: list[str
 
 def _graph(files: list[Path] | None, settings: "Settings") -> tuple["ArgumentGraph", "Files"]:
     from daemons.service.checking import Files, graph_of_files
-    from daemons.store.snapshot import read_graph, require_claims
+    from daemons.store.matching import require_claims
+    from daemons.store.snapshot import read_graph
 
     if files:
         passed_over: list[str] = []

@@ -10,8 +10,6 @@ from daemons.model.graph import ArgumentGraph, Indexes, Mask
 class Holding:
     def __init__(self, claim: Indexes, holder: Indexes, shape: tuple[int, int]) -> None:
         self._matrix = csr_array((np.ones(len(claim)), (claim, holder)), shape=shape)
-        self._width = shape[1]
-        self._keys = claim * self._width + holder
         self.count: Indexes = np.diff(self._matrix.indptr)
         """How many hold each claim."""
 
@@ -31,5 +29,7 @@ class Holding:
         # One claim may be a hub, so list the holders of the other.
         lighter: Mask = self.count[first] <= self.count[second]
         held = self._matrix[np.where(lighter, first, second)].tocoo()
-        shared = np.isin(np.where(lighter, second, first)[held.row] * self._width + held.col, self._keys)
+        if not held.nnz:
+            return held.row, held.col
+        shared = self._matrix[np.where(lighter, second, first)[held.row], held.col] > 0
         return held.row[shared], held.col[shared]

@@ -55,9 +55,18 @@ class Nodes:
 
     def where(self, key: str, *values: Any) -> Mask:
         """Which nodes have one of these values, or any value if none is given."""
+        if key not in self._arrays:
+            column = self.column(key)
+            self._arrays[key] = np.fromiter(column, np.int64), np.fromiter(column.values(), object)
+        having, held = self._arrays[key]
         mask = np.zeros(len(self), dtype=bool)
-        mask[[i for i, value in self.column(key).items() if not values or value in values]] = True
+        for nodes in [having[held == value] for value in values] or [having]:
+            mask[nodes] = True
         return mask
+
+    @cached_property
+    def _arrays(self) -> dict[str, tuple[Indexes, NDArray[Any]]]:
+        return {}
 
 
 class _Adjacency:

@@ -18,9 +18,10 @@ from daemons.signals.classifier import Classifier
 from daemons.signals.encoder import Encoder
 from daemons.signals.llm.client import Failure, require_key
 from daemons.store import survey
+from daemons.store.matching import require_claims
 from daemons.store.queries import query
 from daemons.store.schema import SCHEMA_VERSION
-from daemons.store.snapshot import read_graph, require_claims
+from daemons.store.snapshot import read_graph
 
 OLDEST_SERVER = (5, 26)
 

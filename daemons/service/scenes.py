@@ -28,7 +28,7 @@ class Snapshot:
 
 def take_snapshot(workspace: Workspace) -> Snapshot:
     now, settings = workspace.clock(), workspace.settings
-    graph = workspace.database.read(read_graph)
+    graph = workspace.database.read(lambda reader: read_graph(reader, workspace.database))
     signals = Signals(settings, places.cache(), home=workspace.home)
     return Snapshot(Scene(graph, now.date(), settings, signals), timestamp(now))
 

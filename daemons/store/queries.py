@@ -9,7 +9,8 @@ from daemons.model.vocabulary import PROPERTIES, RESERVED_LABEL
 Names = str | tuple[str, ...]
 VERDICT = "DaemonVerdict"
 """People create these with no id, so a `Ref` to one holds Neo4j's element id."""
-_SLOT = re.compile(r"<<(\w+)>>")
+_SLOT = re.compile(r"\{\{(\w+):(.*?)\}\}|<<(\w+)>>")
+"""`<<name>>` takes a name, and `{{name:text}}` repeats the text for each of several."""
 
 
 @cache
@@ -17,11 +18,16 @@ def query(name_: str, /, **names: Names) -> str:
     """Several names in one slot are all required, but in `types` or `…labels` they are alternatives."""
 
     def fill(slot: re.Match[str]) -> str:
-        value = names[slot[1]]
+        value = names[slot[3]]
         parts = (value,) if isinstance(value, str) else value
-        return ("|" if slot[1].endswith(("types", "labels")) else ":").join(map(_quoted, parts))
+        return ("|" if slot[3].endswith(("types", "labels")) else ":").join(map(_quoted, parts))
 
-    return _SLOT.sub(fill, (places.shipped("cypher") / f"{name_}.cypher").read_text(encoding="utf-8"))
+    def repeat(part: re.Match[str]) -> str:
+        return "".join(part[2].replace(f"<<{part[1]}>>", _quoted(name)) for name in names[part[1]])
+
+    text = (places.shipped("cypher") / f"{name_}.cypher").read_text(encoding="utf-8")
+    # In one pass, so that nothing in a name is taken for a slot.
+    return _SLOT.sub(lambda found: repeat(found) if found[1] else fill(found), text)
 
 
 def labels(label: str) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ _ARGUED = tuple(type_ for type_ in ENDS if type_ != "SIMILAR_TO")
 class Reader:
     def __init__(self, transaction: neo4j.ManagedTransaction, mapping: Naming | None = None) -> None:
         self._transaction = transaction
-        self.mapped = mapping and MappedGraph(Stored(transaction, mapping))
+        self.mapped = MappedGraph(Stored(transaction, mapping)) if mapping else None
 
     def rows(
         self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any

@@ -242,7 +242,6 @@ def test_every_query_that_names_peoples_graph_is_answered_through_the_mapping():
     # Columns are read only without a mapping, and the other two concern the product's own nodes.
     assert unanswered == {
         "node_columns",
-        "node_property",
         "edge_columns",
         "purge_nodes",
         "records_by_prefix",

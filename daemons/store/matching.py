@@ -1,0 +1,29 @@
+"""A graph in which nothing is seen must not pass for a healthy one."""
+
+from daemons.errors import BadInput
+from daemons.model.graph import ArgumentGraph
+from daemons.model.vocabulary import CLAIM
+from daemons.settings.mapping import Mapping
+
+
+def require_claims(graph: ArgumentGraph) -> ArgumentGraph:
+    if not len(graph.claims) and not len(graph.judgments):
+        raise BadInput(
+            "the graph has no claims, so nothing can be checked. `daemons import` brings some in; "
+            "if yours have another label, `daemons init` drafts a mapping."
+        )
+    return graph
+
+
+def matched(graph: ArgumentGraph, mapping: Mapping) -> ArgumentGraph:
+    """A mapping that sees nothing would make every rule report that all is well."""
+    claim, named = mapping.claim, mapping.links.keys() & {"SUPPORTS", "ATTACKS"}
+    if not len(graph.claims):
+        wanted = f"a text in {claim.properties.get('text', 'text')!r} and an id of its own in {claim.id!r}"
+        fault = f"no {' or '.join(mapping.labels(CLAIM))} has {wanted}"
+    elif named and not any(len(graph[type_]) for type_ in named):
+        types = " or ".join(one for type_ in sorted(named) for one in mapping.link(type_).type)
+        fault = f"no {types} makes an argument between two claims"
+    else:
+        return graph
+    raise BadInput(f"[mapping] in daemons.toml matches nothing: {fault}. `daemons init` shows what is there.")
