@@ -132,7 +132,7 @@ def test_the_api_acts_as_the_tokens_holder_and_calibration_is_theirs_alone(world
     assert [(step["actor"], step["text"]) for step in steps] == [("Ada", "More."), ("Ada", "Wrong.")]
 
 
-def test_a_band_that_was_too_sure_is_drawn_below_the_diagonal():
+def test_a_band_that_came_true_too_seldom_is_drawn_below_the_diagonal():
     drawn = reliability_plot([{"count": 2, "confidence": 1.0, "came_true": 0.0}], MARKUP)
     left, bottom, side = map(int, re.search(r'p-rate" d="M(\d+) (\d+)l(\d+)', drawn).groups())
     assert f'cx="{left + side}.0" cy="{bottom}.0"' in drawn and "<img" not in drawn
