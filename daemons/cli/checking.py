@@ -44,7 +44,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """List every finding, uncapped, and write nothing."""
-    from daemons.instruments.registry import chosen
+    from daemons.instruments.registry import chosen, plugin_faults
     from daemons.instruments.spec import Scene
     from daemons.service import checking
     from daemons.service.fail_on import FailOn
@@ -83,6 +83,9 @@ def check(
     else:
         _print(views, checked, len(graph.claims), skipped)
     failures = [f"--fail-on: not checked: {gap}" for gap in failing.gaps(daemons, checked.blocked, settings)]
+    for fault in () if names else plugin_faults():
+        say(f"Not checked: {fault}")
+        failures += [f"--fail-on: not checked: the plug-in {fault.name}"] * failing.is_broad
     failures += [f"--fail-on: findings that match: {len(matched):,}"] * bool(matched)
     if wrong or failures:
         say("\n".join([*wrong, *failures]))

@@ -65,6 +65,10 @@ class Merger:
             self._refuse_clashes(document)
             return document
         scoped = _scoped_refs(document)
+        if all(ref == to for ref, to in scoped.items()):
+            # Its ids hold its name already, so a namesake in another folder leaves them nowhere to go.
+            self._refuse_clashes(document, remedy="give this file another name")
+            return document
         # A file that moved once stays moved, even if what it clashed with has gone since.
         if any(ref in self.fragment.nodes for ref in scoped.values()) or any(self._clashes(document)):
             document = _renamed(document, scoped)
@@ -89,13 +93,15 @@ class Merger:
                 return settled
             moved |= {ref: scoped[ref] for ref in clashing}
 
-    def _refuse_clashes(self, document: Document, own: Container[Ref] = ()) -> None:
+    def _refuse_clashes(
+        self, document: Document, own: Container[Ref] = (), remedy: str = "use another id"
+    ) -> None:
         faults = Faults(document.file)
         for ref, cause in self._clashes(document):
             if ref in own:
                 continue
             name = f"{ref.label.lower()} {shown(ref.id)}"
-            faults.add(document.places.get(ref, name), f"{name} already exists with {cause}; use another id")
+            faults.add(document.places.get(ref, name), f"{name} already exists with {cause}; {remedy}")
         faults.raise_any()
 
     def _clashes(self, document: Document) -> Iterator[tuple[Ref, str]]:

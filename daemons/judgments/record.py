@@ -16,7 +16,8 @@ from daemons.model.fragment import Props, Ref
 from daemons.store.reader import Reader
 
 DRAFT, COMMITTED, AWAITING = "draft", "committed", "awaiting-outcome"
-SETTLED, INCONCLUSIVE, INVALIDATED = CLOSED = ("settled", "inconclusive", "invalidated")
+SETTLED, INVALIDATED = "settled", "invalidated"
+CLOSED = (SETTLED, "inconclusive", INVALIDATED)
 STATES = (DRAFT, COMMITTED, AWAITING, *CLOSED)
 MAX_TEXT = 10_000
 _SHORTEST_PREFIX = 4

@@ -32,6 +32,11 @@ class FailOn:
                 words.add("propose" if word == "proposal" else word)
         return cls(frozenset(words), installed)
 
+    @property
+    def is_broad(self) -> bool:
+        """Whether a finding of any daemon could match."""
+        return not self.words.isdisjoint(_CLASSES)
+
     def matches(self, finding: Finding) -> bool:
         basis = "judged" if finding.seen.signals else "proved"
         return not self.words.isdisjoint(("any", basis, finding.tier, finding.daemon, finding.rule))

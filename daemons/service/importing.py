@@ -13,24 +13,20 @@ from daemons.errors import BadInput, Stale
 from daemons.formats.files import collector_paused, content_hash, find_files, read_file
 from daemons.formats.merge import refs_to_fetch
 from daemons.formats.moderators import likely_moderators
-from daemons.gate.tiers import Tier
-from daemons.gate.transaction import Transaction
 from daemons.model.actor import Person
-from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, updates
-from daemons.model.codec import canonical, digest, encode
-from daemons.model.fragment import Fragment, Ref
-from daemons.model.vocabulary import CLAIM, MACHINE_EDGES
+from daemons.model.fragment import Fragment
+from daemons.model.vocabulary import CLAIM
 from daemons.progress import Progress, unwatched
 from daemons.service import origins
 from daemons.service.batches import batches
 from daemons.service.difference import Difference
 from daemons.service.import_plan import Plan
 from daemons.service.import_shapes import require_fit, unfit_edit
-from daemons.service.origins import DONE, UNFINISHED, Source
-from daemons.service.reimport import Edited, Update, plan_updates
+from daemons.service.import_writer import ImportWriter, counted_as
+from daemons.service.origins import Source
+from daemons.service.reimport import Edited, plan_updates
 from daemons.service.workspace import Workspace
-from daemons.store.queries import labels
-from daemons.store.reader import Reader, by_label
+from daemons.store.reader import Reader
 
 # Small files are taken together, which spares round trips; the bound keeps memory to about one large file.
 _ITEMS_PER_GROUP = 50_000
@@ -68,20 +64,19 @@ class Importer:
         overwrite: bool = False,
     ) -> None:
         self._workspace, self._progress = workspace, progress
-        self._write = partial(workspace.gate.write, person)
+        self._person = person
         self._dry_run, self._overwrite = dry_run, overwrite
         self._summary = Summary(dry_run=dry_run)
         self._edited: dict[str, Edited] = {}
         """By the path on record, which is another one if the file has moved."""
-        self._pinned: dict[Ref, str] = {}
         self._unwritten: Plan | None = None
 
     def run(self, paths: Sequence[Path]) -> Summary:
         # A broken file of shapes stops the import as a whole, not each file in turn.
         self._workspace.gate.own_shapes()
         files = find_files(paths, self._summary.skipped)
-        self._paths = sorted(os.path.realpath(path) for path in paths)
-        self._ref = Ref("Import", f"import:{digest(canonical(self._paths))[:12]}")
+        self._writer = ImportWriter(self._workspace, self._person, paths, self._progress)
+        self._summary.added = self._writer.added
         self._summary.files = len(files)
         for group in self._groups(files):
             self._take_in(group)
@@ -89,7 +84,7 @@ class Importer:
         if self._edited:
             self._update()
         if not self._dry_run:
-            self._write(self._finish)
+            self._writer.finish()
         return self._summary
 
     def _groups(self, files: Sequence[Path]) -> Iterator[list[Source]]:
@@ -140,9 +135,9 @@ class Importer:
             self._unwritten = plan
             self._summary.differences += plan.differences()
             for batch in batches(plan.new, plan.filled):
-                self._summary.added.update(map(_counted_as, batch))
+                self._summary.added.update(map(counted_as, batch))
         else:
-            self._write_all(plan)
+            self._writer.write_new(plan)
         self._summary.unchanged += unchanged
         self._summary.errors += plan.errors
         self._summary.skipped += plan.skipped
@@ -162,27 +157,13 @@ class Importer:
             else:
                 yield source
 
-    def _write_all(self, plan: Plan) -> None:
-        done, total = 0, len(plan.new.nodes) + len(plan.new.edges) + len(plan.filled)
-        for batch in batches(plan.new, plan.filled):
-            self._summary.added += self._write(partial(self._write_batch, batch))
-            self._progress("Writing", done := done + len(batch), total)
-        # Last, so that a file counts as imported only when all of it is in.
-        record = [
-            operation
-            for source in plan.sources
-            for operation in origins.rewritten(source, origins.entries(source.document), self._ref.id)
-        ]
-        if record:
-            self._write(partial(self._write_batch, record))
-
     @_again_if_stale
     @collector_paused()
     def _update(self) -> None:
         summary = self._summary
         planned = self._workspace.database.read(
             lambda reader: plan_updates(
-                reader, self._still_edited(reader), self._pinned, self._unwritten, self._overwrite
+                reader, self._still_edited(reader), self._writer.pinned, self._unwritten, self._overwrite
             )
         )
         for update in planned.files:
@@ -194,9 +175,9 @@ class Importer:
                 del self._edited[last.file]
                 continue
             if self._dry_run:
-                summary.added.update(_counted_as(one) for batch in update.additions for one in batch)
+                summary.added.update(counted_as(one) for batch in update.additions for one in batch)
             else:
-                self._write_update(update)
+                self._writer.write_update(update)
             del self._edited[last.file]
             summary.edited += last.file_hash != source.file_hash
             summary.differences += update.differences
@@ -215,67 +196,3 @@ class Importer:
             self._edited[now.file] = self._edited.pop(old)
             found.append((source, now))
         return found
-
-    def _write_update(self, update: Update) -> None:
-        done, total = 0, sum(map(len, update.additions + update.changes))
-        for batch in update.additions:
-            self._summary.added += self._write(partial(self._write_batch, batch))
-            self._progress("Writing", done := done + len(batch), total)
-        for batch in update.changes:
-            self._write(partial(self._write_changes, update.source.document.file, batch))
-            self._progress("Writing", done := done + len(batch), total)
-        conflicts = sum(one.kind == "conflict" for one in update.differences)
-        if record := origins.rewritten(update.source, update.entries, self._ref.id, update.last, conflicts):
-            self._write(partial(self._write_batch, record))
-
-    def _write_changes(self, file: str, batch: list[Operation], tx: Transaction) -> None:
-        self._begin(tx)
-        # People's own tools do not wait for the log's lock.
-        tx.lock(one.node for one in batch if isinstance(one, SetProperty | RemoveNode))
-        try:
-            tx.apply(batch, Tier.IMPORT)
-        except Stale as stale:
-            if "is linked by" in str(stale):
-                self._pin([one.node for one in batch if isinstance(one, RemoveNode)], tx.reader)
-            raise
-        told = [one for one in batch if not (isinstance(one, SetProperty) and one.key == "origin")]
-        payload = {"file": os.path.realpath(file), "places": len(batch) - len(told), "change": encode(told)}
-        tx.log("import.updated", self._ref.id, payload)
-
-    def _pin(self, leaving: list[Ref], reader: Reader) -> None:
-        """An edge of people's own type shows only when its node will not go. The next attempt keeps it."""
-        for label, ids in by_label(leaving).items():
-            left = set(ids)
-            while rows := reader.rows("attached", {"label": labels(label)}, ids=list(left)):
-                for id_, type_, other in rows:
-                    left.discard(id_)
-                    if type_ not in MACHINE_EDGES:
-                        self._pinned[Ref(label, id_)] = f"it is linked by {type_} with {other}"
-
-    def _begin(self, tx: Transaction) -> None:
-        if (current := tx.reader.node(self._ref)) is None or current["state"] == DONE:
-            props = {"state": UNFINISHED, "paths": self._paths, "started_at": tx.at}
-            change = updates(self._ref, current, props) if current else [AddNode(self._ref, props)]
-            tx.apply(change, Tier.IMPORT)
-            tx.log("import.started", self._ref.id, {"paths": self._paths})
-
-    def _write_batch(self, batch: list[Operation], tx: Transaction) -> Counter[str]:
-        self._begin(tx)
-        tx.apply(batch, Tier.IMPORT)
-        counts = Counter(map(_counted_as, batch))
-        tx.log("import.batch", self._ref.id, counts)
-        del counts["origins"]
-        return counts
-
-    def _finish(self, tx: Transaction) -> None:
-        if (current := tx.reader.node(self._ref)) and current["state"] != DONE:
-            tx.apply(updates(self._ref, current, {"state": DONE, "finished_at": tx.at}), Tier.IMPORT)
-            tx.log("import.finished", self._ref.id, {"added": self._summary.added})
-
-
-def _counted_as(operation: Operation) -> str:
-    if isinstance(operation, AddEdge | RemoveEdge):
-        return "links"
-    if isinstance(operation, SetProperty):
-        return "properties"
-    return f"{operation.node.label.lower()}s"

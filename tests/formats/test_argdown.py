@@ -175,3 +175,9 @@ def test_any_order_gives_the_same_sound_graph(blocks, random):
     assert one.places.keys() == {*one.nodes, *one.edges}
     assert all(e.start in one.nodes and e.end in one.nodes for e in one.edges)
     assert not any(sentence.startswith("( ") for sentence in said(one))
+
+
+def test_two_maps_of_one_name_cannot_give_one_title_two_texts():
+    one, other = read("[Top]: Close it.", "a/m.argdown"), read("[Top]: Open it.", "b/m.argdown")
+    with pytest.raises(BadInput, match=r"b/m.argdown: line 1: .* give this file another name"):
+        merged([one, other])

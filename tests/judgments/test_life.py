@@ -75,6 +75,10 @@ def test_time_flags_what_is_due_and_a_false_one_flags_its_claim_and_changes_noth
     due = world.queue("judgment-due")
     assert sorted(record.props["about"] for record in due) == [[], ["footfall"]]
     assert all("judgment settle" in world.cli("show", record.id).stdout for record in due)
+    assert (
+        "judgment settle j-"
+        in world.cli("accept", due[0].id, "--as", "Cy", "--move", "settle", code=2).stderr
+    )
     assert desk.state(id_) == "awaiting-outcome"
     desk.settle(desk.observe(id_), "false")
     desk.settle(alone, "inconclusive")

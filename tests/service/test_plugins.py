@@ -70,6 +70,7 @@ def test_the_example_is_installed_run_reviewed_and_braked(world, tmp_path, on_pa
     assert [one["state"] for one in status["daemons"] if one["name"] == "figures"] == ["paused"]
     assert [fault["name"] for fault in status["plugin_faults"]] == ["broken"]
     assert "not_there" in world.cli("run", "broken", code=2).stderr
+    assert "the plug-in broken" in world.cli("check", "--fail-on", "proposal", code=1).stderr
 
 
 def test_the_manual_shows_the_example_and_names_the_whole_api():

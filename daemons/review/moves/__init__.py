@@ -18,6 +18,8 @@ MOVES: dict[str, MoveSpec] = {
 def offered_move(finding: Finding, name: str) -> MoveSpec:
     offered = list(dict.fromkeys(move.name for move in finding.seen.moves if move.name in MOVES))
     name = name.strip().lower().replace("_", "-")
+    if name == "settle" and (named := [dict(m.arguments) for m in finding.seen.moves if m.name == name]):
+        raise BadInput(f"a judgment is settled on its record: daemons judgment settle {named[0]['judgment']}")
     if name not in offered:
         choices = f"it offers {', '.join(offered)}" if offered else "it offers none, so accept it without one"
         raise BadInput(f"{finding.id} has no move {name!r}; {choices}")
