@@ -6,7 +6,7 @@ BIN = $(VENV)/bin
 NEW_VENV = $(or $(PYTHON),$(error Python 3.11 or later is needed, and none was found)) -m venv
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: run bench test lint lock
+.PHONY: run bench soak test lint lock
 
 run: $(VENV)/installed
 	$(BIN)/daemons demo
@@ -14,6 +14,10 @@ run: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/python -m compileall -q daemons
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+soak: $(VENV)/installed-dev
+	$(BIN)/python -m compileall -q daemons
+	$(BIN)/python -m tests.faults.soak $(SOAK)
 
 bench: $(VENV)/installed
 	$(BIN)/python -m benchmarks.speed $(BENCH)

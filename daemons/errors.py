@@ -31,3 +31,7 @@ class Blocked(DaemonsError):
 
 class DatabaseDown(DaemonsError):
     """Neo4j does not answer."""
+
+
+class ReplyLost(DatabaseDown):
+    """Neo4j was asked to commit, and did not say whether it had."""

@@ -44,5 +44,9 @@ class Anchor:
     def keep(self, head: Props) -> None:
         draft = self.path.with_suffix(f".{uuid.uuid4().hex}")
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps({key: head[key] for key in ("seq", "hash")}), encoding="utf-8")
-        draft.replace(self.path)
+        try:
+            draft.write_text(json.dumps({key: head[key] for key in ("seq", "hash")}), encoding="utf-8")
+            draft.replace(self.path)
+        finally:
+            # A full disk would otherwise gain an empty file with every write.
+            draft.unlink(missing_ok=True)

@@ -21,6 +21,7 @@ from daemons.settings.running import Brakes
 
 # Urgent findings have no cap, so they are written in parts that each stay a short transaction.
 _URGENT_PER_WRITE = 500
+_CLOCKS_DIFFER = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,8 @@ def _expired(tx: Transaction, standing: list[Record], brakes: Brakes) -> Iterato
 
 
 def _gone(tx: Transaction, standing: list[Record], sighting: Sighting) -> Iterator[Passage]:
-    missing = [record for record in standing if _is_missing(record, sighting)]
+    soon = timestamp(tx.now + _CLOCKS_DIFFER)
+    missing = [record for record in standing if _is_missing(record, sighting, soon)]
     if not missing:
         return
     live = live_graph(tx.reader, (record.finding for record in missing))
@@ -121,9 +123,10 @@ def _gone(tx: Transaction, standing: list[Record], sighting: Sighting) -> Iterat
             yield passage or Passage(record, Status.WITHDRAWN, "its rule or settings no longer raise it")
 
 
-def _is_missing(record: Record, sighting: Sighting) -> bool:
+def _is_missing(record: Record, sighting: Sighting, soon: str) -> bool:
     applied = record.status == Status.ACCEPTED and record.props["tier"] != "flag"
     # What changed after the graph was read cannot be judged by that read.
-    newer = record.props["status_at"] > sighting.read_at
+    # A time beyond `soon` was written before the clock was set back.
+    newer = sighting.read_at < record.props["status_at"] <= soon
     unseen = record.id not in sighting.findings and record.props["rule"] not in sighting.unfinished
     return unseen and not applied and not newer

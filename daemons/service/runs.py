@@ -37,6 +37,7 @@ def run_pass(
     """Each daemon in turn, on one read of the graph."""
     snapshot = cache(partial(take_snapshot, workspace))
     with Worker() as worker:
+        worker.warm_up()
         for daemon in daemons:
             yield Run(workspace, daemon, worker, progress).on(snapshot)
 

@@ -23,7 +23,7 @@ from daemons.service.reports import Report
 from daemons.service.resting import Moment, Resting
 from daemons.service.runs import Run
 from daemons.service.scenes import Snapshot, take_snapshot
-from daemons.service.triggers import trigger_of
+from daemons.service.triggers import Skipping, trigger_of
 from daemons.service.worker import Stopped, Worker
 from daemons.service.workspace import Workspace
 
@@ -34,6 +34,7 @@ _RENEW_SECONDS = 4
 _RUNS_AT_ONCE = 2
 # Jobs that fall due together start a moment apart, and share one read.
 _TOGETHER_SECONDS = 0.25
+_CLOCK_SLACK_SECONDS = 5
 
 
 class _Read(NamedTuple):
@@ -45,8 +46,10 @@ class _Read(NamedTuple):
 class Service:
     def __init__(self, workspace: Workspace, stop: threading.Event) -> None:
         self._stop, self._lease = stop, Lease()
-        self._workspace, self._fenced = workspace, replace(workspace)
-        self._fenced.gate.fence = self._lease.fence
+        self._workspace, self.fenced = workspace, replace(workspace)
+        """Daemons and chores write through `fenced`, which refuses them once the lease has passed on."""
+        self.fenced.gate.fence = self._lease.fence
+        self._clock_ahead = time.time() - time.monotonic()
         self._slots, self._reading = threading.Semaphore(_RUNS_AT_ONCE), threading.Lock()
         self._resting = Resting(workspace)
         self._latest: _Read | None = None
@@ -59,7 +62,7 @@ class Service:
         )
         for daemon in workspace.daemons:
             trigger = trigger_of(daemon.name, workspace.settings.schedule(daemon.name))
-            self._scheduler.add_job(self._tick, trigger, [daemon], id=daemon.name)
+            self._scheduler.add_job(self._tick, Skipping(trigger), [daemon], id=daemon.name)
             self._missed.add(daemon.name)
 
     def add_chore(self, name: str, trigger: BaseTrigger, work: Callable[[], object]) -> None:
@@ -69,7 +72,7 @@ class Service:
         """
         id_ = f"chore: {name}"
         self._scheduler.add_executor(ThreadPoolExecutor(1), id_)
-        self._scheduler.add_job(self._chore, trigger, [id_, work], id=id_, executor=id_)
+        self._scheduler.add_job(self._chore, Skipping(trigger), [id_, work], id=id_, executor=id_)
         self._missed.add(id_)
 
     def serve(self) -> None:
@@ -81,6 +84,7 @@ class Service:
             _log.info("Job %s: now, then %s, for at most %g s", daemon.name, when, schedule.time_limit)
         try:
             while not self._stop.is_set():
+                self._follow_clock()
                 self._keep_lease()
                 self._stop.wait(_RENEW_SECONDS)
         finally:
@@ -95,6 +99,13 @@ class Service:
         if holder != self._lease.holder:
             self._stand_by(f"Another scheduler holds the lease: {holder}. Waiting for it.")
         return holder == self._lease.holder
+
+    def _follow_clock(self) -> None:
+        """Jobs are due by the wall clock, so one that is set back would hold them up for as long."""
+        before, self._clock_ahead = self._clock_ahead, time.time() - time.monotonic()
+        if (back := before - self._clock_ahead) > _CLOCK_SLACK_SECONDS:
+            _log.warning("The clock went back by %.0f s. Every job starts afresh.", back)
+            self._missed.update(job.id for job in self._scheduler.get_jobs())
 
     def _keep_lease(self) -> None:
         try:
@@ -129,7 +140,7 @@ class Service:
         try:
             if not self._stop.is_set():
                 work()
-        except DatabaseDown:
+        except (DatabaseDown, LeaseLost):
             self._missed.add(id_)
         except DaemonsError as error:
             _log.error("%s: %s", id_, error)
@@ -151,16 +162,17 @@ class Service:
     def run(self, daemon: Daemon, due: float) -> Report:
         """What one tick does. It shares any read that began after `due`, on the monotonic clock."""
         if self._resting.may_rest(daemon.name):
-            return Run(self._fenced, daemon, Worker(self._stop)).rest()
+            return Run(self.fenced, daemon, Worker(self._stop)).rest()
         moments: list[Moment] = []
 
         def snapshot() -> Snapshot:
+            worker.warm_up()
             read = self._read(due)
             moments.append(read.moment)
             return read.snapshot
 
         with Worker(self._stop) as worker:
-            report = Run(self._fenced, daemon, worker).on(snapshot)
+            report = Run(self.fenced, daemon, worker).on(snapshot)
         self._resting.remember(report, moments[0] if moments else None)
         return report
 
@@ -171,7 +183,7 @@ class Service:
             _log.error("%s has paused itself. `daemons resume %s` starts it again.", daemon.name, daemon.name)
         if not self._stop.is_set() and (job := self._scheduler.get_job(daemon.name)):
             upcoming = {"next_run_at": timestamp(job.next_run_time)}
-            self._fenced.gate.write(report.actor, lambda tx: daemon_state.update(tx, daemon.name, upcoming))
+            self.fenced.gate.write(report.actor, lambda tx: daemon_state.update(tx, daemon.name, upcoming))
 
     def _read(self, due: float) -> _Read:
         with self._reading:

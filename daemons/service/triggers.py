@@ -10,6 +10,19 @@ from daemons.errors import BadInput
 from daemons.settings.running import Schedule
 
 
+class Skipping(BaseTrigger):  # type: ignore[misc]
+    """Passes over missed times in one step. APScheduler lists them all, and a year has millions."""
+
+    def __init__(self, trigger: BaseTrigger) -> None:
+        self._trigger = trigger
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime | None:
+        due: datetime | None = self._trigger.get_next_fire_time(previous_fire_time, now)
+        if previous_fire_time and due and due <= now:
+            due = self._trigger.get_next_fire_time(now, now)
+        return due
+
+
 def next_due(daemon: str, schedule: Schedule, after: datetime) -> datetime:
     if schedule.cron is None:
         return after + timedelta(seconds=schedule.every)

@@ -1,6 +1,7 @@
 """Runs rules in a child process. A thread cannot be stopped; a process can, and it holds no connection."""
 
 import atexit
+import faulthandler
 import multiprocessing
 import os
 import signal
@@ -9,17 +10,22 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple, Self
+
+import psutil
 
 from daemons.errors import DaemonsError
 from daemons.instruments.scan import Result, scan
 from daemons.instruments.spec import Commit, Rule, Scene
 from daemons.model.fragment import Edge, Props
 from daemons.settings import Settings
+from daemons.settings.running import Schedule
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.05
+_ORPHAN_SECONDS = 5
 
 
 class Job(NamedTuple):
@@ -41,7 +47,7 @@ class Saved(NamedTuple):
 
 
 class Crashed(DaemonsError):
-    """A rule raised an error, or its process died."""
+    """A rule raised an error, or its process died or outgrew its memory limit."""
 
 
 class OutOfTime(DaemonsError):
@@ -59,22 +65,30 @@ class Worker:
         self.stop = stop or threading.Event()
         self._child: tuple[BaseProcess, Connection] | None = None
         self._scene: Scene | None = None
+        self._memory_limit = 0
 
     def __enter__(self) -> Self:
-        # Started at once, so that it loads its libraries while the graph is being read.
-        self._started()
         return self
+
+    def warm_up(self) -> None:
+        """Has the child load its libraries while the graph is being read."""
+        self._started()
 
     def __exit__(self, *_: object) -> None:
         self._end()
 
     def scan(self, job: Job, scene: Scene) -> Iterator[Commit | Result | Saved]:
+        schedule = job.settings.schedule(job.daemon)
+        if schedule.memory_limit < self._memory_limit:
+            # What a daemon with more room has left behind must not count against this one.
+            self._end()
+        self._memory_limit = schedule.memory_limit
         process, pipe = self._started()
         finished = False
         try:
             pipe.send((None if scene is self._scene else scene, job))
             self._scene = scene
-            yield from self._replies(pipe, time.monotonic() + job.settings.schedule(job.daemon).time_limit)
+            yield from self._replies(process, pipe, schedule)
             finished = True
         except (EOFError, ConnectionError) as error:
             process.join(1)
@@ -85,10 +99,16 @@ class Worker:
             if not finished:
                 self._end()
 
-    def _replies(self, pipe: Connection, deadline: float) -> Iterator[Commit | Result | Saved]:
+    def _replies(
+        self, process: BaseProcess, pipe: Connection, schedule: Schedule
+    ) -> Iterator[Commit | Result | Saved]:
+        deadline = time.monotonic() + schedule.time_limit
         while not self.stop.is_set():
             if time.monotonic() > deadline:
                 raise OutOfTime
+            if _resident(process) > schedule.memory_limit:
+                limit = schedule.memory_limit.human_readable(decimal=True, separator=" ")
+                raise Crashed(f"it was stopped at its memory limit of {limit}")
             if pipe.poll(_POLL_SECONDS):
                 if (reply := pipe.recv()) is None:
                     return
@@ -120,11 +140,21 @@ class Worker:
         self._child = self._scene = None
 
 
+def _resident(process: BaseProcess) -> int:
+    """A limit on address space would not do: threads and models reserve far more than they use."""
+    with suppress(psutil.NoSuchProcess):
+        return int(psutil.Process(process.pid).memory_info().rss)
+    return 0
+
+
 def _serve(pipe: Connection) -> None:
     _prepare_child()
     while True:
         try:
             new_scene, job = pipe.recv()
+            # If the parent is killed, only this ends a rule that hangs with the interpreter's lock held.
+            limit = job.settings.schedule(job.daemon).time_limit
+            faulthandler.dump_traceback_later(limit + _ORPHAN_SECONDS, exit=True)
             if new_scene is not None:
                 scene = new_scene
                 scene.signals.progress = lambda *saved: pipe.send(Saved(*saved))
@@ -138,6 +168,8 @@ def _serve(pipe: Connection) -> None:
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             pipe.send(Crashed(f"{type(error).__name__}: {error} (in {place.name}, line {place.lineno})"))
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 def _prepare_child() -> None:

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, ByteSize, Field
 
 from daemons.settings.base import Section
 
@@ -18,6 +18,12 @@ def _seconds(value: object) -> object:
     raise ValueError('write a length of time such as "90s", "15m", "6h" or "1d"')
 
 
+def _room_to_start(size: ByteSize) -> ByteSize:
+    if size < 200 * 10**6:
+        raise ValueError('write a size of at least "200MB", with its unit')
+    return size
+
+
 Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0, le=366 * 86400)]
 
 
@@ -28,6 +34,8 @@ class Schedule(Section):
     full_pass_every: Seconds = 6 * 3600
     """Until then, a tick that finds nothing changed does not read the graph."""
     time_limit: Seconds = 600
+    memory_limit: Annotated[ByteSize, AfterValidator(_room_to_start)] = ByteSize(8 * 10**9)
+    """Of the process that runs the rules, with its copy of the graph and its models."""
     off: tuple[str, ...] = ()
     """Rules that are switched off."""
 

@@ -1,5 +1,6 @@
 """The connection to Neo4j, and its failures in a user's words."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Self, TypeVar
@@ -7,13 +8,22 @@ from typing import Self, TypeVar
 import neo4j
 from neo4j import exceptions
 
-from daemons.errors import BadInput, DaemonsError, DatabaseDown
+from daemons.errors import BadInput, DaemonsError, DatabaseDown, ReplyLost
 from daemons.settings.mapping import Mapping
 from daemons.store.address import Address
 from daemons.store.reader import Reader
 from daemons.store.watch import Watch
 
 T = TypeVar("T")
+# Or the driver prints each broken connection, also those that are got over. We say what matters.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+# Neo4j does not class these as transient, but gives them as it stops, or when a lock is held for too long.
+_PASSING = (
+    "Neo.ClientError.Transaction.LockClientStopped",
+    "Neo.ClientError.Transaction.Terminated",
+    "Neo.ClientError.Transaction.TransactionTimedOut",
+    "Neo.DatabaseError.Transaction.",
+)
 
 
 class Database:
@@ -67,12 +77,16 @@ class Database:
                 f"{where} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from error
         except exceptions.IncompleteCommit as error:
-            raise DatabaseDown(
-                f"{where} went away while saving. It saved all or nothing; repeating this is safe."
+            raise ReplyLost(
+                f"{where} went away while saving. It saved all or nothing, and `daemons log` will show which."
             ) from error
-        except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
+        except (
+            exceptions.ServiceUnavailable,
+            exceptions.SessionExpired,
+            exceptions.ConnectionPoolError,
+        ) as error:
             raise DatabaseDown(f"{where} does not answer.") from error
-        except exceptions.TransientError as error:
-            raise DatabaseDown(f"{where} cannot serve this now: {error.message}") from error
         except exceptions.Neo4jError as error:
+            if isinstance(error, exceptions.TransientError) or (error.code or "").startswith(_PASSING):
+                raise DatabaseDown(f"{where} cannot serve this now: {error.message}") from error
             raise DaemonsError(f"{where} said: {error.message}") from error

@@ -8,13 +8,9 @@ from tenacity import Retrying, stop_after_delay, wait_fixed
 
 from daemons.errors import BadInput
 from daemons.gate.gate import local_time
-from daemons.progress import unwatched
 from daemons.service.lease import Lease, LeaseLost
 from daemons.service.scheduler import Service
-from daemons.store.database import Database
-from daemons.store.local import LocalServer
 from tests.service.rules import expired_claims
-from tests.world import World
 
 PATIENCE = 120
 
@@ -94,21 +90,3 @@ def test_a_cron_line_that_is_wrong_or_never_due_is_refused(world, cron):
     world.configure(f"[daemons.reuse]\ncron = '{cron}'")
     with pytest.raises(BadInput, match=r"daemons\.reuse\.cron"):
         Service(world.space, threading.Event())
-
-
-def test_the_next_tick_works_after_neo4j_is_restarted(tmp_path):
-    server = LocalServer(tmp_path, heap="512m", page_cache="64m")
-    try:
-        with Database(server.start(print, unwatched)) as database:
-            world = World(database, None, tmp_path)
-            world.configure("[daemons.staleness]\nevery = '4s'")
-            world.load(expired_claims(1))
-            with serving_staleness(world):
-                eventually(world.queue)
-                assert server.stop()
-                server.start(print, unwatched)
-                world.load(expired_claims(2))
-                eventually(lambda: len(world.queue()) == 2)
-            assert {event["kind"] for event in world.events()}.isdisjoint({"daemon.paused", "write.refused"})
-    finally:
-        server.stop()

@@ -1,0 +1,112 @@
+"""`make soak`: seeded faults against real processes and a Neo4j of its own, and then a simulated year."""
+
+import argparse
+import logging
+import os
+import signal
+import sys
+import tempfile
+import time
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+from tests.faults import in_commands, in_service, promises, year
+from tests.faults.in_commands import Decision, Import
+from tests.faults.rig import rigged
+from tests.world import World
+
+# A round is 50 faults, of which three kill Neo4j. Those in `serve` come together, which spares its starts.
+IN_SERVICE = {
+    "scheduler killed": (3, in_service.killed),
+    "Neo4j killed in a run": (1, in_service.neo4j_killed),
+    "commit cut in a run": (2, in_service.commit_cut),
+    "clock jumps": (1, in_service.clock_jumps),
+    "daemon hangs": (1, in_service.daemon_hangs),
+    "daemon eats memory": (1, in_service.daemon_eats_memory),
+    "disk full in a run": (1, in_service.disk_full),
+}
+IN_COMMANDS = {
+    "decision killed": (16, partial(in_commands.killed, make=Decision)),
+    "import killed": (10, partial(in_commands.killed, make=Import)),
+    "commit cut in a decision": (7, partial(in_commands.commit_cut, make=Decision)),
+    "commit cut in an import": (3, partial(in_commands.commit_cut, make=Import)),
+    "Neo4j killed in a decision": (1, partial(in_commands.neo4j_killed, make=Decision)),
+    "Neo4j killed in an import": (1, partial(in_commands.neo4j_killed, make=Import)),
+    "disk full in a decision": (1, partial(in_commands.disk_full, make=Decision)),
+    "disk full in an import": (1, partial(in_commands.disk_full, make=Import)),
+}
+# These are slow, and have no random moment.
+ONCE = {
+    "holder frozen": (1, in_service.frozen),
+    "scheduler killed while a daemon hangs": (1, in_service.killed_while_a_daemon_hangs),
+    "holder frozen in a write": (1, in_service.frozen_in_a_write),
+}
+FAULTS = IN_SERVICE | IN_COMMANDS | ONCE
+
+
+def drawn(random, count):
+    names = []
+    while len(names) < count:
+        for group in (IN_SERVICE, IN_COMMANDS):
+            names += random.sample(
+                list(group), counts=(counts := [n for n, _ in group.values()]), k=sum(counts)
+            )
+    return [*names[:count], *ONCE]
+
+
+def inflict(rig, name, **options):
+    if name in IN_COMMANDS:
+        rig.stop_serving()
+    try:
+        FAULTS[name][1](rig, **options)
+        promises.check(rig)
+    except BaseException as error:
+        for command in dict.fromkeys(filter(None, (*rig.commands, rig.service))):
+            error.add_note(f"\n{' '.join(command.process.args[3:])}:\n{command.output[-3000:]}")
+        raise
+
+
+def soak(folder, options):
+    began, done = time.monotonic(), Counter()
+    with rigged(folder, options.seed) as rig:
+        names = options.only or drawn(rig.random, options.faults)
+        for number, name in enumerate(names, 1):
+            print(f"{time.monotonic() - began:5.0f} s  {number}/{len(names)}  {name}", flush=True)
+            inflict(rig, name)
+            done[name] += 1
+        rig.stop_serving()
+        print(f"\nSeed {options.seed}: {done.total()} faults survived in {time.monotonic() - began:.0f} s.")
+        for name, count in (*sorted(done.items()), *sorted(rig.tally.items())):
+            print(f"{count:5}  {name}", flush=True)
+        if options.year:
+            world = World(rig.world.space.database, rig.world.driver, folder / "year").emptied()
+            samples = year.live_through(world, 365, 3, lambda d: d % 30 or print(f"Day {d}", flush=True))
+            print("At half a year, and at a year:", *samples, sep="\n  ")
+
+
+def _out_of_time(*_):
+    raise TimeoutError("the soak has run out of time")
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.faults.soak", description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--faults", type=int, default=200, help="how many to draw")
+    parser.add_argument("--only", action="append", choices=list(FAULTS), help="in place of a draw")
+    parser.add_argument("--year", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--minutes", type=int, default=60, help="fail if it takes longer")
+    options = parser.parse_args()
+    for name in [name for name in os.environ if name.startswith(("NEO4J_", "ANTHROPIC_"))]:
+        del os.environ[name]
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+    logging.getLogger("neo4j").setLevel(logging.CRITICAL)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    signal.signal(signal.SIGALRM, _out_of_time)
+    signal.alarm(options.minutes * 60)
+    with tempfile.TemporaryDirectory(prefix="daemons-soak-") as folder:
+        soak(Path(folder), options)
+
+
+if __name__ == "__main__":
+    main()
