@@ -1,7 +1,7 @@
 """Notices writes by anyone but this process, without reading the graph.
 
-Neo4j Community has no change feed, but its bookmark moves with every commit. A commit that falls within
-one of our own writes is missed, so whoever relies on this must still look in full from time to time.
+Neo4j Community has no change feed, but its bookmark moves with every commit. One that falls together
+with a commit of ours is missed, so whoever relies on this must still look in full from time to time.
 """
 
 import threading
@@ -27,9 +27,12 @@ class Watch:
     @contextmanager
     def own_write(self, session: neo4j.Session) -> Iterator[None]:
         with self._turn:
-            self._look(session)
             yield
             self._known = session.last_bookmarks().raw_values
+
+    def before_commit(self, other: neo4j.Session) -> None:
+        """Within `own_write`, and as late as can be: from here on, others' commits pass for ours."""
+        self._look(other)
 
     def _look(self, session: neo4j.Session) -> int:
         session.execute_read(lambda transaction: transaction.run(query("read/nothing")).consume())

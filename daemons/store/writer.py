@@ -72,7 +72,11 @@ def transact(database: Database, work: Callable[[Writer], T]) -> T:
 
     @neo4j.unit_of_work(timeout=_TIME_LIMIT_SECONDS)
     def attempt(transaction: neo4j.ManagedTransaction) -> T:
-        return work(Writer(transaction, database.mapping))
+        result = work(Writer(transaction, database.mapping))
+        if database.watch:
+            with database.session() as other:
+                database.watch.before_commit(other)
+        return result
 
     with (
         database.session() as session,

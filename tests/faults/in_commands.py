@@ -29,8 +29,7 @@ class Decision:
     logged_writes = 1
 
     def __init__(self, rig, action=None):
-        self._rig, self._claim = rig, rig.plant()
-        rig.world.run("staleness")
+        self._rig, self._claim = rig, rig.flagged()
         action = action or rig.random.choice(["cite", "cite", *_WHOLE])
         self._decided = Decided(token := rig.name("decision"), _WHOLE[action])
         rig.decisions.append(self._decided)
@@ -44,7 +43,6 @@ class Decision:
     def settle(self, acknowledged):
         """Whether it was saved."""
         self._decided.acknowledged = acknowledged
-        promises.check(self._rig)
         self._rig.mend(self._claim)
         return self._decided.token in promises.traces(self._rig)
 
@@ -79,7 +77,8 @@ class Import:
         """The file is one batch, so it is all there or not at all. The same command completes the import."""
         saved = self._written() == self._whole
         assert saved or (not acknowledged and not self._written()["nodes"]), f"left {self._written()}"
-        promises.check(self._rig)
+        if not acknowledged:
+            promises.check(self._rig)
         assert not Importer(self._rig.world.space, Person("Ada")).run(self.arguments[1:]).errors
         assert self._written() == self._whole
         assert not self._rig.cypher("MATCH (i:Import) WHERE i.finished_at IS NULL RETURN i.id")

@@ -30,7 +30,9 @@ threshold = 1
 max_open = 1000
 max_failures = 3
 [daemons.staleness]
-every = "1s"
+every = "2s"
+# An edit that commits together with one of the scheduler's own is seen only by this.
+full_pass_every = "15s"
 [daemons.upkeep]
 every = "30s"
 off = ["same-author", "embeddings", "similar-claims"]
@@ -63,6 +65,7 @@ class Rig:
         self.world.space.clock = local_time
         self.cypher, self.audit = self.world.cypher, Audit(database)
         self.service, self.commands, self._numbers = None, deque(maxlen=4), itertools.count()
+        self._flagged = []
         self.decisions, self.lengths, self.tally = [], {}, Counter()
         stack.callback(lambda: [command.kill() for command in self.commands])
         stack.callback(lambda: self.service and self.service.kill())
@@ -117,6 +120,13 @@ class Rig:
         claim = claim or self.name("claim")
         self.cypher("CREATE (:Claim {id: $id, text: $id, valid_until: '2001-01-01'})", id=claim)
         return claim
+
+    def flagged(self):
+        """A claim with an open finding that nobody has used yet."""
+        if not self._flagged or not self.finding(self._flagged[-1]):
+            self._flagged = [self.plant() for _ in range(8)]
+            self.world.run("staleness")
+        return self._flagged.pop()
 
     def mend(self, claim):
         self.cypher("MATCH (c:Claim {id: $id}) REMOVE c.valid_until", id=claim)

@@ -9,9 +9,12 @@ import pytest
 from neo4j.exceptions import Neo4jError
 
 from daemons.errors import BadInput, DatabaseDown
+from daemons.model.actor import Machine
+from daemons.review import daemon_state
 from daemons.service import reports
 from daemons.service.lease import LeaseLost
 from daemons.service.log_watch import glance_at_log
+from daemons.service.resting import Resting
 from daemons.service.scheduler import Service
 from daemons.service.triggers import Skipping, trigger_of
 from daemons.settings import read_settings
@@ -78,3 +81,15 @@ def test_weeks_of_ticks_leave_the_run_records_bounded_and_memory_flat(world, mon
     monkeypatch.setattr(reports, "RUNS_KEPT", 4)
     _, end = year.live_through(world, days=14, ticks_a_day=3)
     assert end.runs == 4
+
+
+def test_an_edit_during_one_of_the_schedulers_own_writes_is_noticed(world):
+    world.load(expired_claims(1))
+    before = (resting := Resting(world.space)).moment()
+
+    def beat(tx):
+        daemon_state.update(tx, "staleness", {"last_reason": "alive"})
+        world.cypher("MATCH (c:Claim) SET c.valid_until = '2019'")
+
+    world.space.gate.write(Machine("staleness", "run"), beat)
+    assert resting.moment() != before
