@@ -56,7 +56,7 @@ def check(
     settings, installed = configured()
     daemons, today = chosen(installed, names), _day(as_of)
     shape, failing = chosen_format(format_, as_json), FailOn.of(fail_on or (), installed)
-    graph, read = _graph(files, settings)
+    graph, read, hidden = _graph(files, settings)
     wrong = list(read.wrong.values())
     if wrong and not read.documents:
         if shape == "sarif":
@@ -66,6 +66,7 @@ def check(
         checked = checking.check(
             Scene(graph, today, settings, Signals(settings, places.cache(), progress)), daemons
         )
+    checked.unchecked += [{"daemon": "", "rule": "not seen", "reason": reason} for reason in hidden]
     views = _views(checked, graph, read)
     matched = {finding.id for finding in checked.findings if failing.matches(finding)}
     skipped = [f"{document.file}: {message}" for document in read.documents for message in document.skipped]
@@ -114,10 +115,11 @@ def _print(views: list[View], checked: "Checked", claims: int, skipped: list[str
     section("Skipped in the files", skipped[:_SKIPPED_SHOWN] + [f"and {more:,} more (--json)"] * (more > 0))
 
 
-def _graph(files: list[Path] | None, settings: "Settings") -> tuple["ArgumentGraph", "Files"]:
+def _graph(files: list[Path] | None, settings: "Settings") -> tuple["ArgumentGraph", "Files", list[str]]:
     from daemons.service.checking import Files, graph_of_files
     from daemons.store.matching import require_claims
     from daemons.store.snapshot import read_graph
+    from daemons.store.unseen import unseen
 
     if files:
         passed_over: list[str] = []
@@ -125,9 +127,10 @@ def _graph(files: list[Path] | None, settings: "Settings") -> tuple["ArgumentGra
             found = graph_of_files(files, settings, progress, passed_over)
         for message in passed_over:
             say(message)
-        return found
+        return *found, []
     with workspace() as space:
-        return require_claims(space.database.read(read_graph)), Files()
+        graph = require_claims(space.database.read(read_graph))
+        return graph, Files(), list(unseen(space.database, graph))
 
 
 def _day(text: str | None) -> date:

@@ -91,6 +91,7 @@ def run(names: DaemonNames = None, as_json: AsJson = False) -> None:
 def _run(space: "Workspace", names: list[str] | None, *, quiet: bool) -> list["Report"]:
     from daemons.instruments.registry import chosen, plugin_faults
     from daemons.service.runs import run_pass
+    from daemons.store.unseen import unseen
 
     # A broken file of shapes is the user's to mend, and must not count as a daemon's failure.
     space.gate.own_shapes()
@@ -106,6 +107,8 @@ def _run(space: "Workspace", names: list[str] | None, *, quiet: bool) -> list["R
                     paragraph(f"not checked, {unchecked}", 2, "dim")
                 if report.paused:
                     paragraph("It has failed too often, and has paused itself.", 2, "bold")
+    for hidden in unseen(space.database):
+        say(one_line(f"Not seen: {hidden}"))
     return reports
 
 

@@ -7,6 +7,7 @@ import typer
 from daemons.cli.common import workspace
 from daemons.cli.output import AsJson, console, emit_json, line, say, table
 from daemons.errors import BadInput
+from daemons.model.vocabulary import CLAIM
 from daemons.terminal import one_line
 
 app = typer.Typer()
@@ -17,24 +18,31 @@ def init(as_json: AsJson = False) -> None:
     """Look at the database, and draft its mapping into daemons.toml. One that is there is left alone."""
     from daemons.service.drafting import draft
     from daemons.store.survey import survey
+    from daemons.store.unseen import unseen_links
 
     with workspace() as space:
-        seen = survey(space.database)
+        seen, hidden = survey(space.database), unseen_links(space.database, None)
     if not seen.nodes:
         raise BadInput("the database is empty. Set NEO4J_URI to your own, or use `daemons import`.")
-    mapping, left = draft(seen)
-    path, needed = space.home / "daemons.toml", not _is_ours(mapping)
+    mapping, left, doubts = draft(seen)
+    direct = any(s.type in ("SUPPORTS", "ATTACKS") and CLAIM in s.start and CLAIM in s.end for s in hidden)
+    path, needed = space.home / "daemons.toml", direct or not _is_ours(mapping)
     written = needed and space.settings.mapping is None
     if written:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a", encoding="utf-8") as file:
             file.write(f"\n{_as_toml(mapping)}")
     if as_json:
-        emit_json({"mapping": mapping if needed else None, "left_out": left, "written": written})
-    elif needed:
+        drafted = mapping if needed else None
+        emit_json({"mapping": drafted, "left_out": left, "doubts": doubts, "written": written})
+        return
+    if needed:
         line(_as_toml(mapping))
-        if left:
-            say(one_line(f"Left out: {', '.join(left)}."))
+    if left:
+        say(one_line(f"Left out: {', '.join(left)}."))
+    for doubt in doubts:
+        say(one_line(f"Warning: {doubt}"))
+    if needed:
         say(f"Added to {path}." if written else f"{path} has a mapping already, and was not changed.")
         say("It is a guess: check which way each link runs. Then: daemons doctor")
     else:
@@ -44,8 +52,7 @@ def init(as_json: AsJson = False) -> None:
 def _is_ours(mapping: dict[str, Any]) -> bool:
     nodes = {kind: names for kind, names in mapping.items() if kind != "links"}
     named = all(v == (kind.title() if k == "label" else k) for kind, n in nodes.items() for k, v in n.items())
-    direct = "argument" not in nodes and not mapping["links"].keys().isdisjoint(("SUPPORTS", "ATTACKS"))
-    return named and not direct and all(ours == theirs for ours, theirs in mapping["links"].items())
+    return named and all(ours == theirs for ours, theirs in mapping["links"].items())
 
 
 def _as_toml(mapping: dict[str, Any]) -> str:
@@ -59,7 +66,7 @@ def doctor(as_json: AsJson = False) -> None:
     """Check the connection, version, mapping and models, and say what each rule lacks on this graph."""
     from daemons.service.doctor import examine
 
-    with workspace(may_be_down=True) as space:
+    with workspace(as_it_is=True) as space:
         say("Reading the graph and loading the models. The first time, they are downloaded.")
         verdicts = list(examine(space))
     sound = all(verdict.level != "error" for verdict in verdicts)

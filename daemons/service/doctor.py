@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from daemons import places
-from daemons.errors import BadInput, Blocked, DaemonsError
+from daemons.errors import BadInput, Blocked, DaemonsError, Stale
+from daemons.gate.versions import version_of
 from daemons.instruments import registry
 from daemons.instruments.lacks import lacks
-from daemons.model.events import LOG
+from daemons.instruments.wording import quoted
 from daemons.model.graph import ArgumentGraph
-from daemons.model.vocabulary import CLAIM, ENDS, PROPERTIES
+from daemons.model.vocabulary import KINDS, PROPERTIES
 from daemons.service.workspace import Workspace
 from daemons.settings import Settings
 from daemons.settings.mapping import Mapping
@@ -22,6 +23,7 @@ from daemons.store.matching import require_claims
 from daemons.store.queries import query
 from daemons.store.schema import SCHEMA_VERSION
 from daemons.store.snapshot import read_graph
+from daemons.store.unseen import unseen
 
 OLDEST_SERVER = (5, 26)
 
@@ -52,18 +54,23 @@ def _database(workspace: Workspace) -> Iterator[Verdict]:
         )
         return
     yield Verdict("version", "ok", f"Neo4j {version} {edition}")
-    written = (database.read(lambda reader: reader.node(LOG)) or {}).get("schema_version", SCHEMA_VERSION)
+    try:
+        written = database.read(version_of)
+    except Stale as error:
+        yield Verdict("version", "error", str(error))
+        return
     if written != SCHEMA_VERSION:
-        yield Verdict("version", "error", f"the graph has schema version {written}; upgrade graph-daemons")
+        yield Verdict("version", "note", f"the next command migrates the graph from schema version {written}")
+        return
     graph = require_claims(database.read(read_graph))
     counts = ", ".join(
         f"{label.lower()}s {len(nodes):,}" for label, nodes in graph.nodes.items() if label in PROPERTIES
     )
     yield Verdict("graph", "ok", counts)
-    if unfit := database.read(lambda reader: reader.value("count_nodes", {"label": CLAIM})) - len(
-        graph.claims
-    ):
-        yield Verdict("graph", "note", f"claims skipped for want of a text or an id of their own: {unfit:,}")
+    yield from (Verdict("not seen", "note", line) for line in unseen(database, graph))
+    if strange := sorted({str(k) for k in graph.claims.column("kind").values() if k not in KINDS}):
+        advice = f"[mapping.kinds] can translate them to {', '.join(KINDS)}"
+        yield Verdict("graph", "note", f"kinds that are not ours: {', '.join(strange[:8]):.200}; {advice}")
     if mapping := workspace.settings.mapping:
         yield from _mapping(workspace, mapping, graph)
     yield from _rules(workspace, graph)
@@ -88,9 +95,12 @@ def _mapping(workspace: Workspace, mapping: Mapping, graph: ArgumentGraph) -> It
     for ours, link in mapping.links.items():
         if not len(graph[ours]):
             yield Verdict("mapping", "note", f"no {' or '.join(link.type)} joins the nodes that {ours} needs")
-    mapped = {type_ for ours in ENDS for type_ in mapping.link(ours).type}
-    if others := [type_ for type_ in survey.survey(workspace.database).links if type_ not in mapped]:
-        yield Verdict("mapping", "note", f"relationships that the daemons do not see: {', '.join(others)}")
+    for type_ in ("SUPPORTS", "ATTACKS"):
+        # A link that is read the wrong way round breaks no rule, so only a person can tell.
+        pairs = ((p, end) for start, end in graph[type_].pairs() for p in graph["PREMISE_OF"].into(start))
+        if pair := next(pairs, None):
+            said = f" {type_.lower()} ".join(quoted(graph.text[claim]) for claim in pair)
+            yield Verdict("mapping", "note", f"if this is backwards, change `reversed` in {type_}: {said}")
 
 
 def _rules(workspace: Workspace, graph: ArgumentGraph) -> Iterator[Verdict]:

@@ -1,10 +1,10 @@
 """`init`: a first guess at the mapping, from names and from what the values look like."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from daemons.errors import BadInput
 from daemons.model.fragment import Props
@@ -16,10 +16,10 @@ Table = dict[str, Any]
 
 _LABELS = {
     CLAIM: "claim statement proposition assertion thesis premise conclusion position point idea "
-    "objection hypothes",
+    "objection hypothes inode",
     AUTHOR: "author person speaker user participant agent debater actor member people organi",
     SOURCE: "source reference citation document paper article publication evidence study",
-    ARGUMENT: "argument inference reasoning step rationale",
+    ARGUMENT: "argument inference reasoning step rationale ra ca",
 }
 _KEYS = {
     "text": "text content body statement wording description title summary name label",
@@ -31,7 +31,9 @@ _KEYS = {
     "as_of": "asof",
     "reviewed_at": "review",
 }
-_ID = "id uid uuid key code ref no number slug"
+_ID = "id uid uuid guid key code ref no number slug doi url uri"
+# An argument's label may say which side it is on. AIF calls them RA and CA.
+_SIDES = {"SUPPORTS": "ra inference support pro", "ATTACKS": "ca conflict attack con counter rebut"}
 # The first that fits is taken, so "disagrees" must come before "agrees".
 _TYPES = {
     "CONTRADICTS": "contradict",
@@ -49,31 +51,67 @@ _TYPES = {
     "ATTRIBUTED_TO": "attribut",
     "OPPOSES": "oppos rival",
     "ASSERTS": "assert author made make said says writ wrote post state claim propos submit creat utter by",
-    "CITES": "cite citation sourc refer evidence base support from",
+    "CITES": "cite citation sourc refer evidence base support from report",
     "PREMISE_OF": "premise support ground use uses input from",
 }
 _PASSIVE = {"by", "has", "because", "on"}
 """In "supported by" or "has objection", the link starts at the conclusion."""
+_NOUNS = [[word + s] for word in ("pro", "con") for s in ("", "s")]
+"""These say nothing of a direction."""
 _SENTENCE, _SHORT = 3, 3
 
 
-def draft(seen: Survey) -> tuple[Table, list[str]]:
-    """The `[mapping]` table, and what it leaves out."""
+class Draft(NamedTuple):
+    mapping: Table
+    left_out: list[str]
+    doubts: list[str]
+
+
+def draft(seen: Survey) -> Draft:
     kinds = _kinds(seen)
+    found = _draft(seen, kinds)
+    worded = [one for one in kinds.get(ARGUMENT, ()) if _most_words(seen.nodes[one]) >= _SENTENCE]
+    if worded and "PREMISE_OF" not in found.mapping["links"]:
+        # As in IBIS: an "Argument" that is a sentence, and has no premises, is a claim.
+        others = {ours: theirs for ours, theirs in kinds.items() if ours != ARGUMENT}
+        return _draft(seen, others | {CLAIM: kinds[CLAIM] + worded})
+    return found
+
+
+def _draft(seen: Survey, kinds: dict[str, list[str]]) -> Draft:
     mapping: Table = {}
+    doubts = []
     for ours, theirs in kinds.items():
-        sample = [props for label in theirs for props in seen.nodes[label]]
-        mapping[ours.lower()] = {"label": theirs[0] if len(theirs) == 1 else theirs} | _properties(
-            ours, theirs, sample
-        )
-    kind_of = {label: ours for ours, theirs in kinds.items() for label in theirs}
+        table = _properties(ours, theirs, [props for label in theirs for props in seen.nodes[label]])
+        if table is None:
+            fault = (
+                f"no property tells the nodes of {' and '.join(theirs)} apart. "
+                "Give each a unique text or whole number."
+            )
+            if ours == CLAIM:
+                raise BadInput(fault)
+            doubts.append(fault)
+            continue
+        mapping[ours.lower()] = {"label": _one_or_all(theirs)} | table
+        if table["id"] == table.get("text"):
+            doubts.append(
+                f"{theirs[0]} has no id, so {table['id']!r} stands in: rewording a claim makes it another, "
+                "and no move or import can add one."
+            )
+    kind_of = {label: ours for ours, theirs in kinds.items() for label in theirs if ours.lower() in mapping}
     links: dict[str, Table] = {}
     left = [f"label {label}" for label in seen.nodes if label not in kind_of]
-    for type_, sample_links in seen.links.items():
-        taken = [_merge(links, ours, link) for ours, link in _links(type_, sample_links, kind_of)]
+    for type_ in seen.links:
+        taken = [_merge(links, ours, link) for ours, link in _links(type_, seen, kind_of)]
         left += [] if any(taken) else [f"relationship {type_}"]
     mapping["links"] = {ours: one["type"] if len(one) == 1 else one for ours, one in links.items()}
-    return mapping, left
+    if links.keys().isdisjoint(_SIDES):
+        doubts.append("no support or attack was recognised, and most rules find nothing without them.")
+    return Draft(mapping, left, doubts)
+
+
+def _one_or_all(names: list[str]) -> str | list[str]:
+    return names[0] if len(names) == 1 else names
 
 
 def _words(name: str) -> list[str]:
@@ -102,6 +140,8 @@ def _kinds(seen: Survey) -> dict[str, list[str]]:
     for label in sorted(seen.nodes, key=lambda label: -len(seen.nodes[label])):
         if ours := next((ours for ours, hints in _LABELS.items() if _rank(label, hints) is not None), None):
             kinds.setdefault(ours, []).append(label)
+        elif label == "I":
+            kinds.setdefault(CLAIM, []).append(label)
     if CLAIM not in kinds:
         # An "Argument" that holds sentences, with no claims beside it, is a claim.
         others = [label for label in seen.nodes if label not in kinds.get(AUTHOR, []) + kinds.get(SOURCE, [])]
@@ -116,7 +156,8 @@ def _kinds(seen: Survey) -> dict[str, list[str]]:
     return {ours: kinds[ours] for ours in _LABELS if ours in kinds}
 
 
-def _properties(ours: str, labels: list[str], sample: list[Props]) -> Table:
+def _properties(ours: str, labels: list[str], sample: list[Props]) -> Table | None:
+    """`None` if nothing can serve as an id."""
     keys = sorted(set().union(*sample))
     # A node with two of the labels is in the sample twice.
     distinct = (
@@ -125,11 +166,12 @@ def _properties(ours: str, labels: list[str], sample: list[Props]) -> Table:
     unique = [
         key for key in keys if len({our_id(p.get(key)) for p in distinct} - {None}) >= 0.98 * len(distinct)
     ]
-    if not unique:
-        raise BadInput(
-            f"no property tells the nodes of {labels[0]} apart. Give each a unique text or whole number."
-        )
-    table = {"id": min(unique, key=lambda key: (_rank(key, _ID) is None, _wordiness(sample, key)))}
+    named = [key for key in unique if _rank(key, _ID) is not None]
+    # A number that is not called an id, such as a year or a count of votes, is unique only by chance.
+    texts = [key for key in unique if _wordiness(sample, key)]
+    if not named and not texts:
+        return None
+    table = {"id": min(named or texts, key=lambda key: (_rank(key, _ID) or 0, _wordiness(sample, key)))}
     for wanted in PROPERTIES[ours]:
         ranks = {key: _rank(key, _KEYS.get(wanted, wanted.replace("_", ""))) for key in keys}
         free = [key for key in keys if key not in list(table.values())[1:]]
@@ -144,13 +186,23 @@ def _properties(ours: str, labels: list[str], sample: list[Props]) -> Table:
     return table
 
 
-def _links(type_: str, sample: list[Seen], kind_of: dict[str, str]) -> Iterator[tuple[str, Table]]:
+def _links(type_: str, seen: Survey, kind_of: dict[str, str]) -> Iterator[tuple[str, Table]]:
+    sample = seen.links[type_]
+
     def kind(labels: list[str]) -> str | None:
         return next((kind_of[label] for label in labels if label in kind_of), None)
 
-    for ends in Counter((kind(one.start), kind(one.end)) for one in sample):
+    groups = defaultdict(list)
+    for one in sample:
+        groups[kind(one.start), kind(one.end)].append(one)
+    sided = any(_rank(label, _SIDES["ATTACKS"]) is not None for label, k in kind_of.items() if k == ARGUMENT)
+    for ends, group in groups.items():
         if named := _link(type_, ends):
-            yield named[0], {"type": type_} | named[1]
+            downward = ends == (CLAIM, CLAIM) and _words(type_) in _NOUNS and _runs_down(seen)
+            yield named[0], {"type": type_} | named[1] | ({"reversed": True} if downward else {})
+            continue
+        if sided and (found := list(_by_labels(ends, group, kind_of))):
+            yield from ((ours, {"type": type_} | more) for ours, more in found)
             continue
         # One type may stand for both sides, with a property such as polarity: "pro".
         for key, value in sorted(
@@ -158,6 +210,26 @@ def _links(type_: str, sample: list[Seen], kind_of: dict[str, str]) -> Iterator[
         ):
             if len(value) < 20 and (named := _link(value, ends)) and named[0] in ("SUPPORTS", "ATTACKS"):
                 yield named[0], {"type": type_, "where": {key: value}} | named[1]
+
+
+def _runs_down(seen: Survey) -> bool:
+    """In a tree of pros and cons, many links share the end that is the conclusion."""
+    links = [one for type_, sample in seen.links.items() if _words(type_) in _NOUNS for one in sample]
+    return len({one.start_key for one in links}) < len({one.end_key for one in links})
+
+
+def _by_labels(
+    ends: tuple[str | None, str | None], group: list[Seen], kind_of: dict[str, str]
+) -> Iterator[tuple[str, Table]]:
+    """One type for everything, as in AIF: the argument's label says what a link means."""
+    starts = sorted({label for one in group for label in one.start if kind_of.get(label) == ARGUMENT})
+    sides = {ours: [s for s in starts if _rank(s, hints) is not None] for ours, hints in _SIDES.items()}
+    if ends == (CLAIM, ARGUMENT):
+        yield "PREMISE_OF", {}
+    elif ends == (ARGUMENT, CLAIM):
+        yield from ((ours, {"argument": _one_or_all(labels)}) for ours, labels in sides.items() if labels)
+    elif ends == (ARGUMENT, ARGUMENT) and sides["ATTACKS"]:
+        yield "UNDERCUTS", {"argument": _one_or_all(sides["ATTACKS"])}
 
 
 def _link(name: str, ends: tuple[str | None, str | None]) -> tuple[str, Table] | None:
@@ -182,5 +254,5 @@ def _merge(links: dict[str, Table], ours: str, link: Table) -> bool:
     types = list(
         dict.fromkeys([*([held["type"]] if isinstance(held["type"], str) else held["type"]), link["type"]])
     )
-    held["type"] = types[0] if len(types) == 1 else types
+    held["type"] = _one_or_all(types)
     return True

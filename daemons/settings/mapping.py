@@ -6,8 +6,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-from daemons.model.vocabulary import ENDS, MACHINE_EDGES, PROPERTIES, RESERVED_LABEL
+from daemons.model.vocabulary import ARGUMENT_TARGETS, ENDS, KINDS, MACHINE_EDGES, PROPERTIES, RESERVED_LABEL
 from daemons.settings.base import Section
+from daemons.settings.spelling import did_you_mean
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=1000, pattern=r"^[^\x00]+$")]
 Names = Annotated[
@@ -36,6 +37,8 @@ class LinkNames(Section):
     reversed: bool = False
     where: dict[Name, str | bool | int | float] = {}  # noqa: RUF012 (pydantic copies defaults)
     """For a type that stands for several of ours, told apart by a property."""
+    argument: Names | None = None
+    """Or told apart by the argument's label, as AIF's RA and CA are."""
 
 
 def _links(given: Any) -> Any:
@@ -51,6 +54,13 @@ class Mapping(Section):
     author: NodeNames = NodeNames()
     source: NodeNames = NodeNames()
     links: Annotated[dict[str, LinkNames], BeforeValidator(_links)] = {}  # noqa: RUF012
+    kinds: dict[str, Name] = {}  # noqa: RUF012
+    """Their word for each of our kinds of claim."""
+
+    @property
+    def has_direct_links(self) -> bool:
+        """Where an argument's label says which side it is on, a link without one says nothing."""
+        return not any(link.argument for link in self.links.values())
 
     def node(self, label: str) -> NodeNames:
         return getattr(self, label.lower()) or NodeNames()
@@ -64,8 +74,18 @@ class Mapping(Section):
     @model_validator(mode="after")
     def _sound(self) -> Self:
         _known("links", self.links, LINKS)
+        _known("kinds", self.kinds, KINDS)
+        if len(set(self.kinds.values())) < len(self.kinds):
+            raise ValueError("kinds: two kinds have one name")
+        for type_, link in self.links.items():
+            possible = self.labels("Argument") if self.argument and type_ in ARGUMENT_TARGETS else ()
+            if not set(link.argument or ()) <= set(possible):
+                raise ValueError(
+                    f"links: `argument` in {type_} needs a label of [mapping.argument], "
+                    "and a support, attack or undercut"
+                )
         for label, keys in PROPERTIES.items():
-            _known(label.lower(), theirs := self.node(label).properties, keys)
+            _known(label.lower(), theirs := self.node(label).properties, (*NodeNames.model_fields, *keys))
             if len(set(theirs.values())) < len(theirs):
                 raise ValueError(f"{label.lower()}: two properties have one name")
             if RESERVED_LABEL in self.labels(label):
@@ -76,6 +96,7 @@ class Mapping(Section):
         for a, b in combinations(ENDS, 2):
             one, other = self.link(a), self.link(b)
             told_apart = any(other.where.get(key, value) != value for key, value in one.where.items())
+            told_apart |= bool(one.argument and other.argument and not {*one.argument} & {*other.argument})
             if set(one.type) & set(other.type) and self._ends(a) == self._ends(b) and not told_apart:
                 raise ValueError(
                     f"links: {a} and {b} are one type; tell them apart with `where`, or rename one"
@@ -93,4 +114,5 @@ class Mapping(Section):
 
 def _known(table: str, given: Iterable[str], known: tuple[str, ...]) -> None:
     if unknown := set(given) - set(known):
-        raise ValueError(f"{table}: there is no {min(unknown)!r} to map; there are {', '.join(known)}")
+        name, near = min(unknown), did_you_mean(min(unknown), known)
+        raise ValueError(f"{table}: there is no {name!r} to map{near}; there are {', '.join(known)}")

@@ -15,6 +15,15 @@ def require_claims(graph: ArgumentGraph) -> ArgumentGraph:
     return graph
 
 
+def refuse_direct_links(count: int) -> None:
+    """For a graph with our labels, no mapping and no argument."""
+    if count:
+        raise BadInput(
+            f"all {count:,} SUPPORTS and ATTACKS run straight from claim to claim, and without a mapping the "
+            "daemons see none of them. `daemons init` drafts one."
+        )
+
+
 def matched(graph: ArgumentGraph, mapping: Mapping) -> ArgumentGraph:
     """A mapping that sees nothing would make every rule report that all is well."""
     claim, named = mapping.claim, mapping.links.keys() & {"SUPPORTS", "ATTACKS"}

@@ -14,9 +14,9 @@ import numpy as np
 
 from daemons.model.fragment import Fragment, Ref
 from daemons.model.graph import ArgumentGraph, Edges, Indexes, Mask, Nodes, is_text
-from daemons.model.vocabulary import CLAIM, ENDS, JUDGMENT, PROPERTIES
+from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, JUDGMENT, PROPERTIES
 from daemons.store.database import Database
-from daemons.store.matching import matched
+from daemons.store.matching import matched, refuse_direct_links
 from daemons.store.queries import Names
 from daemons.store.reader import Reader, native
 
@@ -59,6 +59,9 @@ def read_graph(reader: Reader, beside: Database | None = None) -> ArgumentGraph:
             nodes[label], places[label], texts[label] = _read_nodes(reader, label, wanted)
         raw = coming.result() if coming else _edge_columns(reader)
     edges = {type_: _edges(raw[type_], places[a], places[b]) for type_, (a, b) in ENDS.items()}
+    if not len(nodes[ARGUMENT]):
+        direct = (_edges(raw[type_], places[CLAIM], places[CLAIM]) for type_ in ("SUPPORTS", "ATTACKS"))
+        refuse_direct_links(sum(map(len, direct)))
     return ArgumentGraph(nodes, texts[CLAIM], edges)
 
 

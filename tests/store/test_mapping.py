@@ -210,14 +210,14 @@ def test_check_and_doctor_write_nothing_and_never_call_an_unseen_graph_healthy(w
     world.cli("init")
     said = {(one["check"], one["message"]) for one in world.json("doctor")["checks"]}
     assert ("expired", "can find nothing: no claim has valid_until") in said
-    assert ("mapping", "relationships that the daemons do not see: TAGGED") in said
+    assert ("not seen", "relationships that [mapping] would have to name: TAGGED from Thesis to Tag") in said
     assert world.json("check", "staleness")["findings"]
     assert world.cypher("MATCH (n:DaemonMade) RETURN n") == [] and world.cypher(indexes) == before
 
 
 def test_init_sees_that_our_own_names_need_no_mapping(world):
     world.load(read_file(EXAMPLE, Settings()))
-    assert world.json("init") == {"mapping": None, "left_out": [], "written": False}
+    assert world.json("init") == {"mapping": None, "left_out": [], "doubts": [], "written": False}
 
 
 @pytest.mark.parametrize(

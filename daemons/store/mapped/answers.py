@@ -74,6 +74,11 @@ def count_nodes(graph: MappedGraph, label: str) -> Iterator[Row]:
 @_answers
 def node_labels(graph: MappedGraph, label: str, id: str) -> Iterator[Row]:
     first = graph.stored.kind(label).labels[0]
+    if label == ARGUMENT and not graph.stored.mapping.has_direct_links:
+        # What it aims at gives it its label again.
+        link = graph.stored.mapping.link
+        sides = (link(type_).argument for type_ in ARGUMENT_TARGETS if graph.links(type_, starts=[id]))
+        first = next((side[0] for side in sides if side), first)
     held = (one for node in graph.nodes(label, [id]) for one in node.labels)
     yield {
         "labels": [

@@ -43,7 +43,7 @@ def steps(
 ) -> dict[str, Step]:
     """By the key of each link."""
     found: dict[str, Step] = {}
-    for type_ in TYPES:
+    for type_ in TYPES if stored.mapping.has_direct_links else ():
         if arguments is None or premises is not None or conclusions is not None:
             links = stored.links(type_, (CLAIM, CLAIM), premises, conclusions)
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from daemons.errors import Refused
 from daemons.model.fragment import Props
-from daemons.model.vocabulary import PROPERTIES, RESERVED_LABEL
+from daemons.model.vocabulary import CLAIM, PROPERTIES, RESERVED_LABEL
 from daemons.settings.mapping import Mapping
 
 _THEIRS = "their:"
@@ -30,6 +30,7 @@ class NodeKind:
         self.id = "id" if self.is_machines else mapping.node(label).id
         self._theirs = {} if self.is_machines else mapping.node(label).properties
         self._ours = {theirs: ours for ours, theirs in self._theirs.items()}
+        self._kinds = mapping.kinds if label == CLAIM else {}
 
     def read(self, stored: Props) -> Props:
         props = {
@@ -37,15 +38,26 @@ class NodeKind:
         }
         if (id_ := our_id(stored.get(self.id))) is not None:
             props["id"] = id_
+        if self._kinds and isinstance(kind := props.get("kind"), str):
+            taken = kind in self._kinds or kind.startswith(_THEIRS)
+            ours = (ours for ours, theirs in self._kinds.items() if theirs == kind)
+            props["kind"] = next(ours, _THEIRS + kind if taken else kind)
         return props
 
     def stored(self, id_: str, props: Props) -> Props:
-        stored = {self.their_key(key): value for key, value in props.items()}
+        stored = self.spelt(props)
         if stored.setdefault(self.id, id_) != id_:
-            raise Refused(f"a new {self.labels[0]} needs an id and a text, and here {self.id!r} is both")
+            raise Refused(
+                f"a new {self.labels[0]} needs an id, and {self.id!r} is also its {self._our_key(self.id)}"
+            )
         return stored
 
-    def their_key(self, key: str) -> str:
+    def spelt(self, props: Props) -> Props:
+        if self._kinds and isinstance(kind := props.get("kind"), str):
+            props = props | {"kind": self._kinds.get(kind) or kind.removeprefix(_THEIRS)}
+        return {self._their_key(key): value for key, value in props.items()}
+
+    def _their_key(self, key: str) -> str:
         if key in self._ours and key not in self._theirs:
             raise Refused(f"{key!r} means {self._ours[key]} here; give {key} another name in [mapping]")
         return self._theirs.get(key) or key.removeprefix(_THEIRS)

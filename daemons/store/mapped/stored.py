@@ -64,6 +64,8 @@ class Stored:
         name = "links_from" if starts else "links_to" if ends else "links_tagged" if tags else "all_links"
         names: dict[str, Names] = {"types": theirs.type, "start_id": start.id, "end_id": end.id}
         names |= {"start_labels": start.labels, "end_labels": end.labels}
+        if theirs.argument:
+            names["end_labels" if theirs.reversed else "start_labels"] = theirs.argument
         values = {
             "starts": starts and their_ids(starts),
             "ends": ends and their_ids(ends),

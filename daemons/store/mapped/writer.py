@@ -20,6 +20,8 @@ from daemons.store.queries import Names
 class MappedWriter:
     def __init__(self, graph: MappedGraph) -> None:
         self._stored = graph.stored
+        self._sides: dict[Ref, str] = {}
+        """The label for each new argument, where that says which side it is on."""
 
     def lock(self, label: str, ids: list[str]) -> None:
         kind = self._stored.kind(label)
@@ -27,6 +29,9 @@ class MappedWriter:
 
     def write(self, change: Sequence[Operation], write_ours: Callable[[Sequence[Operation]], None]) -> None:
         """`write_ours` takes what concerns only the product's own nodes."""
+        added = (operation.edge for operation in change if isinstance(operation, AddEdge))
+        link = self._stored.mapping.link
+        self._sides = {edge.start: side[0] for edge in added if (side := link(edge.type).argument)}
         folded = self._folded(change)
         inside = [operation for operation in change if not folded.isdisjoint(_nodes(operation))]
         before = direct.steps(self._stored, arguments=[ref.id for ref in folded])
@@ -42,9 +47,10 @@ class MappedWriter:
     def _folded(self, change: Sequence[Operation]) -> set[Ref]:
         """The arguments that have no node of their own."""
         arguments = {ref for operation in change for ref in _nodes(operation) if ref.label == ARGUMENT}
-        return {
-            ref for ref in arguments if self._stored.mapping.argument is None or direct.conclusion_of(ref.id)
-        }
+        mapping = self._stored.mapping
+        if not mapping.has_direct_links:
+            return set()
+        return {ref for ref in arguments if mapping.argument is None or direct.conclusion_of(ref.id)}
 
     def _write_theirs(self, group: Sequence[Operation]) -> None:
         self._add_nodes([one for one in group if isinstance(one, AddNode)])
@@ -53,7 +59,7 @@ class MappedWriter:
         keys = self._keys([one.node for one in group if isinstance(one, RemoveNode | SetProperty)])
         self._run("mapped/remove_nodes", {}, [keys[one.node] for one in group if isinstance(one, RemoveNode)])
         settings = (one for one in group if isinstance(one, SetProperty))
-        rows = [(keys[s.node], {self._stored.kind(s.node.label).their_key(s.key): s.after}) for s in settings]
+        rows = [(keys[s.node], self._stored.kind(s.node.label).spelt({s.key: s.after})) for s in settings]
         self._run("mapped/set_properties", {}, rows)
 
     def _add_nodes(self, additions: list[AddNode]) -> None:
@@ -63,7 +69,8 @@ class MappedWriter:
                 self._stored.kind(addition.node.label),
                 (RESERVED_LABEL,) * ("daemon" in addition.props),
             )
-            batches[*mark, kind.labels[0]].append(kind.stored(addition.node.id, addition.props))
+            label = self._sides.get(addition.node, kind.labels[0])
+            batches[*mark, label].append(kind.stored(addition.node.id, addition.props))
         for labels, rows in batches.items():
             self._run("write/add_nodes", {"label": labels}, rows)
 
@@ -76,8 +83,17 @@ class MappedWriter:
             if stored_type not in theirs.type:
                 raise Refused(f"the mapping no longer has {stored_type} for {type_}")
             batches[stored_type].append((*ends, props | theirs.where))
+        self._require_sides([edge for edge, _ in links])
         for stored_type, rows in batches.items():
             self._run("mapped/add_links", {"type": stored_type}, rows)
+
+    def _require_sides(self, edges: list[Edge]) -> None:
+        """A support written from a node with an attack's label would be read back as an attack."""
+        sides = {edge: side for edge in edges if (side := self._stored.mapping.link(edge.type).argument)}
+        held = {n.props["id"]: n.labels for n in self._stored.nodes(ARGUMENT, [e.start.id for e in sides])}
+        for edge, side in sides.items():
+            if set(side).isdisjoint(held[edge.start.id]):
+                raise Refused(f"{edge}: here only an argument labelled {side[0]} can do that")
 
     def _remove_links(self, edges: list[Edge]) -> None:
         groups = defaultdict(set)
