@@ -1,5 +1,6 @@
 import json
 import multiprocessing
+import socket
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +17,7 @@ from daemons.service.scenes import take_snapshot
 from daemons.service.workspace import Workspace
 from daemons.settings import read_settings
 from daemons.store.database import Database
-from tests.claude import KEY, Claude, error, message, says
+from tests.claude import KEY, USAGE, Claude, error, message, says
 from tests.graphs import Sketch
 from tests.world import WORKER
 
@@ -185,6 +186,64 @@ def test_a_money_ceiling_with_no_price_refuses_to_start(world):
     assert "usd_per_million_input" in world.cli("serve", code=2).stderr
 
 
+def test_a_rejected_request_holds_up_no_other_question(world, claude):
+    start(world, 3)
+    rejection = error(400, "invalid_request_error", "Not this one.\ud800")
+    claude.script = [lambda request: rejection if "Street 2" in str(request) else says("yes")(request)]
+    assert "Not this one.); questions waiting: 1" in run(world).reason
+    assert opinions(world) == ["Not yet checked by Claude", *["Claude agrees: It reads so."] * 2]
+    assert "Not this one" in " ".join(world.cli("status").stdout.split())
+    world.configure("")
+    assert statement(world.space)["blocked"] == []
+    assert run(world).outcome == "idle" and len(world.queue()) == 3
+
+
+def test_an_outage_does_not_use_up_the_questions(world, claude, monkeypatch):
+    start(world, 3)
+    with socket.socket() as deaf, monkeypatch.context() as patch:
+        deaf.bind(("127.0.0.1", 0))
+        patch.setenv("ANTHROPIC_BASE_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        assert "cannot be reached" in run(world).reason
+    view = statement(world.space)
+    assert (view["total"]["calls"], view["total"]["tokens"], len(view["blocked"])) == (1, 0, 3)
+    claude.script = [None]
+    assert "questions waiting: 2" in run(world).reason and len(claude.requests) == asker.MOST_LOSSES
+
+
+def test_usage_that_cannot_be_true_leaves_the_reservation_and_midnight_moves_none_of_it(world, claude):
+    def reporting(**usage):
+        def reply(request):
+            status, body, headers = says("yes")(request)
+            return status, body | {"usage": USAGE | usage}, headers
+
+        return reply
+
+    def at_midnight(request):
+        world.wait(days=1)
+        return says("yes")(request)
+
+    start(world, 3)
+    claude.script = [reporting(output_tokens=-(10**6)), reporting(input_tokens=10**30), at_midnight]
+    assert run(world).outcome == "done" and opinions(world) == ["Claude agrees: It reads so."] * 3
+    assert statement(world.space)["total"]["tokens"] == 0
+    world.wait(days=-1)
+    reserved = sum(len(json.dumps(one, ensure_ascii=False).encode()) + 1000 for one in claude.requests[:2])
+    assert statement(world.space)["total"]["tokens"] == reserved + 420
+
+
+def test_another_model_overrules_no_person_and_takes_no_credit_for_the_last_ones_answer(world, claude):
+    start(world, 2)
+    run(world)
+    rejected, standing = world.queue()
+    world.decide("reject", rejected.id, "They differ.")
+    world.configure(ON + 'model = "another"')
+    claude.script, claude.requests = [error(402, "billing_error", "No."), says("no")], []
+    assert run(world).outcome == "blocked" and world.queue()[0].props["model"] == "claude-test"
+    run(world)
+    assert len(claude.requests) == 2
+    assert (world.status(rejected.id), world.status(standing.id)) == ("rejected", "withdrawn")
+
+
 def race(address, home, refs, barrier):
     with Database(address) as database:
         space = Workspace(home, read_settings(home), (), database)
@@ -250,6 +309,13 @@ def test_a_terminus_and_an_implicit_premise_need_the_words_to_agree_and_wait_for
     (ending,), (unstated,) = world.queue("terminus"), world.queue("implicit-premise")
     assert ending.props["mechanisms"] == unstated.props["mechanisms"] == ["lexical", "llm"]
     assert world.export() == before and premise in world.cli("show", unstated.id).stdout
+    world.configure(ON + 'model = "another"')
+    claude.script = [says("yes", premise="A rusting footbridge is for the council to look after.")]
+    world.run("completeness")
+    assert [r.props for r in world.queue("terminus") + world.queue("implicit-premise")] == [
+        ending.props,
+        unstated.props,
+    ]
     for record in (ending, unstated):
         world.decide("accept", record.id)
     (minted,) = [claim for claim in json.loads(world.export())["claims"] if claim["text"] == premise]

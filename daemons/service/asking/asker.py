@@ -19,15 +19,22 @@ from daemons.service.asking.ceiling import Cost
 from daemons.service.asking.receipts import Receipt
 from daemons.service.asking.spool import Question
 from daemons.service.workspace import Workspace
+from daemons.settings.llm import Llm
 from daemons.signals.llm import client
 from daemons.signals.llm.answers import Unusable, checked
-from daemons.signals.llm.client import Failure, Passing, Rejected, Reply
+from daemons.signals.llm.client import Failure, Passing, Rejected, Reply, Standing
 
 MOST_LOSSES = 3
 """After so many lost replies or rejections, a question is given up."""
 _MOST_ATTEMPTS = 6
 _GRACE_SECONDS = 30
+_LEAST_SECONDS = 5
+"""A call begun with less of the run left would be paid for, and then cut off."""
 _BACK_OFF = wait_random_exponential(multiplier=1, min=0.5, max=30)
+
+
+class TurnedDown(Blocked):
+    """The fault may lie with this question, so the next is worth asking."""
 
 
 @dataclass
@@ -64,7 +71,7 @@ class Asker:
                 self._attempt, ref
             )
         except Rejected as failure:
-            raise Blocked(str(failure)) from None
+            raise TurnedDown(str(failure)) from None
         except Failure as failure:
             self.line.down = str(failure)
             raise Blocked(self.line.down) from None
@@ -73,7 +80,8 @@ class Asker:
 
     @property
     def _left(self) -> float:
-        return self.deadline - time.monotonic()
+        """The seconds in which a call may still begin."""
+        return self.deadline - time.monotonic() - min(self.workspace.settings.llm.timeout, _LEAST_SECONDS)
 
     def _gives_up(self, state: RetryCallState) -> bool:
         return (
@@ -85,14 +93,18 @@ class Asker:
             raise Blocked("the scheduler is stopping")
 
     def _attempt(self, ref: Ref) -> None:
-        seconds, ticket = max(min(self.workspace.settings.llm.timeout, self._left), 0), secrets.token_hex(8)
+        seconds = max(min(self.workspace.settings.llm.timeout, self.deadline - time.monotonic()), 0)
+        ticket = secrets.token_hex(8)
         question = self.workspace.gate.write(self.actor, partial(self._reserve, ref, seconds, ticket))
         if question is None:
             return
         try:
             reply = client.send(question.brief.request, seconds)
         except Failure as failure:
-            self.workspace.gate.write(self.actor, partial(_release, ref, ticket, failure))
+            given_up = self.workspace.gate.write(self.actor, partial(_release, ref, ticket, failure))
+            if given_up and failure.lost:
+                # Going on would give up the whole spool, and spend the budget, in one outage.
+                raise Standing(str(failure)) from None
             raise
         Receipt(self.workspace.home, ref).keep(reply)
         self._settle(ref, reply)
@@ -104,10 +116,7 @@ class Asker:
         # A question still marked as being asked was left by a process that died.
         losses = question.props.get("losses", 0) + (question.props["stage"] == spool.ASKING)
         if losses >= MOST_LOSSES:
-            cause = question.props.get("cause", "its reply was lost")
-            _close(
-                tx, question, {"stage": spool.UNUSABLE, "cause": f"given up after {losses} tries: {cause}"}
-            )
+            _give_up(tx, question, question.props.get("cause", "its reply was lost"))
             return None
         cost = ceiling.worst_cost(question.brief, settings)
         ceiling.reserve(tx, question.props["daemon"], cost, settings)
@@ -118,8 +127,7 @@ class Asker:
         return question
 
     def _settle(self, ref: Ref, reply: Reply) -> None:
-        cost = ceiling.cost_of(reply.usage, self.workspace.settings.llm)
-        self.workspace.gate.write(self.actor, partial(_answer, ref, reply, cost))
+        self.workspace.gate.write(self.actor, partial(_answer, ref, reply, self.workspace.settings.llm))
         Receipt(self.workspace.home, ref).discard()
 
 
@@ -128,20 +136,32 @@ def _wait(state: RetryCallState) -> float:
     return max(_BACK_OFF(state), failure.wait if isinstance(failure, Failure) else 0)
 
 
-def _release(ref: Ref, ticket: str, failure: Failure, tx: Transaction) -> None:
+def _release(ref: Ref, ticket: str, failure: Failure, tx: Transaction) -> bool:
+    """Whether the question was given up."""
     question = spool.fresh(tx.reader, ref)
     if question is None or question.props["stage"] != spool.ASKING or question.props["ticket"] != ticket:
-        return
+        return False
     if not failure.lost:
         _correct(tx, question, Cost(calls=1))
     losses = question.props["losses"] + (failure.lost or isinstance(failure, Rejected))
-    spool.note(tx, question, {"stage": spool.WAITING, "cause": str(failure), "losses": losses})
+    if losses >= MOST_LOSSES:
+        _give_up(tx, question, str(failure))
+    else:
+        spool.note(tx, question, {"stage": spool.WAITING, "cause": str(failure), "losses": losses})
+    return bool(losses >= MOST_LOSSES)
 
 
-def _answer(ref: Ref, reply: Reply, cost: Cost, tx: Transaction) -> None:
+def _give_up(tx: Transaction, question: Question, cause: str) -> None:
+    _close(tx, question, {"stage": spool.UNUSABLE, "cause": f"given up after {MOST_LOSSES} tries: {cause}"})
+
+
+def _answer(ref: Ref, reply: Reply, settings: Llm, tx: Transaction) -> None:
     question = spool.fresh(tx.reader, ref)
     if question is None or question.props["stage"] != spool.ASKING:
         return
+    cost = Cost(1, question.props["tokens"], question.props["usd"])
+    if ceiling.is_credible(reply.usage, cost.tokens):
+        cost = ceiling.cost_of(reply.usage, settings)
     _correct(tx, question, cost)
     known = {"answered_by": reply.model[:200], "tokens": cost.tokens, "usd": cost.usd}
     try:

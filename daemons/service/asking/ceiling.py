@@ -12,6 +12,8 @@ from daemons.signals.llm.brief import Brief
 from daemons.signals.llm.client import Usage
 from daemons.store.reader import Reader
 
+_MOST_OVERRUN = 10
+
 
 class Cost(NamedTuple):
     calls: int = 0
@@ -36,6 +38,12 @@ def cost_of(usage: Usage, settings: Llm) -> Cost:
 def worst_cost(brief: Brief, settings: Llm) -> Cost:
     dearest = "cache_write_tokens" if settings.cache_write_factor > 1 else "input_tokens"
     return cost_of(Usage(**{dearest: brief.most_tokens}, output_tokens=settings.max_answer_tokens), settings)
+
+
+def is_credible(usage: Usage, reserved_tokens: int) -> bool:
+    """A count below zero would refund the day's budget, and a vast one would not fit in the graph."""
+    counts = usage.model_dump().values()
+    return min(counts) >= 0 and 0 < sum(counts) <= _MOST_OVERRUN * reserved_tokens
 
 
 def day_of(timestamp: str) -> str:

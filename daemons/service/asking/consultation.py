@@ -14,10 +14,13 @@ from daemons.progress import Progress
 from daemons.review.backlog import Backlog
 from daemons.review.reconcile import Sighting
 from daemons.service.asking import spool
-from daemons.service.asking.asker import Asker
+from daemons.service.asking.asker import Asker, TurnedDown
 from daemons.service.asking.opinions import Opinions
 from daemons.service.asking.spool import Question
 from daemons.signals.llm.brief import Brief
+
+_REJECTIONS_IN_A_ROW = 2
+"""So many suggest that the service would reject every question."""
 
 
 class Consultation:
@@ -36,18 +39,25 @@ class Consultation:
         now = timestamp(self._space.clock())
         backlog = self._space.database.read(lambda reader: Backlog.of(reader, self._sighting.daemon, now))
         before = self._spooled()
+        kept = self._answered_otherwise(before, backlog)
+        # What Claude itself proposed is not put to another model, whose answer could be a different proposal.
+        self._refs = {i: ref for i, ref in self._refs.items() if i not in kept or not self._concludes(i)}
         due = self._due(backlog, before)
         self._spool(due, before)
-        cause = self._ask(due)
+        cause = self._ask(due, before)
         after = self._spooled()
         opinions = self._weighed(after, backlog)
+        # The last answer, and who gave it, stay on a finding until there is a new one.
+        opinions.marks = {
+            i: mark for i, mark in opinions.marks.items() if i not in kept or _is_closed(after, self._refs[i])
+        }
         # What has not had its turn waits for it, and does not take the place that a veto has just freed.
         early = {f.id for f in opinions.findings.values() if f.id in self._refs and backlog.is_due(f)}
         early -= {f.id for f in due} | {id_ for id_, ref in self._refs.items() if _is_closed(after, ref)}
         opinions.findings = {id_: f for id_, f in opinions.findings.items() if id_ not in early}
         opinions.held_back = len(early)
         opinions.asked = sum(_is_closed(after, self._refs[finding.id]) for finding in due)
-        if cause:
+        if cause and opinions.asked < len(due):
             opinions.blocked.append(f"llm: {cause}; questions waiting: {len(due) - opinions.asked:,}")
         failed = Counter(
             after[r].props["rule"] for r in self._refs.values() if _stage(after, r) == spool.UNUSABLE
@@ -56,6 +66,15 @@ class Consultation:
             f"{rule}: questions with no usable answer from Claude: {n:,}" for rule, n in failed.items()
         ]
         return opinions
+
+    def _answered_otherwise(self, spooled: dict[Ref, Question], backlog: Backlog) -> set[str]:
+        """The open findings that were answered by another model, or under other instructions."""
+        answered = (q for q in spooled.values() if q.props["stage"] == spool.ANSWERED)
+        others = {q.props["finding"] for q in answered if q.ref != self._refs.get(q.props["finding"])}
+        return others & backlog.open & self._refs.keys()
+
+    def _concludes(self, id_: str) -> bool:
+        return self._rules[self._sighting.findings[id_].rule].conclude is not None
 
     def _spooled(self) -> dict[Ref, Question]:
         found = self._space.database.read(lambda reader: spool.questions(reader, self._sighting.daemon))
@@ -103,17 +122,22 @@ class Consultation:
         if briefs or unwanted:
             self._write(refresh)
 
-    def _ask(self, due: list[Finding]) -> str | None:
-        """Gives the cause, if it had to stop."""
+    def _ask(self, due: list[Finding], spooled: dict[Ref, Question]) -> str | None:
+        """Gives the cause, if a question is left waiting. One that has failed before goes last."""
         refs = [self._refs[finding.id] for finding in due]
+        refs.sort(key=lambda ref: spooled[ref].props.get("losses", 0) if ref in spooled else 0)
+        last, rejections = None, 0
         for done, ref in enumerate(refs):
             try:
                 self._asker.ask(ref)
+                rejections = 0
             except Blocked as cause:
-                self._write(partial(spool.explain, refs[done:], str(cause)))
-                return str(cause)
+                last, rejections = str(cause), rejections + 1
+                if not isinstance(cause, TurnedDown) or rejections == _REJECTIONS_IN_A_ROW:
+                    self._write(partial(spool.explain, refs[done:], last))
+                    break
             self._progress("Asking Claude", done + 1, len(refs))
-        return None
+        return last
 
 
 def _stage(spooled: dict[Ref, Question], ref: Ref) -> str | None:

@@ -41,7 +41,9 @@ def statement(workspace: Workspace) -> View:
             "waiting": shown(
                 reduce(Cost.plus, (ceiling.cost_of(usage, settings) for usage in likely), Cost())
             ),
-            "blocked": [_line(q) for q in pending if not q.is_closed and "cause" in q.props],
+            "blocked": [
+                _line(q) for q in pending if settings.enabled and not q.is_closed and "cause" in q.props
+            ],
             "unusable": [_line(q) for q in pending if q.is_closed],
         }
 
@@ -54,13 +56,17 @@ def _waiting(workspace: Workspace, reader: Reader) -> list[Brief]:
         workspace.settings.llm,
         {question.ref: question for question in spool.questions(reader)},
     )
-    asking = {(daemon.name, rule.name) for daemon in workspace.daemons for rule in daemon.rules if rule.asks}
+    asking = {
+        (d.name, rule.name) for d in workspace.daemons for rule in d.rules if rule.asks and not rule.conclude
+    }
     findings = (record.finding for record in lookup.with_status(reader, Status.OPEN))
     new = [
         f for f in findings if (f.daemon, f.rule) in asking and spool.question_ref(f, settings) not in spooled
     ]
     graph, today = live_graph(reader, new), workspace.clock().date()
-    stored = reader.nodes(ref for ref, question in spooled.items() if not question.is_closed)
+    stored = reader.nodes(
+        ref for ref, q in spooled.items() if not q.is_closed and q.props["model"] == settings.model
+    )
     return [
         *(spool.Question(*item).brief for item in stored.items()),
         *(Brief.of(finding, graph, today, settings) for finding in new if finding.content_stands(graph)),

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 KEY = "ANTHROPIC_API_KEY"
 _BILLING_WORDS = ("credit balance", "usage limit", "spend limit")
 _GATEWAY = (502, 504)
+_NEVER_SENT = ("ConnectError", "ConnectTimeout", "ProxyError", "UnsupportedProtocol")
+"""The failures of the SDK's HTTP library that come before a request has left."""
 
 
 class Usage(BaseModel):
@@ -34,7 +36,8 @@ class Failure(Exception):
     def __init__(self, message: str, *, lost: bool = False, wait: float = 0) -> None:
         key = os.environ.get(KEY, "").strip()
         # A proxy may quote the request's headers in its error.
-        super().__init__(" ".join((message.replace(key, "[the key]") if key else message).split())[:300])
+        said = " ".join((message.replace(key, "[the key]") if key else message).split())[:300]
+        super().__init__("".join(filter(str.isprintable, said)))
         self.lost, self.wait = lost, wait
         """Whether it may have been billed, and the seconds that the service asks us to wait."""
 
@@ -44,7 +47,7 @@ class Passing(Failure):
 
 
 class Standing(Failure):
-    """Every question would meet it: no key, no credit, no such model."""
+    """Every question would meet it: no key, no credit, no network, no such model."""
 
 
 class Rejected(Failure):
@@ -71,6 +74,8 @@ def send(request: Mapping[str, Any], seconds: float) -> Reply:
     except TimeoutError:
         raise Passing(f"Claude gave no reply in {seconds:.0f} s", lost=True) from None
     except (anthropic.AnthropicError, ValueError) as error:
+        if type(error.__cause__).__name__ in _NEVER_SENT:
+            raise Standing(f"Claude cannot be reached: {error}") from None
         raise Passing(f"no reply came from Claude ({type(error).__name__})", lost=True) from None
     try:
         return _reply(message)
