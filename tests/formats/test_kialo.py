@@ -228,6 +228,21 @@ def test_a_folder_is_imported_once_and_exported_with_its_marked_dates(world, tmp
     assert [source["published_from"] for source in exported["sources"]] == ["url"]
 
 
+def test_a_changed_header_replaces_nothing(world, tmp_path):
+    path, body = tmp_path / "a.txt", ONE_LINE.partition("\n")[2]
+    exports = set()
+    for header in (
+        "Discussion Title: Close the street?",
+        "Discussion Name:\nClose the street?",
+        "Discussion Title: Shut it?",
+    ):
+        path.write_text(f"{header}\n{body}")
+        world.cli("import", path)
+        exports.add(world.export())
+    assert len(exports) == 1
+    assert len(json.loads(exports.pop())["arguments"]) == 3
+
+
 def export(tree, order, blocks):
     """`tree` gives each claim after the thesis its parent and side; `order` is that of siblings."""
     numbers, lines, sources = {0: "1"}, ["Discussion Title: T", "1. Claim 0"], []

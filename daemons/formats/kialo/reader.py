@@ -91,7 +91,9 @@ def _add_argument(document: Document, entry: Entry, claims: dict[str, Ref]) -> N
     elif target == premise:
         document.skipped.append(f"line {entry.line}: a link that makes a claim its own {entry.role}")
     else:
-        argument = Ref(ARGUMENT, f"{document.scope}:{entry.role}-{_digest(premise.id, target.id)}")
+        # Without their prefix: an edited file is put back under the one that it first had.
+        ends = (claim.id.removeprefix(f"{document.scope}:") for claim in (premise, target))
+        argument = Ref(ARGUMENT, f"{document.scope}:{entry.role}-{_digest(*ends)}")
         relation = Edge(_RELATIONS[entry.role], argument, target)
         for item in (argument, Edge("PREMISE_OF", premise, argument), relation):
             _put(document, item, {}, entry.line)
