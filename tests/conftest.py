@@ -3,6 +3,7 @@
 import os
 import secrets
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -29,6 +30,12 @@ def pytest_addoption(parser):
         "--keep-neo4j",
         metavar="NAME",
         help="Leave the tests' Neo4j running in .pytest_cache/d/neo4j-NAME, and use it again next time.",
+    )
+    parser.addoption(
+        "--neo4j-jars",
+        metavar="FOLDER",
+        type=Path,
+        help="Start the tests' Neo4j from the jars in FOLDER: see scripts/pin_jars.py --into.",
     )
 
 
@@ -75,8 +82,8 @@ def in_container():
 
 
 @contextmanager
-def managed(home):
-    server = LocalServer(home, heap="1g", page_cache="128m")
+def managed(home, classpath=()):
+    server = LocalServer(home, heap="1g", page_cache="128m", classpath=classpath)
     try:
         yield server.start(print, unwatched)
     finally:
@@ -86,11 +93,16 @@ def managed(home):
 @pytest.fixture(scope="session")
 def neo4j(tmp_path_factory, pytestconfig):
     """The `Address` of one server for the whole run."""
+    folder = pytestconfig.getoption("--neo4j-jars")
+    jars = sorted(folder.resolve().glob("*.jar")) if folder else []
+    if folder and not jars:
+        pytest.exit(f"--neo4j-jars: there is no jar in {folder}", pytest.ExitCode.USAGE_ERROR)
     if name := pytestconfig.getoption("--keep-neo4j"):
         home = pytestconfig.cache.mkdir(f"neo4j-{name}")
-        yield LocalServer(home, heap="1g", page_cache="128m").start(print, unwatched)
+        yield LocalServer(home, heap="1g", page_cache="128m", classpath=jars).start(print, unwatched)
         return
-    with in_container() if docker_answers() else managed(tmp_path_factory.mktemp("neo4j")) as address:
+    contained = not jars and docker_answers()
+    with in_container() if contained else managed(tmp_path_factory.mktemp("neo4j"), jars) as address:
         yield address
 
 

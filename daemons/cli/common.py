@@ -2,12 +2,13 @@
 
 import getpass
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from daemons.cli.output import progress_bars, say
+from daemons.errors import DatabaseDown
 from daemons.model.actor import Person
 
 if TYPE_CHECKING:
@@ -39,12 +40,15 @@ def person(name: str | None) -> Person:
 
 
 @contextmanager
-def workspace(*, may_be_down: bool = False) -> Iterator["Workspace"]:
+def workspace(*, may_be_down: bool = False, as_it_is: bool = False) -> Iterator["Workspace"]:
+    """`as_it_is` leaves the connection and the graph's version for the caller to examine."""
     from daemons.service.workspace import opened
 
     with ExitStack() as stack:
         with progress_bars() as progress:
             found = stack.enter_context(opened(say, progress))
-        if not may_be_down:
-            found.database.ping()
+        if not as_it_is:
+            with suppress(DatabaseDown) if may_be_down else nullcontext():
+                found.database.ping()
+                found.gate.migrate()
         yield found

@@ -17,6 +17,7 @@ from daemons.cli import (
     exporting,
     files,
     findings,
+    health,
     judgment,
     log,
     retractions,
@@ -41,6 +42,7 @@ app = typer.Typer(
 for part in (
     running,
     serving,
+    health,
     setup,
     files,
     retractions,

@@ -3,12 +3,12 @@
 import logging
 import signal
 import threading
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from daemons import places
 from daemons.cli.common import workspace
-from daemons.terminal import one_line
 
 if TYPE_CHECKING:
     from daemons.service.workspace import Workspace
@@ -24,11 +24,22 @@ def serve(
         int | None, typer.Option(min=0, max=65535, help="The web page's port; 0 takes a free one.")
     ] = None,
     host: Annotated[str | None, typer.Option(help="The address to listen on. Loopback by default.")] = None,
+    log_format: Annotated[
+        Literal["text", "json"] | None, typer.Option(help="By default, `format` in the logging settings.")
+    ] = None,
 ) -> None:
     """Run each daemon on its schedule, and serve the web page, until stopped."""
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
+    from daemons.cli.serve_log import logging_as
+    from daemons.settings import read_settings
+
+    with logging_as(log_format or read_settings(places.home()).logging.format):
+        _serve(stop, host, port)
+
+
+def _serve(stop: threading.Event, host: str | None, port: int | None) -> None:
     from apscheduler.triggers.interval import IntervalTrigger
 
     from daemons.instruments.registry import plugin_faults
@@ -36,7 +47,6 @@ def serve(
     from daemons.service.scheduler import Service
     from daemons.web.server import serving
 
-    _start_logging()
     with workspace(may_be_down=True) as space:
         if host:
             web = space.settings.web.model_copy(update={"host": host})
@@ -45,9 +55,10 @@ def serve(
         for fault in plugin_faults():
             _log.warning("%s", fault)
         service = Service(space, stop)
-        add_notifying(service, space, stop)
-        service.add_chore("verdicts", IntervalTrigger(seconds=_VERDICT_SECONDS), lambda: _verdicts(space))
-        service.add_chore("judgments", IntervalTrigger(minutes=1), lambda: _judgments(space))
+        add_notifying(service, service.fenced, stop)
+        often = IntervalTrigger(seconds=_VERDICT_SECONDS)
+        service.add_chore("verdicts", often, lambda: _verdicts(service.fenced))
+        service.add_chore("judgments", IntervalTrigger(minutes=1), lambda: _judgments(service.fenced))
         with serving(space, port) as address:
             _log.info("The web page is at %s. For a link that signs in: daemons reviewer add NAME", address)
             service.serve()
@@ -65,16 +76,3 @@ def _judgments(space: "Workspace") -> None:
 
     for said in tend_judgments(space):
         _log.info("%s", said)
-
-
-class _OneLine(logging.Formatter):
-    def formatMessage(self, record: logging.LogRecord) -> str:
-        return one_line(super().formatMessage(record))
-
-
-def _start_logging() -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(_OneLine("%(asctime)s %(levelname)s %(message)s"))
-    logging.basicConfig(handlers=[handler], level=logging.ERROR)
-    logging.getLogger("daemons").setLevel(logging.INFO)
-    logging.getLogger("neo4j").setLevel(logging.CRITICAL)

@@ -4,22 +4,31 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from daemons import places
-from daemons.errors import Refused, Stale
+from daemons.errors import DatabaseDown, Refused, ReplyLost, Stale
+from daemons.gate import versions
 from daemons.gate.anchor import Anchor
 from daemons.gate.bulk import BulkShapes
 from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.shapes import Shapes, Violation
 from daemons.gate.transaction import Transaction
 from daemons.model.actor import Actor, Machine, Person, require_person
+from daemons.model.events import GENESIS, event_ref
 from daemons.model.fragment import Fragment, Props
 from daemons.store import schema
 from daemons.store.database import Database
 from daemons.store.writer import Writer, transact
 
 T = TypeVar("T")
+
+
+class _Attempt(NamedTuple, Generic[T]):
+    result: T
+    head: Props | None
+    """The last event that it logged, if any."""
+    anchored: bool
 
 
 def local_time() -> datetime:
@@ -39,7 +48,7 @@ class Gate:
     ) -> None:
         self.database, self.anchor, self.clock = database, anchor, clock
         self.fence: Callable[[Transaction], None] | None = None
-        """Called first in each of a daemon's transactions, to refuse it if this process may not write."""
+        """Called first in each transaction, to refuse it if this process may not write."""
         self._daemon_names = tuple(daemon_names)
         self._ontology = ontology or places.shipped("ontology")
         self._prepared = False
@@ -65,40 +74,63 @@ class Gate:
                 )
             raise
 
+    def migrate(self) -> None:
+        """Brings an older graph up to date, and refuses a newer one."""
+        versions.migrate(self.database, self.write)
+
     def check_name(self, name: str) -> None:
         require_person(name, self._daemon_names)
 
     def _commit(self, actor: Actor, work: Callable[[Transaction], T]) -> T:
         shapes, bulk = _shapes(self._ontology)
+        migrating = actor is versions.MIGRATOR
         if not self._prepared:
+            if not migrating:
+                self.migrate()
             schema.prepare(self.database)
             self._prepared = True
 
-        def attempt(writer: Writer) -> tuple[T, Props | None]:
+        last: _Attempt[T] | None = None
+
+        def attempt(writer: Writer) -> _Attempt[T]:
+            nonlocal last
             transaction = Transaction(writer, shapes, bulk, self.own_shapes, actor, self.clock())
-            _check_version(start := transaction.head)
-            if self.fence and isinstance(actor, Machine):
+            start = transaction.head
+            if not migrating:
+                versions.require_current(start)
+            if self.fence:
                 self.fence(transaction)
             result = work(transaction)
             transaction.close()
-            moved = transaction.head is not start and self.anchor.may_advance(writer)
-            return result, transaction.head if moved else None
+            head = None if transaction.head is start else transaction.head
+            last = _Attempt(result, head, bool(head) and self.anchor.may_advance(writer))
+            return last
 
-        result, head = transact(self.database, attempt)
-        if head:
-            self.anchor.advance(head)
-        return result
+        try:
+            done = transact(self.database, attempt)
+        except ReplyLost as lost:
+            if last is None or last.head is None:
+                raise
+            done = last if self._was_saved(last.head, lost) else transact(self.database, attempt)
+        if done.head and done.anchored:
+            self.anchor.advance(done.head)
+        return done.result
+
+    def _was_saved(self, head: Props, lost: ReplyLost) -> bool:
+        """Asks the log, since a note or an undo that is blindly repeated would be done twice."""
+
+        def look(writer: Writer) -> bool:
+            # Once we have the lock, the commit in doubt has ended one way or the other.
+            writer.lock_log(GENESIS, schema.SCHEMA_VERSION)
+            return bool((writer.node(event_ref(head["seq"])) or {}).get("hash") == head["hash"])
+
+        try:
+            return transact(self.database, look)
+        except DatabaseDown as error:
+            raise lost from error
 
 
 @cache
 def _shapes(folder: Path) -> tuple[Shapes, BulkShapes]:
     shapes = Shapes(folder)
     return shapes, BulkShapes(shapes)
-
-
-def _check_version(head: Props) -> None:
-    if (version := head.get("schema_version")) != schema.SCHEMA_VERSION:
-        raise Stale(
-            f"this graph has schema version {version}, and this release writes version "
-            f"{schema.SCHEMA_VERSION}. Upgrade graph-daemons."
-        )

@@ -8,6 +8,7 @@ from daemons.errors import BadInput
 from daemons.instruments import coherence, completeness, plugins, reuse, staleness, stance, strawman, upkeep
 from daemons.instruments.spec import Daemon, Rule
 from daemons.settings import Settings
+from daemons.settings.spelling import did_you_mean
 
 
 def installed() -> tuple[Daemon, ...]:
@@ -43,7 +44,8 @@ def chosen(daemons: Sequence[Daemon], names: Iterable[str] | None) -> list[Daemo
 def named_rules(daemon: Daemon, names: Iterable[str]) -> list[Rule]:
     rules = {rule.name: rule for rule in daemon.rules}
     if unknown := set(names) - rules.keys():
-        raise BadInput(f"{daemon.name} has no rule {min(unknown)!r}; it has {', '.join(rules)}")
+        near = did_you_mean(min(unknown), rules)
+        raise BadInput(f"{daemon.name} has no rule {min(unknown)!r}{near}; it has {', '.join(rules)}")
     return [rules[name] for name in names]
 
 
@@ -61,7 +63,8 @@ def check_names(daemons: Sequence[Daemon], settings: Settings) -> None:
             if any(fault.name == name for fault in plugin_faults()):
                 continue
             raise BadInput(
-                f"daemons.toml: daemons.{name}: there is no such daemon; there are {', '.join(known)}"
+                f"daemons.toml: daemons.{name}: there is no such daemon{did_you_mean(name, known)}; "
+                f"there are {', '.join(known)}"
             )
         try:
             named_rules(known[name], schedule.off)

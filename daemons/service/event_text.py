@@ -13,6 +13,7 @@ _SENTENCES = {
     "finding.noted": "left a note on {subject}",
     "finding.snoozed": "snoozed {subject} until {until}",
     "finding.undone": "undid {subject}",
+    "graph.migrated": "migrated the graph from schema version {before} to {after}",
     "graph.purged": "purged {daemons}: {counts}",
     "import.abandoned": "gave up the import of {paths}",
     "import.batch": "imported a batch: {all}",

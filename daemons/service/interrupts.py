@@ -74,15 +74,20 @@ def broken_log(fault: str, at: str) -> Interrupt:
 
 def _silent(reader: Reader, workspace: Workspace, awake_since: datetime | None) -> Iterator[Interrupt]:
     for name in (daemon.name for daemon in workspace.daemons):
-        state, schedule = state_of(reader, name), workspace.settings.schedule(name)
+        state = state_of(reader, name)
         if state["state"] != ACTIVE or not (last := state.get("last_run_at")):
             continue
         start = datetime.fromisoformat(max(last, timestamp(awake_since) if awake_since else last))
-        second_missed = next_due(name, schedule, next_due(name, schedule, start))
-        if workspace.clock() > second_missed + timedelta(seconds=schedule.time_limit) + _GRACE:
+        if is_overdue(workspace, name, start):
             yield Interrupt(
                 "silent", name, last, f"{name} has not run since {local(last)}. See daemons status."
             )
+
+
+def is_overdue(workspace: Workspace, daemon: str, last_heard: datetime) -> bool:
+    schedule = workspace.settings.schedule(daemon)
+    second_missed = next_due(daemon, schedule, next_due(daemon, schedule, last_heard))
+    return workspace.clock() > second_missed + timedelta(seconds=schedule.time_limit) + _GRACE
 
 
 def local(at: str) -> str:

@@ -30,6 +30,8 @@ class Lease:
         if current and current["holder"] != self.holder and 0 < left <= SECONDS * 1000:
             return str(current["holder"])
         wanted = {"holder": self.holder, "expires": tx.server_clock + SECONDS * 1000}
+        if not current or current["holder"] != self.holder:
+            wanted["since"] = tx.at
         tx.apply(updates(LEASE, current, wanted) if current else [AddNode(LEASE, wanted)], Tier.HEARTBEAT)
         return self.holder
 

@@ -1,7 +1,7 @@
 """One home with its settings, its daemons and its database."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -21,6 +21,7 @@ from daemons.settings import Settings, read_settings
 from daemons.store.address import from_environment
 from daemons.store.database import Database
 from daemons.store.local import LocalServer
+from daemons.store.local.users import using
 
 
 @dataclass
@@ -59,10 +60,11 @@ def configured() -> tuple[Settings, tuple[Daemon, ...]]:
 @contextmanager
 def opened(say: Callable[[str], None], progress: Progress = unwatched) -> Iterator[Workspace]:
     """The workspace that the environment names. Starts the local Neo4j if that is the one to use."""
-    home, (settings, daemons) = places.home(), configured()
-    address, server = from_environment(), None
-    if address is None:
-        server = LocalServer(home)
-        address = server.start(say, progress)
-    with Database(address, settings.mapping) as database:
-        yield Workspace(home, settings, daemons, database, server)
+    home, address, server = places.home(), from_environment(), None
+    with nullcontext() if address else using(home):
+        settings, daemons = configured()
+        if address is None:
+            server = LocalServer(home)
+            address = server.start(say, progress)
+        with Database(address, settings.mapping) as database:
+            yield Workspace(home, settings, daemons, database, server)

@@ -12,9 +12,11 @@ from daemons.settings.importing import Importing
 from daemons.settings.judged import Coherence, Completeness, Embedding, Nli, Reuse, Stance, Strawman, Upkeep
 from daemons.settings.judgments import Judgments
 from daemons.settings.llm import Llm
+from daemons.settings.logs import Logging
 from daemons.settings.mapping import Mapping
 from daemons.settings.notify import Notify
 from daemons.settings.running import Brakes, Schedule
+from daemons.settings.spelling import no_such_setting
 from daemons.settings.structural import Staleness
 from daemons.settings.web import Web
 
@@ -28,6 +30,7 @@ class Settings(Section):
     importing: Importing = Importing()
     judgments: Judgments = Judgments()
     llm: Llm = Llm()
+    logging: Logging = Logging()
     mapping: Mapping | None = None
     notify: Notify = Notify()
     web: Web = Web()
@@ -62,7 +65,11 @@ def read_settings(home: Path) -> Settings:
     except ValidationError as error:
         faults = [
             f"{'.'.join(map(str, fault['loc']))}: "
-            + ("there is no such setting" if fault["type"] == "extra_forbidden" else fault["msg"])
+            + (
+                no_such_setting(Settings, fault["loc"])
+                if fault["type"] == "extra_forbidden"
+                else fault["msg"]
+            )
             for fault in error.errors()
         ]
         raise BadInput(f"{path}: {'; '.join(faults)}") from error

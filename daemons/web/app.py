@@ -11,8 +11,9 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from daemons.errors import BadInput, DaemonsError, DatabaseDown, NotFound, Refused
+from daemons.service.health import Probe
 from daemons.service.workspace import Workspace
-from daemons.web import access, api, pages
+from daemons.web import access, api, monitoring, pages
 from daemons.web.guards import HEADERS, LARGEST_REQUEST, Guard
 
 _STATUSES = {NotFound: 404, BadInput: 400, Refused: 409, DatabaseDown: 503, DaemonsError: 500}
@@ -27,7 +28,7 @@ def create_app(workspace: Workspace) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.workspace = workspace
+    app.state.workspace, app.state.probe = workspace, Probe(workspace)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_REQUEST)
     app.middleware("http")(Guard(workspace.settings.web))
     for kind in (DaemonsError, HTTPException, RequestValidationError):
@@ -35,6 +36,7 @@ def create_app(workspace: Workspace) -> FastAPI:
     app.add_exception_handler(Exception, _apologise)
     app.include_router(access.router)
     app.include_router(api.router)
+    app.include_router(monitoring.router)
     app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"), "static")
     return app

@@ -9,6 +9,8 @@ from fastapi.responses import PlainTextResponse
 from daemons.settings.web import Web
 
 LARGEST_REQUEST = 1_000_000
+# A prober calls us by a container's name or address, and learns nothing that the graph says.
+_UNDER_ANY_NAME = ("/healthz", "/metrics")
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'; object-src 'none'",
@@ -33,6 +35,9 @@ class Guard:
         return response
 
     def _refusal(self, request: Request) -> Response | None:
+        # Not `request.url`, which is built from the Host header.
+        if request.scope["path"] in _UNDER_ANY_NAME and request.method in ("GET", "HEAD"):
+            return None
         host = request.headers.get("host", "").lower()
         # A name of someone else's that resolves to this machine must not make their page ours.
         if _name(f"//{host}") not in self._hosts:

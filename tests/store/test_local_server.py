@@ -16,6 +16,7 @@ import pytest
 from neo4j import GraphDatabase
 
 from daemons.errors import DaemonsError
+from daemons.judgments.keys import key_of
 from daemons.progress import unwatched
 from daemons.store.local import LocalServer, system
 from daemons.store.local.folder import Folder, Launch
@@ -130,6 +131,24 @@ def test_a_killed_server_comes_back_with_its_data_and_the_port_that_is_still_fre
     assert (after.uri, after.password) == (before.uri, before.password)
     assert after.browser != before.browser
     assert query(after, "MATCH (k:Kept) RETURN k.n") == [7]
+
+
+def test_a_backup_of_a_running_server_restores_into_a_fresh_home(server, home, world, tmp_path):
+    there, fresh = ({"NEO4J_URI": "", "DAEMONS_HOME": str(path)} for path in (home, tmp_path / "fresh"))
+    world.cli("pause", "reuse", "--as", "Ada", "--reason", "before the backup", env=there)
+    key, address = key_of(home, "Ada").private_bytes_raw(), server.address()
+    events = world.json("log", "verify", env=there)["events"]
+    world.cli("db", "backup", tmp_path / "backup.zip", env=there)
+    assert server.address() == address
+    assert world.json("db", "restore", tmp_path / "backup.zip", env=fresh)["set_aside"] is None
+    try:
+        verdict = world.json("log", "verify", env=fresh)
+    finally:
+        managed(tmp_path / "fresh").stop()
+    # A home that kept no head of the log would have a note saying so.
+    assert (verdict["ok"], verdict["events"], verdict["notes"]) == (True, events, [])
+    assert events > 0
+    assert key_of(tmp_path / "fresh", "Ada").private_bytes_raw() == key
 
 
 def test_stop_ends_the_server_cleanly_even_when_its_record_is_damaged(server, home):

@@ -1,7 +1,7 @@
 """Starting and stopping the Neo4j of one home."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +24,11 @@ _START_SECONDS = 600
 class LocalServer:
     """The server in `home/neo4j`. All its state is on disk, so any process may start, find or stop it."""
 
-    def __init__(self, home: Path, *, heap: str = "2g", page_cache: str = "512m") -> None:
+    def __init__(
+        self, home: Path, *, heap: str = "2g", page_cache: str = "512m", classpath: Sequence[Path] = ()
+    ) -> None:
+        """A `classpath` is another release of Neo4j, to run in place of the pinned one."""
+        self._classpath = list(classpath)
         self._folder = Folder(home.resolve() / "neo4j")
         self._heap = heap
         self._page_cache = page_cache
@@ -51,11 +55,25 @@ class LocalServer:
         if not self._folder.root.is_dir():
             return False
         with self._alone():
-            process = system.find(self._folder)
-            if process:
-                self._folder.record(replace(self._folder.last_launch(), pid=0, ready=False))
-                system.end(process)
-            return process is not None
+            return self._stop()
+
+    @contextmanager
+    def halted(self, say: Callable[[str], None], progress: Progress) -> Iterator[None]:
+        """Keeps it stopped, while whoever would start it waits. If it was running, it runs again after."""
+        with self._alone():
+            if was_running := self._stop():
+                say("Stopped the local Neo4j for the time being.")
+            try:
+                yield
+            finally:
+                if was_running:
+                    self._start(say, progress)
+
+    def _stop(self) -> bool:
+        if process := system.find(self._folder):
+            self._folder.record(replace(self._folder.last_launch(), pid=0, ready=False))
+            system.end(process)
+        return process is not None
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
@@ -68,7 +86,7 @@ class LocalServer:
             raise DaemonsError(f"Could not manage the local Neo4j in {self._folder.root}: {error}") from error
 
     def _start(self, say: Callable[[str], None], progress: Progress) -> Address:
-        classpath = jars.provide(jars.pinned(), places.cache() / "jars", say, progress)
+        classpath = self._classpath or jars.provide(jars.pinned(), places.cache() / "jars", say, progress)
         say(f"Starting the local Neo4j in {self._folder.root}")
         # Left by a start or a stop that was cut short, so nobody knows what state it is in.
         if leftover := system.find(self._folder):
