@@ -20,5 +20,9 @@ ENV PATH=/opt/daemons/bin:$PATH \
 USER 1000
 WORKDIR /var/lib/daemons
 VOLUME /var/lib/daemons
+EXPOSE 8765
+# The image has no curl. This asks this container's own process, and fails on a 503.
+HEALTHCHECK --interval=30s --timeout=10s --start-period=2m \
+    CMD ["python", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8765, timeout=8); c.request('GET', '/healthz'); r = c.getresponse(); print(r.read().decode()); raise SystemExit(r.status != 200)"]
 ENTRYPOINT ["daemons"]
-CMD ["serve"]
+CMD ["serve", "--host", "0.0.0.0", "--port", "8765"]

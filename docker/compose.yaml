@@ -35,7 +35,6 @@ services:
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_PASSWORD: ${NEO4J_PASSWORD:?choose a password of at least 8 characters}
       NEO4J_BROWSER_URL: http://127.0.0.1:7474/browser/
-    command: [serve, --host, 0.0.0.0, --port, "8765"]
     ports:
       - 127.0.0.1:8765:8765
     volumes:
