@@ -1,11 +1,11 @@
 """The signals that a pass may use. Each is loaded when a rule first asks for it."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from daemons.progress import Progress, unwatched
-from daemons.settings import Settings
+from daemons.settings import Settings, judged
 from daemons.signals.classifier import Classifier
 from daemons.signals.embedding import Embedder
 from daemons.signals.encoder import Encoder
@@ -32,9 +32,10 @@ class Signals:
     @cached_property
     def embedding(self) -> Embedder:
         """Raises `Blocked` if the model is not to be had."""
-        encoder = Encoder(self.settings.embedding)
-        cache = VectorCache(self.cache, model_key(self.settings.embedding))
-        return Embedder(encoder.encode, cache, self.progress)
+        key = model_key(self.settings.embedding)
+        return Embedder(
+            _encoder(self.settings.embedding, key).encode, VectorCache(self.cache, key), self.progress
+        )
 
     @cached_property
     def neighbours(self) -> Neighbours:
@@ -46,7 +47,19 @@ class Signals:
         """`None` if it is switched off. Judging a new pair raises `Blocked` if the model is not to be had."""
         if not (settings := self.settings.nli).enabled:
             return None
+        results = VectorCache(self.cache, key := model_key(settings))
         # Most runs meet no new pair, and never pay for loading the model.
-        classifier = cache(partial(Classifier, settings, self.cache))
-        results = VectorCache(self.cache, model_key(settings))
-        return Nli(lambda pairs: classifier().classify(pairs), results, self.progress)
+        return Nli(
+            lambda pairs: _classifier(settings, self.cache, key).classify(pairs), results, self.progress
+        )
+
+
+# A process loads each model once. The key tells when a folder has come to hold another.
+@lru_cache(maxsize=1)
+def _encoder(settings: judged.Embedding, _key: str) -> Encoder:
+    return Encoder(settings)
+
+
+@lru_cache(maxsize=1)
+def _classifier(settings: judged.Nli, cache: Path, _key: str) -> Classifier:
+    return Classifier(settings, cache)

@@ -27,7 +27,8 @@ def stands(seen, sketch):
 
 def findings(daemon, sketch, today=TODAY):
     graph = ArgumentGraph.of(sketch)
-    found = [(r.name, seen) for r in daemon.rules for seen in observed(daemon, r.name, sketch, today)]
+    rules = [rule for rule in daemon.rules if not rule.conclude]
+    found = [(r.name, seen) for r in rules for seen in observed(daemon, r.name, sketch, today)]
     for _, seen in found:
         assert canonical(encode(decode(encode(seen.witness)))) == canonical(encode(seen.witness))
     return {

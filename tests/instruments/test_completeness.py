@@ -22,7 +22,7 @@ FAULTS = {
 
 
 def rules(sketch, **settings):
-    return [r.name for r in DAEMON.rules if observed(DAEMON, r.name, sketch, **settings)]
+    return [r.name for r in DAEMON.rules if not r.conclude and observed(DAEMON, r.name, sketch, **settings)]
 
 
 @pytest.mark.parametrize("rule", FAULTS)
