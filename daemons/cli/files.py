@@ -1,4 +1,4 @@
-"""`import` and `export`."""
+"""`import`."""
 
 import shlex
 from dataclasses import asdict
@@ -48,7 +48,7 @@ def import_(
     name: Operator = None,
     as_json: AsJson = False,
 ) -> None:
-    """Bring native, AIF and xAIF files into the graph."""
+    """Bring in native, AIF, xAIF, Argdown, Kialo, CSV or TSV files, or update the graph from edited ones."""
     from daemons.formats.files import find_files
     from daemons.service.importing import Importer
     from daemons.service.neutrals import mark_neutral
