@@ -1,0 +1,167 @@
+"""The manual is held to the product: its commands run, its settings load, and its links lead somewhere."""
+
+import re
+import tomllib
+import webbrowser
+from math import comb
+from typing import get_args
+
+import pytest
+from pydantic import BaseModel
+
+from daemons.instruments import registry
+from daemons.review.brakes import wilson_lower_bound
+from daemons.review.moves import MOVES
+from daemons.settings import Settings, read_settings
+from tests.manual import PAGES, ROOT, command_names, resolve
+
+# In a reader's order, on one graph. The log comes last, since its page ends with a purge.
+FOLLOWED = (
+    *("quick-start", "importing", "running", "reviewing", "web", "browser", "judgments", "digest"),
+    *("linting", "export", "strength", "claude", "your-database", "log"),
+)
+# These never end, need a terminal, or mean a server of the home's own. Each has its own tests.
+ONLY_PARSED = ("serve", "review", "db")
+INDEX = PAGES["reference"]
+each_page = pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
+
+
+def test_the_quick_start_and_the_how_to_pages_can_be_followed(world, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(webbrowser, "open", lambda *_, **__: True)
+    known, printed = {}, dict.fromkeys(FOLLOWED, "")
+    for name in FOLLOWED:
+        for file, text in PAGES[name].files().items():
+            (tmp_path / file).parent.mkdir(exist_ok=True)
+            (tmp_path / file).write_text(text, encoding="utf-8")
+        for words, redirect, code in PAGES[name].calls():
+            if words[0] in ONLY_PARSED:
+                continue
+            done = world.cli(*(known.get(word, word) for word in words), code=code)
+            printed[name] += done.stdout
+            if redirect:
+                assert done.stdout
+                (tmp_path / redirect).write_text(done.stdout, encoding="utf-8")
+            elif words[0] == "queue" or words[:2] == ["judgment", "create"]:
+                known["ID"] = re.search(r"\b([0-9a-f]{12}|j-[0-9a-f]{10})\b", done.stdout)[0]
+            if words[:2] == ["log", "export"]:
+                known["HASH"] = re.search(r"\b[0-9a-f]{64}\b", done.stderr)[0]
+        assert printed[name], name
+
+    for sample in PAGES["README"].blocks("text") + PAGES["quick-start"].blocks("text"):
+        for line in sample.splitlines():
+            assert _timeless(line) in _timeless(printed["quick-start"])
+    happened = {event["kind"] for event in world.events()}
+    assert {"finding.accepted", "finding.rejected", "finding.undone", "graph.purged"} <= happened
+    assert "settled" in {record["state"] for record in world.json("judgment", "list")["judgments"]}
+    world.cli("log", "verify")
+
+
+def _timeless(text):
+    return re.sub(r"\d+ years old", "years old", " ".join(text.split()))
+
+
+@each_page
+def test_every_command_in_a_block_parses(page):
+    for call in page.calls():
+        command, rest = resolve(call.arguments)
+        assert not (hasattr(command, "commands") and rest and not rest[0].startswith("-")), call
+        if not {"--help", "--version"} & set(rest):
+            command.make_context("daemons", rest)
+
+
+@each_page
+def test_every_command_in_a_sentence_has_the_options_named(page):
+    for span in page.spans():
+        if re.match(r"daemons [a-z]", span):
+            command, rest = resolve(span.split()[1:])
+            assert not (hasattr(command, "commands") and rest and re.match("[a-z]", rest[0])), span
+            options = {"--help", *(name for one in command.params for name in one.opts + one.secondary_opts)}
+            assert set(re.findall(r"--[a-z-]+", span)) <= options, span
+
+
+@each_page
+def test_every_block_of_settings_loads(page, tmp_path):
+    for block in page.blocks("toml"):
+        if "project" not in tomllib.loads(block):
+            (tmp_path / "daemons.toml").write_text(block, encoding="utf-8")
+            assert read_settings(tmp_path).model_fields_set
+
+
+@each_page
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for file, heading in page.links():
+        assert file.exists()
+        assert not heading or heading in PAGES[file.stem].anchors(), file
+
+
+def test_the_readme_lists_every_page():
+    assert {file.stem for file, _ in PAGES["README"].links()} >= set(PAGES) - {"README"}
+
+
+def test_the_architecture_names_real_files_and_every_package():
+    spans = PAGES["architecture"].spans()
+    assert [span for span in spans if span.endswith(".py") and not (ROOT / "daemons" / span).exists()] == []
+    assert {path.parent.name for path in ROOT.glob("daemons/*/__init__.py")} <= set(spans)
+
+
+def _indexed(heading):
+    """Each name in a table of the index, with the text of the pages that its row leads to."""
+    return {
+        name: "\n".join(PAGES[page].text for page in re.findall(r"\(([\w-]+)\.md", row))
+        for row in INDEX.rows(heading)
+        for name in re.findall(r"`(.+?)`", row)
+    }
+
+
+def test_the_index_leads_to_every_command():
+    indexed = {name: text for name, text in _indexed("Commands").items() if "--" not in name}
+    assert set(indexed) == set(command_names())
+    for name, text in indexed.items():
+        assert re.search(rf"(daemons {name}|`(\w+ )*{name.split()[-1]})\b", text), name
+
+
+def test_the_index_leads_to_every_rule():
+    indexed = _indexed("Daemons and rules")
+    assert set(indexed) == {one.name for daemon in registry.installed() for one in (daemon, *daemon.rules)}
+    assert [name for name, text in indexed.items() if f"`{name}`" not in text] == []
+
+
+def test_every_move_is_described():
+    described = [row.split("|")[1] for row in PAGES["reviewing"].rows("Moves")]
+    assert set(re.findall(r"`(.+?)`", " ".join(described))) == set(MOVES)
+
+
+def _keys(annotation):
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        for name, field in annotation.model_fields.items():
+            yield name
+            yield from _keys(field.annotation)
+    for inner in get_args(annotation):
+        yield from _keys(inner)
+
+
+def test_the_index_leads_to_every_setting():
+    indexed = {re.search(r"\w+", name)[0]: text for name, text in _indexed("Settings").items()}
+    assert set(indexed) == set(Settings.model_fields)
+    for table, field in Settings.model_fields.items():
+        code = " ".join(re.findall(r"```.*?```|`.+?`", indexed[table], re.DOTALL))
+        assert {table, *_keys(field.annotation)} - set(re.findall(r"\w+", code)) == set(), table
+
+
+def test_the_brakes_table_is_what_the_brake_does():
+    brakes = Settings().brakes
+
+    def pauses_at(n, z):
+        return next(k for k in range(n + 1) if wilson_lower_bound(k, n, z) > brakes.threshold)
+
+    def chance(k, n, p):
+        return f"{sum(comb(n, i) * p**i * (1 - p) ** (n - i) for i in range(k, n + 1)):.2%}"
+
+    rows = []
+    for n in (brakes.min_decisions, 10, 20, brakes.window):
+        k, plain = pauses_at(n, brakes.z), pauses_at(n, 0)
+        rows.append(
+            f"| {n} | {k} | {chance(k, n, 0.1)} | {chance(k, n, 0.5)} | {plain} | {chance(plain, n, 0.1)} |"
+        )
+    assert PAGES["reasons"].rows("Why the brake has these numbers") == rows
