@@ -18,8 +18,10 @@ from neo4j import GraphDatabase
 from daemons.errors import DaemonsError
 from daemons.judgments.keys import key_of
 from daemons.progress import unwatched
+from daemons.store.database import Database
 from daemons.store.local import LocalServer, system
 from daemons.store.local.folder import Folder, Launch
+from tests.world import World
 
 START = """
 import pathlib, sys
@@ -133,7 +135,9 @@ def test_a_killed_server_comes_back_with_its_data_and_the_port_that_is_still_fre
     assert query(after, "MATCH (k:Kept) RETURN k.n") == [7]
 
 
-def test_a_backup_of_a_running_server_restores_into_a_fresh_home(server, home, world, tmp_path):
+def test_a_backup_of_a_running_server_restores_into_a_fresh_home(server, home, tmp_path):
+    with Database(server.address()) as database:
+        world = World(database, None, home)
     there, fresh = ({"NEO4J_URI": "", "DAEMONS_HOME": str(path)} for path in (home, tmp_path / "fresh"))
     world.cli("pause", "reuse", "--as", "Ada", "--reason", "before the backup", env=there)
     key, address = key_of(home, "Ada").private_bytes_raw(), server.address()

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -40,8 +41,17 @@ def set_first_password(folder: Folder, jars: Sequence[Path]) -> None:
 
 def launch(folder: Folder, jars: Sequence[Path], heap: str) -> int:
     """Start the server, and give its process id."""
-    program = ["org.neo4j.server.CommunityEntryPoint", folder.argument, f"--config-dir={folder.conf.parent}"]
+    program = [_entry_point(jars), folder.argument, f"--config-dir={folder.conf.parent}"]
     return _run(folder, jars, [f"-Xmx{heap}", *program, "--console-mode"]).pid
+
+
+def _entry_point(jars: Sequence[Path]) -> str:
+    """Its name differs between releases, and the server's own jar declares it."""
+    for jar in (jar for jar in jars if jar.match("*neo4j-[0-9]*.jar")):
+        declared = zipfile.Path(jar, "META-INF/services/org.neo4j.server.startup.EntryPoint")
+        if declared.exists():
+            return declared.read_text(encoding="utf-8").strip()
+    raise DaemonsError("None of the jars is Neo4j's server.")
 
 
 def _run(folder: Folder, jars: Sequence[Path], arguments: list[str]) -> subprocess.Popen[bytes]:
