@@ -142,8 +142,11 @@ FINDING, VERDICT = Ref("Finding", "f"), Ref("DaemonVerdict", "v")
 def wrong_writes():
     for tier in Tier:
         actor = ADA if tier in PEOPLE else DAEMON
-        yield f"{tier} deletes", describe_write(tier, actor, [RemoveNode(CLAIM, STAMP)])
-        yield f"{tier} rewords", describe_write(tier, actor, [SetProperty(CLAIM, "text", "a", "b")])
+        # A person who imports an edited file does reword and delete. No daemon can borrow that tier.
+        editor = DAEMON if tier is Tier.IMPORT else actor
+        yield f"{tier} deletes", describe_write(tier, editor, [RemoveNode(CLAIM, STAMP)])
+        yield f"{tier} rewords", describe_write(tier, editor, [SetProperty(CLAIM, "text", "a", "b")])
+        yield f"{tier} unlogs", describe_write(tier, actor, [RemoveNode(Ref("Event", "event:1"))])
         yield f"{tier} rewrites", describe_write(tier, actor, [SetProperty(FINDING, "summary", "a", "b")])
         for who in (actor, Machine("verdicts", "r")):
             yield f"{tier} gives a verdict", describe_write(tier, who, [AddNode(VERDICT)])
