@@ -39,11 +39,15 @@ class Step(NamedTuple):
 
 
 def steps(
-    stored: Stored, premises: Ids = None, arguments: Ids = None, conclusions: Ids = None
+    stored: Stored,
+    premises: Ids = None,
+    arguments: Ids = None,
+    conclusions: Ids = None,
+    types: tuple[str, ...] = TYPES,
 ) -> dict[str, Step]:
     """By the key of each link."""
     found: dict[str, Step] = {}
-    for type_ in TYPES if stored.mapping.has_direct_links else ():
+    for type_ in types if stored.mapping.has_direct_links else ():
         if arguments is None or premises is not None or conclusions is not None:
             links = stored.links(type_, (CLAIM, CLAIM), premises, conclusions)
         else:

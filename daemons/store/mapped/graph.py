@@ -32,7 +32,7 @@ class MappedGraph:
             steps = direct.steps(self.stored, premises=starts, arguments=ends)
             found += [Link(key, step.premise, step.argument, step.props) for key, step in steps.items()]
         elif type_ in direct.TYPES:
-            steps = direct.steps(self.stored, arguments=starts, conclusions=ends)
-            once = {step.argument: (key, step) for key, step in steps.items() if step.type == type_}
+            steps = direct.steps(self.stored, arguments=starts, conclusions=ends, types=(type_,))
+            once = {step.argument: (key, step) for key, step in steps.items()}
             found += [Link(key, id_, step.conclusion, step.target_props) for id_, (key, step) in once.items()]
         return found
