@@ -26,8 +26,8 @@ def undo(tx: Transaction, id_: str, reason: str, brakes: Brakes, *, own: bool = 
     """Takes back the newest decision on a finding, whatever has become of the finding since."""
     record = lookup.find(tx.reader, id_)
     if not (decisions := ledger.standing(tx.reader, record.id)):
-        by = record.props.get("status_by", "someone")
-        raise Refused(f"{record.id} has no decision to undo: it is {record.status}, by {by}")
+        by = f", by {record.props['status_by']}" if "status_by" in record.props else ""
+        raise Refused(f"{record.id} has no decision to undo: it is {record.status}{by}")
     *earlier, decision = decisions
     if own and not _is_own(tx, decision):
         raise Refused(f"{decision['by']} has decided on {record.id} since you did")

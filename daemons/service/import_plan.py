@@ -1,6 +1,7 @@
 """Works out what new files add to the graph."""
 
 from collections.abc import Callable, Iterator
+from datetime import date
 
 from daemons.errors import BadInput
 from daemons.formats.merge import Merger
@@ -74,10 +75,15 @@ class Plan:
             return
         for key in props.keys() & PROPERTIES[ref.label]:
             if key in current:
-                if str(current[key]) != str(props[key]):
+                if _spelt(current[key]) != _spelt(props[key]):
                     kept = f"{key} of {ref} stays {current[key]!r}, not {props[key]!r}"
                     self.skipped.append(f"{document.file}: {document.places[ref]}: {kept}")
             elif ref in self.new.nodes:
                 self.new.nodes[ref][key] = props[key]
             else:
                 self.filled.append(SetProperty(ref, key, None, props[key]))
+
+
+def _spelt(value: object) -> str:
+    """As a file gives it: people's own tools store dates and times as such."""
+    return value.isoformat() if isinstance(value, date) else str(value)

@@ -97,3 +97,9 @@ def test_an_import_whose_files_are_gone_can_be_given_up(world):
     world.cypher("MATCH (i:Import) SET i.state = 'unfinished'")
     assert "given up: 1" in world.cli("import", "--abandon").stdout
     assert world.run("staleness")["staleness"].wrote["raised"] == 2
+
+
+def test_a_time_that_a_persons_tool_stored_equals_its_own_export(world):
+    world.cypher("CREATE (:Claim {id: 'c', text: 'Tolls work.', as_of: datetime('2024-06-30T10:00Z')})")
+    (path := world.home / "own.json").write_text(world.export())
+    assert world.json("import", path)["skipped"] == []

@@ -18,7 +18,7 @@ def our_id(value: object) -> str | None:
 
 def their_ids(ids: Iterable[str]) -> list[str | int]:
     """Every value that one of these ids may be stored as."""
-    ids = list(ids)
+    ids = sorted(ids)
     short = (id_ for id_ in ids if len(id_) <= _LONGEST_INTEGER and id_.removeprefix("-").isdecimal())
     return [*ids, *(int(id_) for id_ in short if str(int(id_)) == id_)]
 

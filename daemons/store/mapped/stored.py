@@ -32,11 +32,21 @@ class Link(NamedTuple):
 class Stored:
     def __init__(self, transaction: neo4j.ManagedTransaction, mapping: Mapping) -> None:
         self.mapping, self._transaction = mapping, transaction
-        self.types: set[str] | None = None
-        """Those in use, which spares asking for the others. A write must reset it."""
+        self._answers: dict[str, list[neo4j.Record]] = {}
 
     def run(self, name: str, names: dict[str, Names], /, **values: Any) -> list[neo4j.Record]:
-        return list(self._transaction.run(query(name, **names), values))
+        """A read. With no index each is a scan, and one finding's previews repeat most of theirs."""
+        if (key := repr((name, names, values))) not in self._answers:
+            self._answers[key] = list(self._transaction.run(query(name, **names), values))
+        return self._answers[key]
+
+    def change(self, name: str, names: dict[str, Names], /, **values: Any) -> int:
+        """A write or a lock, after which nothing that was read can be relied on. Gives its count."""
+        self.forget()
+        return int(self._transaction.run(query(name, **names), values).single(strict=True)[0])
+
+    def forget(self) -> None:
+        self._answers.clear()
 
     def kind(self, label: str) -> NodeKind:
         return NodeKind(self.mapping, label)
@@ -53,9 +63,8 @@ class Stored:
         self, type_: str, labels: tuple[str, str], starts: Ids = None, ends: Ids = None, tags: Ids = None
     ) -> list[Link]:
         theirs = self.mapping.link(type_)
-        if self.types is None:
-            self.types = set(self.run("mapped/types", {})[0][0])
-        if self.types.isdisjoint(theirs.type) or any(
+        # Most of our types are not in use, and need not be asked for.
+        if set(self.run("mapped/types", {})[0][0]).isdisjoint(theirs.type) or any(
             ids is not None and not ids for ids in (starts, ends, tags)
         ):
             return []

@@ -25,7 +25,7 @@ class MappedWriter:
 
     def lock(self, label: str, ids: list[str]) -> None:
         kind = self._stored.kind(label)
-        self._stored.run("mapped/lock_nodes", {"labels": kind.labels, "id": kind.id}, ids=their_ids(ids))
+        self._stored.change("mapped/lock_nodes", {"labels": kind.labels, "id": kind.id}, ids=their_ids(ids))
 
     def write(self, change: Sequence[Operation], write_ours: Callable[[Sequence[Operation]], None]) -> None:
         """`write_ours` takes what concerns only the product's own nodes."""
@@ -41,6 +41,7 @@ class MappedWriter:
         rest = (operation for operation in change if folded.isdisjoint(_nodes(operation)))
         for (theirs, _), group in groupby(rest, key=lambda op: (_is_theirs(op), type(op))):
             (self._write_theirs if theirs else write_ours)(list(group))
+            self._stored.forget()
         ends = ((s, Ref(CLAIM, s.premise), Ref(CLAIM, s.conclusion)) for s in new)
         self._add_links([(Edge(step.type, start, end), step.stored_props) for step, start, end in ends])
 
@@ -119,10 +120,8 @@ class MappedWriter:
         return keys
 
     def _run(self, name: str, names: dict[str, Names], rows: list[Any]) -> None:
-        if rows:
-            self._stored.types = None
-            if self._stored.run(name, names, rows=rows)[0][0] != len(rows):
-                raise Stale("a node that was to be removed is linked by an edge of your own")
+        if rows and self._stored.change(name, names, rows=rows) != len(rows):
+            raise Stale("a node that was to be removed is linked by an edge of your own")
 
 
 def _nodes(operation: Operation) -> Iterator[Ref]:
