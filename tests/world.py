@@ -17,7 +17,7 @@ from daemons.model.actor import Person
 from daemons.model.events import timestamp
 from daemons.review import lookup
 from daemons.review.requests import Request
-from daemons.service.importing import Importer
+from daemons.service.imports.importing import Importer
 from daemons.service.runs import Run
 from daemons.service.scenes import take_snapshot
 from daemons.service.worker import Worker

@@ -47,9 +47,9 @@ def check(
     from daemons.instruments.registry import chosen, plugin_faults
     from daemons.instruments.spec import Scene
     from daemons.service import checking
-    from daemons.service.fail_on import FailOn
-    from daemons.service.finding_table import CHECKED, as_csv
-    from daemons.service.sarif import as_sarif
+    from daemons.service.outputs.fail_on import FailOn
+    from daemons.service.outputs.finding_table import CHECKED, as_csv
+    from daemons.service.outputs.sarif import as_sarif
     from daemons.service.workspace import configured
     from daemons.signals.bundle import Signals
 
@@ -95,7 +95,7 @@ def check(
 
 def _views(checked: "Checked", graph: "ArgumentGraph", read: "Files") -> list[View]:
     from daemons.review.views import finding_view
-    from daemons.service.locations import locate
+    from daemons.service.outputs.locations import locate
 
     return [
         finding_view(finding, [graph.text[graph.claims.index[c]] for c in finding.seen.about])
@@ -105,7 +105,7 @@ def _views(checked: "Checked", graph: "ArgumentGraph", read: "Files") -> list[Vi
 
 
 def _print(views: list[View], checked: "Checked", claims: int, skipped: list[str]) -> None:
-    from daemons.service.locations import spelt
+    from daemons.service.outputs.locations import spelt
 
     print_list([view | {"places": list(dict.fromkeys(map(spelt, view["locations"])))} for view in views])
     line(f"Findings: {len(views):,}. Claims: {claims:,}.")

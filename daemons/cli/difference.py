@@ -7,7 +7,7 @@ from daemons.cli.output import line, paragraph
 from daemons.terminal import one_line
 
 if TYPE_CHECKING:
-    from daemons.service.difference import Difference
+    from daemons.service.imports.difference import Difference
 
 _SHOWN, _WIDTH, _LEAD = 10, 120, 30
 _TITLES = {

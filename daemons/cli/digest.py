@@ -13,7 +13,7 @@ from daemons.errors import BadInput
 
 if TYPE_CHECKING:
     from daemons.review.views import View
-    from daemons.service.destinations import Address
+    from daemons.service.notices.destinations import Address
 
 app = typer.Typer()
 
@@ -29,9 +29,9 @@ def digest(
     as_json: AsJson = False,
 ) -> None:
     """Sum up what is new, decided, closed or held back, and why quiet daemons were quiet."""
-    from daemons.service.destinations import addresses
-    from daemons.service.digest import digest_of
-    from daemons.service.digest_text import as_markdown
+    from daemons.service.notices.destinations import addresses
+    from daemons.service.notices.digest import digest_of
+    from daemons.service.notices.digest_text import as_markdown
 
     if markdown and as_json:
         raise BadInput("choose one of --markdown and --json")
@@ -70,7 +70,7 @@ def _start(text: str) -> datetime:
 
 
 def _print(view: "View") -> None:
-    from daemons.service.digest_text import sections, summary, title
+    from daemons.service.notices.digest_text import sections, summary, title
 
     line(title(view), "bold")
     line(summary(view))
@@ -81,7 +81,7 @@ def _print(view: "View") -> None:
 
 
 def _sent(view: "View", address: "Address") -> bool:
-    from daemons.service.destinations import Undelivered
+    from daemons.service.notices.destinations import Undelivered
 
     try:
         address.digest(view)

@@ -21,7 +21,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write people's graph, with what they accepted, to standard output."""
-    from daemons.service.exporting import exported
+    from daemons.service.outputs.exporting import exported
 
     if as_json and format_ == "turtle":
         raise BadInput("--json and --format turtle ask for different things; give one of them")

@@ -13,14 +13,14 @@ from daemons.cli.output import AsJson, emit_json, line, paragraph, progress_bars
 from daemons.model.actor import folded
 
 if TYPE_CHECKING:
-    from daemons.service.importing import Summary
+    from daemons.service.imports.importing import Summary
 
 app = typer.Typer()
 _SKIPPED_SHOWN = 10
 
 
 def _abandon(name: str | None) -> None:
-    from daemons.service.origins import abandon_imports
+    from daemons.service.imports.origins import abandon_imports
 
     with workspace() as space:
         line(f"Unfinished imports given up: {space.gate.write(person(name), abandon_imports)}.")
@@ -50,8 +50,8 @@ def import_(
 ) -> None:
     """Bring in native, AIF, xAIF, Argdown, Kialo, CSV or TSV files, or update the graph from edited ones."""
     from daemons.formats.files import find_files
-    from daemons.service.importing import Importer
-    from daemons.service.neutrals import mark_neutral
+    from daemons.service.imports.importing import Importer
+    from daemons.service.imports.neutrals import mark_neutral
 
     if abandon:
         if dry_run:

@@ -35,7 +35,7 @@ def queue(
     """List the open findings, heaviest first."""
     from daemons.model.finding import Status
     from daemons.review.views import record_view
-    from daemons.service.finding_table import QUEUED, as_csv
+    from daemons.service.outputs.finding_table import QUEUED, as_csv
     from daemons.service.queue import findings_of, queue_of
 
     shape = chosen_format(format_, as_json)

@@ -10,7 +10,7 @@ from daemons.cli.common import Operator, person, workspace
 from daemons.cli.output import AsJson, emit_json, line, paragraph, progress_bars
 
 if TYPE_CHECKING:
-    from daemons.service.retractions import Report
+    from daemons.service.imports.retractions import Report
 
 app = typer.Typer()
 _HEADINGS = {
@@ -31,7 +31,7 @@ def retractions(
 ) -> None:
     """Mark the sources that Retraction Watch lists as retracted."""
     from daemons.formats.files import read_retractions
-    from daemons.service.retractions import apply_notices
+    from daemons.service.imports.retractions import apply_notices
     from daemons.service.workspace import configured
 
     # A wrong file should not have to wait for a database.

@@ -25,7 +25,7 @@ def demo(as_json: AsJson = False) -> None:
     from daemons.model.events import timestamp
     from daemons.review import lookup
     from daemons.review.views import record_view
-    from daemons.service.importing import Importer
+    from daemons.service.imports.importing import Importer
 
     with workspace() as space:
         _require_no_other_claims(space)
@@ -71,9 +71,9 @@ def _print_next_steps(id_: str, space: "Workspace") -> None:
 @app.command()
 def run(names: DaemonNames = None, as_json: AsJson = False) -> None:
     """Take up verdicts from Neo4j Browser, run the daemons once, and deliver pending interrupts."""
-    from daemons.service.delivery import deliver_pending
-    from daemons.service.destinations import addresses
     from daemons.service.judging import tend_judgments
+    from daemons.service.notices.delivery import deliver_pending
+    from daemons.service.notices.destinations import addresses
     from daemons.service.verdicts import take_up_verdicts
 
     with workspace() as space:

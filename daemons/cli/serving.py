@@ -43,7 +43,7 @@ def _serve(stop: threading.Event, host: str | None, port: int | None) -> None:
     from apscheduler.triggers.interval import IntervalTrigger
 
     from daemons.instruments.registry import plugin_faults
-    from daemons.service.notifying import add_notifying
+    from daemons.service.notices.notifying import add_notifying
     from daemons.service.scheduler import Service
     from daemons.web.server import serving
 

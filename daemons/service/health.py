@@ -15,8 +15,8 @@ from daemons.review.daemon_state import ACTIVE, state_of
 from daemons.review.views import View
 from daemons.service import lease
 from daemons.service.asking import ceiling
-from daemons.service.interrupts import is_overdue
-from daemons.service.outbox import LOG_CHECK
+from daemons.service.notices.interrupts import is_overdue
+from daemons.service.notices.outbox import LOG_CHECK
 from daemons.service.workspace import Workspace
 from daemons.store.reader import Reader
 

@@ -20,7 +20,7 @@ from daemons.review.reconcile import Sighting, close_what_is_gone, mark_opinions
 from daemons.service import reports
 from daemons.service.asking.asker import Asker
 from daemons.service.asking.consultation import Consultation
-from daemons.service.origins import unfinished_imports
+from daemons.service.imports.origins import unfinished_imports
 from daemons.service.reports import Report
 from daemons.service.scenes import Snapshot, stored_embeddings, stored_links, take_snapshot
 from daemons.service.worker import Crashed, Job, OutOfTime, Saved, Worker

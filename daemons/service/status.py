@@ -2,7 +2,7 @@
 
 from daemons.instruments.registry import plugin_faults
 from daemons.review.views import View, daemon_view
-from daemons.service.origins import unfinished_imports
+from daemons.service.imports.origins import unfinished_imports
 from daemons.service.readings import read_readings
 from daemons.service.workspace import Workspace
 from daemons.store.reader import Reader

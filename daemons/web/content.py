@@ -14,8 +14,8 @@ from daemons.review.offers import full_view
 from daemons.review.views import View, record_view
 from daemons.service import journal, tending
 from daemons.service.browser_pack import finding_link
-from daemons.service.digest import digest_of
 from daemons.service.event_text import in_words
+from daemons.service.notices.digest import digest_of
 from daemons.service.queue import findings_of, queue_of
 from daemons.service.status import status_of
 from daemons.service.workspace import Workspace

@@ -13,7 +13,7 @@ from daemons.errors import Blocked
 from daemons.formats.json_lines import lines_of
 from daemons.instruments.spec import Daemon, Rule
 from daemons.service import workspace
-from daemons.service.finding_table import as_csv
+from daemons.service.outputs.finding_table import as_csv
 
 MAP = """{"claims": [
   {"id": "c", "text": "Close the street. ]},"},

@@ -13,7 +13,7 @@ from daemons.model.actor import Machine
 from daemons.review import daemon_state
 from daemons.service import reports
 from daemons.service.lease import LeaseLost
-from daemons.service.log_watch import glance_at_log
+from daemons.service.notices.log_watch import glance_at_log
 from daemons.service.resting import Resting
 from daemons.service.scheduler import Service
 from daemons.service.triggers import Skipping, trigger_of

@@ -11,7 +11,7 @@ from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.tiers import Tier
 from daemons.model.change import AddEdge, AddNode, RemoveEdge, SetProperty
 from daemons.model.fragment import Fragment, Ref, edge
-from daemons.service import batches
+from daemons.service.imports import batches
 from tests import rogues
 from tests.graphs import Sketch
 

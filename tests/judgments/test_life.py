@@ -10,9 +10,10 @@ from daemons.judgments import outcomes, scores, views
 from daemons.judgments.record import STATES
 from daemons.model.actor import Person
 from daemons.model.commitment import signed
-from daemons.service import interrupts, tending
+from daemons.service import tending
 from daemons.service.journal import verify_live
 from daemons.service.judging import tend_judgments
+from daemons.service.notices import interrupts
 from tests.graphs import Sketch
 from tests.judgments.desk import REPORTER, REVIEWER, SUBJECT, TERMS, Desk
 from tests.service.rules import expired_claims

@@ -5,7 +5,7 @@ import pytest
 from daemons.errors import BadInput, Refused
 from daemons.model.actor import Person
 from daemons.review import decisions
-from daemons.service.importing import Importer
+from daemons.service.imports.importing import Importer
 from daemons.service.status import status_of
 from tests.graphs import Sketch
 from tests.service import rules

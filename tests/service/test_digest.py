@@ -12,12 +12,12 @@ from markdown_it import MarkdownIt
 from daemons.errors import BadInput
 from daemons.gate.gate import local_time
 from daemons.review import daemon_state
-from daemons.service.delivery import Courier, deliver_pending
-from daemons.service.destinations import Home, addresses
-from daemons.service.digest import digest_of
-from daemons.service.digest_text import as_markdown, as_notification, defused
-from daemons.service.log_watch import verify_log
-from daemons.service.notifying import Round
+from daemons.service.notices.delivery import Courier, deliver_pending
+from daemons.service.notices.destinations import Home, addresses
+from daemons.service.notices.digest import digest_of
+from daemons.service.notices.digest_text import as_markdown, as_notification, defused
+from daemons.service.notices.log_watch import verify_log
+from daemons.service.notices.notifying import Round
 from daemons.settings import read_settings
 from tests.service.rules import expired_claims
 from tests.service.test_serve import eventually, served

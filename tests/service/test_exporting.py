@@ -12,7 +12,7 @@ from daemons.formats.native.reader import read_native
 from daemons.gate.rdf import GD, describe, iri
 from daemons.model.fragment import Fragment, Ref, edge
 from daemons.model.vocabulary import KINDS, PROPERTIES
-from daemons.service.exporting import exported
+from daemons.service.outputs.exporting import exported
 from daemons.settings.importing import Importing
 from tests.formats.test_native import graphs, words
 from tests.graphs import Sketch

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from daemons.model.actor import Person
-from daemons.service import batches
-from daemons.service.importing import Importer
-from daemons.service.neutrals import mark_neutral
+from daemons.service.imports import batches
+from daemons.service.imports.importing import Importer
+from daemons.service.imports.neutrals import mark_neutral
 from daemons.service.status import status_of
 from tests.graphs import Sketch
 from tests.service.rules import expired_claims

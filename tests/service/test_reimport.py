@@ -6,8 +6,8 @@ import pytest
 
 from daemons.formats.native.writer import dumps
 from daemons.model.actor import Person
-from daemons.service import batches
-from daemons.service.importing import Importer
+from daemons.service.imports import batches
+from daemons.service.imports.importing import Importer
 from tests.graphs import Sketch
 from tests.service.test_import import everything, texts, write_aif
 

@@ -10,7 +10,7 @@ from daemons.cli.running import EXAMPLE
 from daemons.errors import DatabaseDown
 from daemons.model.actor import Person
 from daemons.review import brakes
-from daemons.service.importing import Importer
+from daemons.service.imports.importing import Importer
 from daemons.service.runs import Run, run_pass
 from daemons.service.scenes import Snapshot, take_snapshot
 from daemons.service.status import status_of

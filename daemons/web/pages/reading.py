@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from daemons.service import digest_text
+from daemons.service.notices import digest_text
 from daemons.web import content
 from daemons.web.drawing import claim_picture
 from daemons.web.pages.visit import Visit

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from daemons.instruments.spec import Daemon
 from daemons.review.views import View
 from daemons.service.checking import Checked, Files
-from daemons.service.locations import Location
+from daemons.service.outputs.locations import Location
 from daemons.terminal import one_line
 
 Json = dict[str, Any]

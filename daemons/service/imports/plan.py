@@ -8,8 +8,8 @@ from daemons.formats.merge import Merger
 from daemons.model.change import SetProperty
 from daemons.model.fragment import Document, Edge, Fragment, Props, Ref
 from daemons.model.vocabulary import CLAIM, PROPERTIES
-from daemons.service.difference import Difference, argument_of, gist, named
-from daemons.service.origins import Source, origin
+from daemons.service.imports.difference import Difference, argument_of, gist, named
+from daemons.service.imports.origins import Source, origin
 
 
 class Plan:

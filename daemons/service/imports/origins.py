@@ -16,7 +16,7 @@ from daemons.model.change import AddNode, Operation, RemoveNode, updates
 from daemons.model.codec import digest
 from daemons.model.fragment import Document, Props, Ref, edge
 from daemons.model.vocabulary import CLAIM
-from daemons.service.difference import Item
+from daemons.service.imports.difference import Item
 from daemons.store.reader import Reader
 
 UNFINISHED, DONE = "unfinished", "done"

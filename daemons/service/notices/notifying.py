@@ -7,9 +7,9 @@ from functools import partial
 
 from apscheduler.triggers.interval import IntervalTrigger
 
-from daemons.service.delivery import Courier
-from daemons.service.destinations import Destination, Home, Undelivered, addresses
-from daemons.service.log_watch import glance_at_log, verify_log
+from daemons.service.notices.delivery import Courier
+from daemons.service.notices.destinations import Destination, Home, Undelivered, addresses
+from daemons.service.notices.log_watch import glance_at_log, verify_log
 from daemons.service.scheduler import Service
 from daemons.service.workspace import Workspace
 

@@ -8,8 +8,8 @@ from typing import Protocol
 from daemons.errors import BadInput, DaemonsError
 from daemons.model.codec import digest as hashed
 from daemons.review.views import View
-from daemons.service import digest_text
-from daemons.service.interrupts import Interrupt
+from daemons.service.notices import digest_text
+from daemons.service.notices.interrupts import Interrupt
 from daemons.settings import Settings
 
 _log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 from daemons.gate.transaction import Transaction
 from daemons.service.journal import verify_live
-from daemons.service.outbox import COURIER, LOG_CHECK, keep
+from daemons.service.notices.outbox import COURIER, LOG_CHECK, keep
 from daemons.service.workspace import Workspace
 
 HEAD_LOST = "the head that was kept outside the database is unreadable, or no longer in the log"

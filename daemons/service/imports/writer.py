@@ -15,11 +15,11 @@ from daemons.model.codec import canonical, digest, encode
 from daemons.model.fragment import Ref
 from daemons.model.vocabulary import MACHINE_EDGES
 from daemons.progress import Progress
-from daemons.service import origins
-from daemons.service.batches import batches
-from daemons.service.import_plan import Plan
-from daemons.service.origins import DONE, UNFINISHED
-from daemons.service.reimport import Update
+from daemons.service.imports import origins
+from daemons.service.imports.batches import batches
+from daemons.service.imports.origins import DONE, UNFINISHED
+from daemons.service.imports.plan import Plan
+from daemons.service.imports.reimport import Update
 from daemons.service.workspace import Workspace
 from daemons.store.queries import labels
 from daemons.store.reader import Reader, by_label

@@ -9,8 +9,8 @@ from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.review.daemon_state import state_of
 from daemons.review.views import View
-from daemons.service import interrupts, periods
-from daemons.service.log_watch import HEAD_LOST
+from daemons.service.notices import interrupts, periods
+from daemons.service.notices.log_watch import HEAD_LOST
 from daemons.service.workspace import Workspace
 from daemons.store.reader import Reader
 

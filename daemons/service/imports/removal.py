@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from daemons.model.change import AddEdge, RemoveEdge
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.vocabulary import AUTHOR, CLAIM, MACHINE_EDGES, SOURCE
-from daemons.service.difference import Item, argument_of, gist, named
-from daemons.service.origins import Entry, marks, origin
-from daemons.service.revision import Revision
+from daemons.service.imports.difference import Item, argument_of, gist, named
+from daemons.service.imports.origins import Entry, marks, origin
+from daemons.service.imports.revision import Revision
 
 _EDITED = "it was edited in the graph"
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from daemons.review.views import View
-from daemons.service.interrupts import local
+from daemons.service.notices.interrupts import local
 from daemons.terminal import one_line
 
 _WIDTH = 400

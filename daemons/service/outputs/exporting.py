@@ -9,7 +9,7 @@ from daemons.formats.files import collector_paused
 from daemons.formats.native import writer as native
 from daemons.model.fragment import Fragment
 from daemons.model.vocabulary import MACHINE_EDGES, PROPERTIES, PROVENANCE
-from daemons.service import turtle
+from daemons.service.outputs import turtle
 
 _WRITERS: dict[str, Callable[[Fragment, list[str]], str]] = {
     "native": native.dumps,

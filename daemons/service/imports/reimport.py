@@ -9,13 +9,13 @@ from daemons.formats.merge import Merger, in_scope, refs_to_fetch
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.fragment import Document, Edge, Fragment, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS
-from daemons.service import origins
-from daemons.service.batches import batches, edit_batches, removal_batches
-from daemons.service.difference import Difference, named
-from daemons.service.import_plan import Plan
-from daemons.service.origins import Givers, Record, Source
-from daemons.service.removal import Removal
-from daemons.service.revision import Revision
+from daemons.service.imports import origins
+from daemons.service.imports.batches import batches, edit_batches, removal_batches
+from daemons.service.imports.difference import Difference, named
+from daemons.service.imports.origins import Givers, Record, Source
+from daemons.service.imports.plan import Plan
+from daemons.service.imports.removal import Removal
+from daemons.service.imports.revision import Revision
 from daemons.store.reader import Reader
 
 Edited = tuple[Source, Record]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from daemons.review.views import View
-from daemons.service.locations import spelt
+from daemons.service.outputs.locations import spelt
 from daemons.terminal import inert
 
 _COLUMNS = ("id", "daemon", "rule", "tier", "basis", "load", "summary", "about", "texts", "evidence")

@@ -9,12 +9,12 @@ from functools import partial
 from daemons.gate.transaction import Transaction
 from daemons.model.events import timestamp
 from daemons.model.fragment import Props
-from daemons.service import interrupts, periods
-from daemons.service.destinations import SEND_SECONDS, Destination, Undelivered
-from daemons.service.digest import digest_of
-from daemons.service.interrupts import Interrupt
-from daemons.service.log_watch import glance_at_log
-from daemons.service.outbox import COURIER, keep, outbox_ref
+from daemons.service.notices import interrupts, periods
+from daemons.service.notices.destinations import SEND_SECONDS, Destination, Undelivered
+from daemons.service.notices.digest import digest_of
+from daemons.service.notices.interrupts import Interrupt
+from daemons.service.notices.log_watch import glance_at_log
+from daemons.service.notices.outbox import COURIER, keep, outbox_ref
 from daemons.service.workspace import Workspace
 from daemons.store.reader import Reader
 

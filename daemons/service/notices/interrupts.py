@@ -8,7 +8,7 @@ from daemons.model.chain import payload_of
 from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.review.daemon_state import ACTIVE, state_of
-from daemons.service.outbox import LOG_CHECK
+from daemons.service.notices.outbox import LOG_CHECK
 from daemons.service.triggers import next_due
 from daemons.service.workspace import Workspace
 from daemons.store.reader import Reader

@@ -17,14 +17,14 @@ from daemons.model.actor import Person
 from daemons.model.fragment import Fragment
 from daemons.model.vocabulary import CLAIM
 from daemons.progress import Progress, unwatched
-from daemons.service import origins
-from daemons.service.batches import batches
-from daemons.service.difference import Difference
-from daemons.service.import_plan import Plan
-from daemons.service.import_shapes import require_fit, unfit_edit
-from daemons.service.import_writer import ImportWriter, counted_as
-from daemons.service.origins import Source
-from daemons.service.reimport import Edited, plan_updates
+from daemons.service.imports import origins
+from daemons.service.imports.batches import batches
+from daemons.service.imports.difference import Difference
+from daemons.service.imports.origins import Source
+from daemons.service.imports.plan import Plan
+from daemons.service.imports.reimport import Edited, plan_updates
+from daemons.service.imports.shapes import require_fit, unfit_edit
+from daemons.service.imports.writer import ImportWriter, counted_as
 from daemons.service.workspace import Workspace
 from daemons.store.reader import Reader
 

@@ -7,8 +7,16 @@ from typing import Any
 from daemons.model.change import AddEdge, Operation, RemoveEdge, SetProperty
 from daemons.model.fragment import Document, Edge, Fragment, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, PROPERTIES
-from daemons.service.difference import Difference, Item, Kind, argument_of, gist, named, shape_in_words
-from daemons.service.origins import Entry, Givers, Record, entries, mark, marks, origin
+from daemons.service.imports.difference import (
+    Difference,
+    Item,
+    Kind,
+    argument_of,
+    gist,
+    named,
+    shape_in_words,
+)
+from daemons.service.imports.origins import Entry, Givers, Record, entries, mark, marks, origin
 
 _REMOVED = "it was removed in the graph"
 

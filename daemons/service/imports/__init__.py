@@ -1,0 +1,1 @@
+"""Brings files and lists of retractions into the graph."""

@@ -1,0 +1,1 @@
+"""The digest and the interrupts, and their way to a person."""

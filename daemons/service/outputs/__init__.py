@@ -1,0 +1,1 @@
+"""The graph, findings and checks in the forms that other tools read."""
