@@ -34,16 +34,15 @@ def queue(
 ) -> None:
     """List the open findings, heaviest first."""
     from daemons.model.finding import Status
+    from daemons.review.lookup import Listing
     from daemons.review.views import record_view
     from daemons.service.outputs.finding_table import QUEUED, as_csv
-    from daemons.service.queue import findings_of, queue_of
+    from daemons.service.queue import ids_of, records_of
 
     shape = chosen_format(format_, as_json)
+    listing = Listing(Status.CONFIRMED if confirmed else Status.OPEN, daemon, rule, snoozed)
     with workspace() as space:
-        if confirmed:
-            records = findings_of(space, Status.CONFIRMED, daemon, rule)
-        else:
-            records = queue_of(space, daemon, rule, snoozed=snoozed)
+        records = records_of(space, ids_of(space, listing))
     views = list(map(record_view, records))
     if shape == "json":
         emit_json({"findings": views})

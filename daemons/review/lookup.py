@@ -1,11 +1,24 @@
 """Finds stored findings."""
 
+from typing import NamedTuple
+
 from daemons.errors import BadInput, NotFound
 from daemons.model.finding import Status
+from daemons.model.fragment import Ref
 from daemons.model.record import Record
 from daemons.store.reader import Reader
 
 _SHORTEST_PREFIX = 4
+
+
+class Listing(NamedTuple):
+    status: Status = Status.OPEN
+    daemon: str | None = None
+    rule: str | None = None
+    snoozed: bool = False
+    """Open findings are listed either with a snooze that still runs, or without."""
+    search: str = ""
+    """Words that must all be in a finding's texts, ids, rule or summary."""
 
 
 def find(reader: Reader, id_: str) -> Record:
@@ -27,7 +40,20 @@ def with_status(reader: Reader, *statuses: Status, daemon: str | None = None) ->
     return [Record.of(props) for props in found]
 
 
-def waiting(reader: Reader, now: str, daemon: str | None = None, *, snoozed: bool = False) -> list[Record]:
-    """The queue, urgent findings first: the open ones that are not snoozed, or else those that are."""
-    records = [r for r in with_status(reader, Status.OPEN, daemon=daemon) if r.is_snoozed(now) == snoozed]
-    return sorted(records, key=lambda record: not record.props.get("urgent"))
+def listed(reader: Reader, now: str, listing: Listing) -> list[str]:
+    """Ids, heaviest first. Among open findings, the urgent ones come before all others."""
+    words = listing.search.casefold().split()
+    filters = listing._asdict() | {"status": listing.status.value}
+    rows = reader.value("listed_findings", now=now, searched=bool(words), **filters)
+    return [row[0] for row in rows if all(word in " ".join(row).casefold() for word in words)]
+
+
+def with_ids(reader: Reader, ids: list[str]) -> list[Record]:
+    """In the order of the ids."""
+    found = reader.nodes(refs := [Ref("Finding", id_) for id_ in ids])
+    return [Record(ref.id, found[ref]) for ref in refs if ref in found]
+
+
+def waiting(reader: Reader, now: str, daemon: str | None = None) -> list[Record]:
+    """The queue: the open findings that are not snoozed."""
+    return with_ids(reader, listed(reader, now, Listing(daemon=daemon)))

@@ -77,7 +77,7 @@ def daemon_view(reader: Reader, name: str, brakes: Brakes, now: datetime) -> Vie
         **{key: state.get(key, 0) for key in ("failures", "held_back")},
         "open": len(queue),
         "oldest_open_days": oldest and (now - datetime.fromisoformat(oldest)).days,
-        "confirmed": len(lookup.with_status(reader, Status.CONFIRMED, daemon=name)),
+        "confirmed": len(lookup.listed(reader, timestamp(now), lookup.Listing(Status.CONFIRMED, name))),
         "decided": len(window.decisions),
         "rejected": window.rejected,
         "rejection_lower_bound": round(window.lower_bound, 3),

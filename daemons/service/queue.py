@@ -3,24 +3,23 @@
 from daemons.errors import BadInput
 from daemons.instruments.registry import chosen
 from daemons.model.events import timestamp
-from daemons.model.finding import Status
 from daemons.model.record import Record
 from daemons.review import lookup
+from daemons.review.lookup import Listing
 from daemons.service.workspace import Workspace
 
 
-def queue_of(
-    space: Workspace, daemon: str | None = None, rule: str | None = None, *, snoozed: bool = False
-) -> list[Record]:
-    name, now = _checked(space, daemon, rule), timestamp(space.clock())
-    records = space.database.read(lambda reader: lookup.waiting(reader, now, name, snoozed=snoozed))
-    return [record for record in records if rule in (None, record.props["rule"])]
+def ids_of(space: Workspace, listing: Listing) -> list[str]:
+    checked = listing._replace(daemon=_checked(space, listing.daemon, listing.rule))
+    return space.database.read(lambda reader: lookup.listed(reader, timestamp(space.clock()), checked))
 
 
-def findings_of(space: Workspace, status: Status, daemon: str | None, rule: str | None) -> list[Record]:
-    name = _checked(space, daemon, rule)
-    records = space.database.read(lambda reader: lookup.with_status(reader, status, daemon=name))
-    return [record for record in records if rule in (None, record.props["rule"])]
+def records_of(space: Workspace, ids: list[str]) -> list[Record]:
+    return space.database.read(lambda reader: lookup.with_ids(reader, ids))
+
+
+def queue_of(space: Workspace, daemon: str | None = None, rule: str | None = None) -> list[Record]:
+    return records_of(space, ids_of(space, Listing(daemon=daemon, rule=rule)))
 
 
 def _checked(space: Workspace, daemon: str | None, rule: str | None) -> str | None:

@@ -6,7 +6,6 @@ from daemons.errors import BadInput
 from daemons.judgments.views import listed
 from daemons.model.actor import Person
 from daemons.model.finding import Status
-from daemons.model.record import Record
 from daemons.review import lookup
 from daemons.review.brakes import Window
 from daemons.review.claims import claim_view
@@ -16,11 +15,18 @@ from daemons.service import journal, tending
 from daemons.service.browser_pack import finding_link
 from daemons.service.event_text import in_words
 from daemons.service.notices.digest import digest_of
-from daemons.service.queue import findings_of, queue_of
+from daemons.service.queue import ids_of, records_of
 from daemons.service.status import status_of
 from daemons.service.workspace import Workspace
 
 STATUSES = ("open", "snoozed", *(status.value for status in Status if status is not Status.OPEN))
+
+
+def queue_ids(space: Workspace, status: str, daemon: str | None, rule: str | None, search: str) -> list[str]:
+    if status not in STATUSES:
+        raise BadInput(f"there is no status {status!r}; choose from {', '.join(STATUSES)}")
+    stored = Status.OPEN if (snoozed := status == "snoozed") else Status(status)
+    return ids_of(space, lookup.Listing(stored, daemon or None, rule or None, snoozed, search))
 
 
 def queue(
@@ -33,30 +39,14 @@ def queue(
     offset: int = 0,
     limit: int = 25,
 ) -> View:
-    """`search` keeps the findings that have every one of its words in a text, an id or the summary."""
-    if status not in STATUSES:
-        raise BadInput(f"there is no status {status!r}; choose from {', '.join(STATUSES)}")
-    if status in ("open", "snoozed"):
-        records = queue_of(space, daemon or None, rule or None, snoozed=status == "snoozed")
-    else:
-        records = findings_of(space, Status(status), daemon or None, rule or None)
-    words = search.casefold().split()
-    records = [record for record in records if _has_all(record, words)]
-    page = list(map(record_view, records[offset : offset + limit]))
-    following = offset + limit if offset + limit < len(records) else None
+    ids = queue_ids(space, status, daemon, rule, search)
     return {
-        "findings": page,
-        "total": len(records),
+        "findings": list(map(record_view, records_of(space, ids[offset : offset + limit]))),
+        "total": len(ids),
         "offset": offset,
         "limit": limit,
-        "next_offset": following,
+        "next_offset": offset + limit if offset + limit < len(ids) else None,
     }
-
-
-def _has_all(record: Record, words: list[str]) -> bool:
-    props = record.props
-    text = " ".join([record.id, props["rule"], props["summary"], *props["about"], *props["texts"]]).casefold()
-    return all(word in text for word in words)
 
 
 def finding(space: Workspace, id_: str) -> View:

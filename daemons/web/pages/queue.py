@@ -15,7 +15,6 @@ from daemons.web.pages.wording import address
 
 router = APIRouter()
 PAGE = 25
-_WALKED = 1000
 
 
 class Place(NamedTuple):
@@ -44,11 +43,13 @@ class Filter:
 
     def place(self, space: Workspace, id_: str) -> Place:
         """After the last finding comes the first, so that skipped ones come round again."""
-        found = self.found(space, 0, _WALKED)
-        ids = [finding["id"] for finding in found["findings"]]
+        try:
+            ids = content.queue_ids(space, self.status or "open", self.daemon, self.rule, self.search)
+        except BadInput:
+            ids = []
         number = ids.index(id_) + 1 if id_ in ids else None
         others = ids[number:] + ids[: number - 1] if number else ids
-        return Place(number, found["total"], others[0] if others else None)
+        return Place(number, len(ids), others[0] if others else None)
 
 
 Filters = Annotated[Filter, Depends()]
