@@ -52,8 +52,6 @@ class Reader:
             Ref(label, props.pop("id")): native(props)
             for label, ids in by_label(refs).items()
             for props in self._with_ids(label, ids)
-            # Neo4j 2026.10 can match a node that this transaction has deleted, and gives it no properties.
-            if props
         }
 
     def _with_ids(self, label: str, ids: list[str]) -> Any:
