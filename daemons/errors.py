@@ -1,10 +1,25 @@
 """The failures that a user is told about in words, each with its exit code."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Input(NamedTuple):
+    """Stands in a message for a field of the request, which each front end has its own word for."""
+
+    name: str
+
 
 class DaemonsError(Exception):
-    """Something failed for a reason that the message explains."""
+    """Something failed for a reason that the message explains. Its parts are texts and `Input`s."""
 
     exit_code = 1
+
+    def worded(self, word: Callable[[str], str]) -> str:
+        return "".join(word(part.name) if isinstance(part, Input) else str(part) for part in self.args)
+
+    def __str__(self) -> str:
+        return self.worded(lambda name: f"the {name.replace('_', ' ')}")
 
 
 class BadInput(DaemonsError):

@@ -12,6 +12,7 @@ from daemons.errors import DatabaseDown
 from daemons.model.actor import Person
 
 if TYPE_CHECKING:
+    from daemons.api import Client
     from daemons.service.workspace import Workspace
 
 FindingId = Annotated[str, typer.Argument(metavar="ID", help="A finding's id, or the start of it.")]
@@ -37,6 +38,13 @@ def person(name: str | None) -> Person:
         raise typer.BadParameter(
             "this account has no login name, so say who you are", param_hint="--as"
         ) from error
+
+
+def connect() -> "Client":
+    # Imported here, so that `daemons --help` waits for no library.
+    from daemons.api import Client
+
+    return Client.open(say, progress_bars)
 
 
 @contextmanager

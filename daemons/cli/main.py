@@ -29,7 +29,7 @@ from daemons.cli import (
     strength,
     tending,
 )
-from daemons.cli.output import say
+from daemons.cli.output import flag, say
 from daemons.errors import BadInput, DaemonsError
 
 app = typer.Typer(
@@ -90,7 +90,7 @@ def main() -> None:
         _refuse_undecodable(sys.argv[1:])
         app(prog_name="daemons")
     except DaemonsError as error:
-        say(f"Error: {error}")
+        say(f"Error: {error.worded(flag)}")
         sys.exit(error.exit_code)
     except OSError as error:
         say(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")

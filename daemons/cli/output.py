@@ -27,6 +27,10 @@ def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
+def flag(field: str) -> str:
+    return f"--{field.replace('_', '-')}"
+
+
 def say(text: str) -> None:
     console(stderr=True).print(inert(text), soft_wrap=True)
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request
 from fastapi.responses import RedirectResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from daemons.api import Client
 from daemons.model.actor import Person
 from daemons.model.codec import digest
 from daemons.service.reviewers import Reviewers
@@ -22,6 +23,14 @@ def _space(request: Request) -> Workspace:
 
 
 Space = Annotated[Workspace, Depends(_space)]
+
+
+def _client(request: Request) -> Client:
+    client: Client = request.app.state.client
+    return client
+
+
+Api = Annotated[Client, Depends(_client)]
 
 
 def _reviewer(

@@ -10,10 +10,11 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from daemons.api import Client
 from daemons.errors import BadInput, DaemonsError, DatabaseDown, NotFound, Refused
 from daemons.service.health import Probe
 from daemons.service.workspace import Workspace
-from daemons.web import access, api, monitoring, pages
+from daemons.web import access, monitoring, pages, routes
 from daemons.web.guards import HEADERS, LARGEST_REQUEST, Guard
 
 _STATUSES = {NotFound: 404, BadInput: 400, Refused: 409, DatabaseDown: 503, DaemonsError: 500}
@@ -29,13 +30,14 @@ def create_app(workspace: Workspace) -> FastAPI:
         redoc_url=None,
     )
     app.state.workspace, app.state.probe = workspace, Probe(workspace)
+    app.state.client = Client.over(workspace)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_REQUEST)
     app.middleware("http")(Guard(workspace.settings.web))
     for kind in (DaemonsError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     app.add_exception_handler(Exception, _apologise)
     app.include_router(access.router)
-    app.include_router(api.router)
+    app.include_router(routes.router)
     app.include_router(monitoring.router)
     app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"), "static")

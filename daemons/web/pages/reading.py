@@ -1,4 +1,4 @@
-"""The pages that change nothing: a claim, the digest and the log."""
+"""The pages that change nothing: the digest and the log."""
 
 import re
 from typing import Annotated
@@ -6,8 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from daemons.service.notices import digest_text
-from daemons.web import content
-from daemons.web.drawing import claim_picture
+from daemons.web import status_content
 from daemons.web.pages.visit import Visit
 
 router = APIRouter()
@@ -15,16 +14,9 @@ _ABOUT_A_FINDING = re.compile(r"Finding ([0-9a-f]{12})\b(.*)")
 _JUDGMENT = re.compile(r"\bj-[0-9a-f]{10}\b")
 
 
-@router.get("/claim")
-def claim(visit: Visit, id_: Annotated[str, Query(alias="id")]) -> Response:
-    view = content.claim(visit.space, id_)
-    picture = visit.space.database.read(lambda reader: claim_picture(reader, id_))
-    return visit.page("claim.html", claim=view, picture=picture)
-
-
 @router.get("/digest")
 def digest(visit: Visit) -> Response:
-    view = content.digest(visit.space)
+    view = status_content.digest(visit.space)
     sections = [(heading, list(map(_linked, lines))) for heading, lines in digest_text.sections(view)]
     return visit.page("digest.html", digest=view, sections=sections)
 
@@ -39,5 +31,5 @@ def _linked(line: str) -> tuple[str | None, str, str | None]:
 def log(
     visit: Visit, before: Annotated[int | None, Query(ge=0, le=2**53)] = None, subject: str = ""
 ) -> Response:
-    found = content.log(visit.space, before=before, subject=subject.strip())
+    found = status_content.log(visit.space, before=before, subject=subject.strip())
     return visit.page("log.html", before=before, subject=subject, **found)

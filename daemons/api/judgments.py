@@ -1,0 +1,7 @@
+"""Judgment records."""
+
+from daemons.api.session import Part
+
+
+class Judgments(Part):
+    pass
