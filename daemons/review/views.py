@@ -1,12 +1,15 @@
 """Findings and daemons as plain data, for every face that shows them."""
 
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any, Literal, cast
+
+from pydantic import Field
+from typing_extensions import TypedDict
 
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.events import timestamp
 from daemons.model.finding import Finding, Status
-from daemons.model.record import LIFE, OPINION, Record
+from daemons.model.record import Record
 from daemons.model.vocabulary import JUDGMENT
 from daemons.review import lookup
 from daemons.review.brakes import Window
@@ -27,20 +30,68 @@ _HEARTBEAT = (
 )
 
 
-def finding_view(finding: Finding, texts: list[str]) -> View:
+class SignalView(TypedDict):
+    mechanism: str
+    name: str
+    value: float
+    detail: str
+    model: str | None
+
+
+class FindingView(TypedDict):
+    """What a daemon saw, whether or not it is stored."""
+
+    id: str
+    daemon: str
+    rule: str
+    tier: Literal["flag", "propose"]
+    basis: Literal["judged", "proved"]
+    about: list[str]
+    texts: list[str]
+    judgments: Annotated[list[str], Field(description="The ids of the judgment records that it is about.")]
+    summary: str
+    evidence: list[str]
+    signals: list[SignalView]
+    moves: list[str]
+    change: list[str]
+    load: float
+    content_hash: str
+
+
+class RecordView(FindingView):
+    """A stored finding, with what has become of it."""
+
+    status: str
+    status_at: str
+    status_by: str | None
+    status_reason: str | None
+    opened_at: str | None
+    snoozed_until: str | None
+    second_opinion: str | None
+    model: str | None
+    instruction_hash: str | None
+    run: str | None
+    created_at: str | None
+    daemon_version: str | None
+
+
+_STORED = [key for key in RecordView.__annotations__ if key not in FindingView.__annotations__]
+
+
+def finding_view(finding: Finding, texts: list[str]) -> FindingView:
     seen = finding.seen
     return {
         "id": finding.id,
         "daemon": finding.daemon,
         "rule": finding.rule,
-        "tier": finding.tier,
+        "tier": "propose" if seen.change else "flag",
         "basis": "judged" if seen.signals else "proved",
         "about": list(seen.about),
         "texts": texts,
         "judgments": sorted(node.id for node in finding.nodes() if node.label == JUDGMENT),
         "summary": seen.summary,
         "evidence": list(seen.evidence),
-        "signals": [signal._asdict() for signal in seen.signals],
+        "signals": [cast(SignalView, signal._asdict()) for signal in seen.signals],
         "moves": list(dict.fromkeys(move.name for move in seen.moves)),
         "change": [in_words(operation) for operation in seen.change],
         "load": round(seen.weight, 3),
@@ -48,9 +99,9 @@ def finding_view(finding: Finding, texts: list[str]) -> View:
     }
 
 
-def record_view(record: Record) -> View:
-    kept = ("status", *LIFE, *OPINION, "run", "created_at", "daemon_version")
-    return finding_view(record.finding, record.props["texts"]) | {key: record.props.get(key) for key in kept}
+def record_view(record: Record) -> RecordView:
+    stored = {key: record.props.get(key) for key in _STORED}
+    return cast(RecordView, {**finding_view(record.finding, record.props["texts"]), **stored})
 
 
 def in_words(operation: Operation) -> str:
