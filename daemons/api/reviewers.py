@@ -1,7 +1,68 @@
-"""Who may sign in to the web page."""
+"""Who may sign in to the web page, and at which address."""
+
+from contextlib import suppress
+
+from typing_extensions import TypedDict
 
 from daemons.api.session import Part
+from daemons.errors import BadInput
+from daemons.gate.gate import local_time
+from daemons.model.actor import Person, require_person
+from daemons.model.events import timestamp
+from daemons.service import reviewers
+from daemons.service.workspace import configured
+from daemons.settings.web import Web
+
+_PORT_FILE = "web-port"
+
+
+class Invitation(TypedDict):
+    name: str
+    token: str
+    link: str
 
 
 class Reviewers(Part):
-    pass
+    @property
+    def _tokens(self) -> reviewers.Reviewers:
+        return reviewers.Reviewers(self._session.home)
+
+    def add(self, person: Person) -> Invitation:
+        settings, daemons = configured()
+        require_person(person.name, (daemon.name for daemon in daemons))
+        token = self._tokens.add(person, timestamp(local_time()))
+        try:
+            port = int((self._session.home / _PORT_FILE).read_bytes())
+        except (OSError, ValueError):
+            port = settings.web.port
+        link = f"{_address(settings.web, port)}/sign-in?token={token}"
+        return {"name": person.name, "token": token, "link": link}
+
+    def holder(self, token: str) -> Person | None:
+        return self._tokens.holder(token)
+
+    def listed(self) -> list[reviewers.Entry]:
+        return self._tokens.listed()
+
+    def revoke(self, name: str) -> int:
+        """Ends every token of that person, and counts them."""
+        if not (count := self._tokens.revoke(name)):
+            raise BadInput(f"{name!r} has no token. `daemons reviewer list` shows who has.")
+        return count
+
+    @property
+    def web(self) -> Web:
+        """The page's settings. The database need not answer."""
+        return self._session.unexamined.settings.web
+
+    def served_on(self, port: int) -> str:
+        """Gives the page's address, and leaves the port in the home for later links."""
+        # A home that cannot be written is no reason not to serve.
+        with suppress(OSError):
+            (self._session.home / _PORT_FILE).write_text(str(port), encoding="utf-8")
+        return _address(self.web, port)
+
+
+def _address(web: Web, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(web.host, web.host)
+    return web.url.rstrip("/") if web.url else f"http://{f'[{host}]' if ':' in host else host}:{port}"

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from daemons.cli.common import connect
 from daemons.cli.output import AsJson, emit_json, line
 from daemons.terminal import one_line
 
@@ -16,11 +17,10 @@ def health(
     as_json: AsJson = False,
 ) -> None:
     """Exit 0 if the database answers, a scheduler is alive and no daemon is silent. Starts nothing."""
-    from daemons.service.watchdog import health_from_outside
-
-    found = health_from_outside(timeout)
+    with connect() as client:
+        found = client.daemons.health(timeout)
     if as_json:
-        emit_json(found.view() | {"detail": found.detail})
+        emit_json(found.as_json() | {"detail": found.detail})
     else:
         verdict = "Unhealthy." if found.faults else "Healthy."
         paused = [f"{one.name} is paused." for one in found.daemons if one.state == "paused"]

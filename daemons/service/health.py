@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Literal
 
 from daemons.errors import DatabaseDown, Stale
@@ -12,12 +13,14 @@ from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.review.brakes import Window
 from daemons.review.daemon_state import ACTIVE, state_of
-from daemons.review.views import View
 from daemons.service import lease
 from daemons.service.asking import ceiling
 from daemons.service.notices.interrupts import is_overdue
 from daemons.service.notices.outbox import LOG_CHECK
-from daemons.service.workspace import Workspace
+from daemons.service.workspace import Workspace, configured
+from daemons.store.address import from_environment
+from daemons.store.database import Database
+from daemons.store.local import LocalServer
 from daemons.store.reader import Reader
 
 # A renewal queues behind other writes, and a watchdog must not restart the scheduler for that.
@@ -63,7 +66,7 @@ class Health:
             for at in [_written(one.last_run)]
         ]
 
-    def view(self) -> View:
+    def as_json(self) -> dict[str, object]:
         return {
             "healthy": not self.faults,
             "faults": self.faults,
@@ -137,6 +140,17 @@ class Probe:
             log_broken="fault" in (reader.node(LOG_CHECK) or {}),
             detail=f"The lease was last taken by {held['holder']}." if held else "",
         )
+
+
+def health_from_outside(home: Path, patience: float) -> Health:
+    settings, daemons = configured()
+    if (address := from_environment() or LocalServer(home).address()) is None:
+        return Health("down", detail=f"The local Neo4j of {home} is not running.")
+    with Database(address, settings.mapping) as database:
+        try:
+            return Probe(Workspace(home, settings, daemons, database)).look().result(patience)
+        except TimeoutError:
+            return Health("down", detail=f"Neo4j at {address.uri} gave no answer in {patience:g} seconds.")
 
 
 def _scheduler(held: Props, server_clock: int) -> Literal["running", "never-started", "stopped", "dead"]:

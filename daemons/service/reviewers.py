@@ -4,9 +4,16 @@ import json
 import secrets
 from pathlib import Path
 
+from typing_extensions import TypedDict
+
 from daemons.model.actor import Person, folded
 from daemons.model.codec import digest
 from daemons.store.local.folder import write_private
+
+
+class Entry(TypedDict):
+    name: str
+    added_at: str
 
 
 class Reviewers:
@@ -26,7 +33,7 @@ class Reviewers:
         entry = _entry(self._path(token.strip()))
         return Person(entry["name"]) if entry else None
 
-    def listed(self) -> list[dict[str, str]]:
+    def listed(self) -> list[Entry]:
         return sorted(self._entries().values(), key=lambda entry: (entry["name"], entry["added_at"]))
 
     def revoke(self, name: str) -> int:
@@ -36,16 +43,16 @@ class Reviewers:
             path.unlink(missing_ok=True)
         return len(paths)
 
-    def _entries(self) -> dict[Path, dict[str, str]]:
+    def _entries(self) -> dict[Path, Entry]:
         return {path: entry for path in self._folder.glob("*.json") if (entry := _entry(path))}
 
     def _path(self, token: str) -> Path:
         return self._folder / f"{digest(token)}.json"
 
 
-def _entry(path: Path) -> dict[str, str] | None:
+def _entry(path: Path) -> Entry | None:
     try:
         entry = json.loads(path.read_bytes())
-        return {key: str(entry[key]) for key in ("name", "added_at")}
+        return {"name": str(entry["name"]), "added_at": str(entry["added_at"])}
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None

@@ -1,1 +1,1 @@
-"""The web page and the JSON API: thin faces over `review` and `service`."""
+"""The web page and the JSON API: thin faces over the `Client`."""

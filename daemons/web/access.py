@@ -9,7 +9,6 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from daemons.api import Client
 from daemons.model.actor import Person
 from daemons.model.codec import digest
-from daemons.service.reviewers import Reviewers
 from daemons.service.workspace import Workspace
 
 router = APIRouter(include_in_schema=False)
@@ -18,7 +17,7 @@ _COOKIE_SECONDS = 30 * 86400
 
 
 def _space(request: Request) -> Workspace:
-    space: Workspace = request.app.state.workspace
+    space: Workspace = request.app.state.client._session.unexamined
     return space
 
 
@@ -34,10 +33,10 @@ Api = Annotated[Client, Depends(_client)]
 
 
 def _reviewer(
-    request: Request, space: Space, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+    request: Request, client: Api, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
 ) -> Person:
-    token = bearer.credentials if bearer else request.cookies.get(_cookie(space), "")
-    person = _holder(space, token)
+    token = bearer.credentials if bearer else request.cookies.get(_cookie(client), "")
+    person = _holder(client, token)
     # A browser adds the cookie to whatever any site makes it send, but never a bearer token.
     if not bearer and request.method not in ("GET", "HEAD") and "origin" not in request.headers:
         raise HTTPException(
@@ -51,32 +50,32 @@ Reviewer = Annotated[Person, Depends(_reviewer)]
 
 
 @router.get("/sign-in")
-def sign_in_by_link(space: Space, token: str = "") -> RedirectResponse:
-    _holder(space, token)
+def sign_in_by_link(client: Api, token: str = "") -> RedirectResponse:
+    _holder(client, token)
     # The redirect takes the token out of the address bar.
     response = RedirectResponse("/", 303)
-    secure = (space.settings.web.url or "").startswith("https:")
+    secure = (client.reviewers.web.url or "").startswith("https:")
     response.set_cookie(
-        _cookie(space), token.strip(), _COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure
+        _cookie(client), token.strip(), _COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure
     )
     return response
 
 
 @router.post("/sign-in")
-def sign_in_by_form(space: Space, token: Annotated[str, Form()] = "") -> RedirectResponse:
+def sign_in_by_form(client: Api, token: Annotated[str, Form()] = "") -> RedirectResponse:
     # People paste the whole link, too.
-    return sign_in_by_link(space, token.rpartition("=")[2])
+    return sign_in_by_link(client, token.rpartition("=")[2])
 
 
 @router.post("/sign-out")
-def sign_out(space: Space) -> RedirectResponse:
+def sign_out(client: Api) -> RedirectResponse:
     response = RedirectResponse("/", 303)
-    response.delete_cookie(_cookie(space))
+    response.delete_cookie(_cookie(client))
     return response
 
 
-def _holder(space: Workspace, token: str) -> Person:
-    if person := Reviewers(space.home).holder(token):
+def _holder(client: Client, token: str) -> Person:
+    if person := client.reviewers.holder(token):
         return person
     why = (
         "That token is not known here, or has been revoked." if token else "Sign in with a reviewer's token."
@@ -84,6 +83,6 @@ def _holder(space: Workspace, token: str) -> Person:
     raise HTTPException(401, why, {"WWW-Authenticate": "Bearer"})
 
 
-def _cookie(space: Workspace) -> str:
+def _cookie(client: Client) -> str:
     # Cookies are shared across ports, and several homes may be served from one machine.
-    return f"daemons-{digest(str(space.home))[:8]}"
+    return f"daemons-{digest(str(client.home))[:8]}"

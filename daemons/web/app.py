@@ -12,15 +12,13 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from daemons.api import Client
 from daemons.errors import BadInput, DaemonsError, DatabaseDown, NotFound, Refused
-from daemons.service.health import Probe
-from daemons.service.workspace import Workspace
 from daemons.web import access, monitoring, pages, routes
 from daemons.web.guards import HEADERS, LARGEST_REQUEST, Guard
 
 _STATUSES = {NotFound: 404, BadInput: 400, Refused: 409, DatabaseDown: 503, DaemonsError: 500}
 
 
-def create_app(workspace: Workspace) -> FastAPI:
+def create_app(client: Client) -> FastAPI:
     # The interactive API pages would load their scripts from an outside host.
     app = FastAPI(
         title="graph-daemons",
@@ -29,10 +27,9 @@ def create_app(workspace: Workspace) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.workspace, app.state.probe = workspace, Probe(workspace)
-    app.state.client = Client.over(workspace)
+    app.state.client = client
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_REQUEST)
-    app.middleware("http")(Guard(workspace.settings.web))
+    app.middleware("http")(Guard(client.reviewers.web))
     for kind in (DaemonsError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     app.add_exception_handler(Exception, _apologise)

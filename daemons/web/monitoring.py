@@ -9,7 +9,8 @@ from fastapi.responses import JSONResponse
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from daemons.service.health import Health, Probe, Pulse
+from daemons.api import Client
+from daemons.api.daemons import Health, Pulse
 
 router = APIRouter(include_in_schema=False)
 _PATIENCE_SECONDS = 3
@@ -32,7 +33,7 @@ _BY_DAEMON: dict[str, tuple[str, Callable[[Pulse], float | None]]] = {
 @router.api_route("/healthz", methods=["GET", "HEAD"])
 async def healthz(request: Request) -> Response:
     health = await _health(request)
-    return JSONResponse(health.view(), 503 if health.faults else 200)
+    return JSONResponse(health.as_json(), 503 if health.faults else 200)
 
 
 @router.get("/metrics")
@@ -41,9 +42,10 @@ async def metrics(request: Request) -> Response:
 
 
 async def _health(request: Request) -> Health:
-    probe: Probe = request.app.state.probe
+    # Not a dependency, which would wait for a thread of the pool.
+    client: Client = request.app.state.client
     try:
-        return await asyncio.wait_for(asyncio.wrap_future(probe.look()), _PATIENCE_SECONDS)
+        return await asyncio.wait_for(asyncio.wrap_future(client.daemons.probe.look()), _PATIENCE_SECONDS)
     except TimeoutError:
         return Health("down")
 

@@ -8,20 +8,21 @@ from contextlib import contextmanager
 
 import uvicorn
 
+from daemons.api import Client
 from daemons.errors import DaemonsError
 from daemons.service.workspace import Workspace
-from daemons.web.address import remember
 from daemons.web.app import create_app
 
 
 @contextmanager
-def serving(workspace: Workspace, port: int | None = None) -> Iterator[str]:
+def serving(client: Client | Workspace, port: int | None = None) -> Iterator[str]:
     """Gives the address. A `port` that is asked for must be free; the usual one gives way to any other."""
-    web = workspace.settings.web
+    client = client if isinstance(client, Client) else Client.over(client)
+    web = client.reviewers.web
     with _listening(web.host, web.port if port is None else port, insist=port is not None) as listener:
         # An access log would hold the tokens of sign-in links.
         config = uvicorn.Config(
-            create_app(workspace),
+            create_app(client),
             log_config=None,
             access_log=False,
             server_header=False,
@@ -29,7 +30,7 @@ def serving(workspace: Workspace, port: int | None = None) -> Iterator[str]:
         )
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
-        address = remember(workspace.home, web, listener.getsockname()[1])
+        address = client.reviewers.served_on(listener.getsockname()[1])
         thread.start()
         try:
             yield address

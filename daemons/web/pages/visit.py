@@ -20,7 +20,9 @@ class _Visit:
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         notice = _NOTICES.take(self.person, self._ticket)
-        return rendered(template, status, person=self.person, now=self.space.clock(), notice=notice, **values)
+        return rendered(
+            template, status, person=self.person, now=self.client.daemons.now(), notice=notice, **values
+        )
 
     def go(self, address: str, notice: Notice) -> Response:
         ticket = _NOTICES.leave(self.person, notice)
