@@ -19,9 +19,22 @@ class Faults:
             raise BadInput("\n".join([*self._lines, f"{self._file}: there are more faults than these"]))
         self._lines.append(f"{self._file}: {place}: {cause}")
 
+    def refuse(self, place: str, cause: object) -> None:
+        """For a fault past which the file cannot be read."""
+        self.add(place, cause)
+        self.raise_any()
+
     def raise_any(self) -> None:
         if self._lines:
             raise BadInput("\n".join(self._lines))
+
+
+def decoded(content: bytes, file: str, cause: str = "not UTF-8 text; save the file as UTF-8") -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{file}: line {line}: {cause}") from error
 
 
 def shown(value: object) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from daemons.formats import values
+from daemons.formats.aif.reader import WRAPPERS
 
 _GAP = re.compile(r"[\s,:]*")
 _DECODE = json.JSONDecoder().raw_decode
-_WRAPPERS = ("AIF", "aif")
 
 
 def lines_of(content: bytes, places: Collection[str]) -> dict[str, int]:
@@ -36,7 +36,7 @@ class _Walk:
     def items(self) -> Iterator[tuple[str, int]]:
         for _ in self._inside("}"):
             key = self._value()
-            if key in _WRAPPERS and self.text[self.at] == "{":
+            if key in WRAPPERS and self.text[self.at] == "{":
                 yield from self.items()
                 continue
             # One value may stand for a list.

@@ -14,9 +14,20 @@ def refs_to_fetch(document: Document) -> list[Ref]:
     return [*document.nodes, *_scoped_refs(document).values()]
 
 
-def settle(document: Document, known: Fragment) -> Document:
-    """The document with ids that are safe beside `known`. For many documents, use one `Merger`."""
-    return Merger(known).settle(document)
+def argument_of(edge: Edge) -> Ref | None:
+    """The argument that this edge is a part of, as a premise or as its target."""
+    if edge.type == "PREMISE_OF":
+        return edge.end
+    return edge.start if edge.type in ARGUMENT_TARGETS else None
+
+
+def shapes(edges: Iterable[Ref | Edge]) -> dict[Ref, set[Edge]]:
+    """Each argument's edges."""
+    found: dict[Ref, set[Edge]] = defaultdict(set)
+    for edge in edges:
+        if isinstance(edge, Edge) and (argument := argument_of(edge)):
+            found[argument].add(edge)
+    return found
 
 
 def in_scope(document: Document, scope: str | None) -> Document:
@@ -27,13 +38,6 @@ def in_scope(document: Document, scope: str | None) -> Document:
     prefixed = (ref for ref in document.nodes if ref.id.startswith(own))
     refs = {ref: Ref(ref.label, f"{scope}:{ref.id.removeprefix(own)}") for ref in prefixed}
     return replace(_renamed(document, refs), scope=scope)
-
-
-def merged(documents: Iterable[Document]) -> Fragment:
-    merger = Merger()
-    for document in documents:
-        merger.add(document)
-    return merger.fragment
 
 
 class Merger:
@@ -51,8 +55,8 @@ class Merger:
             nodes[ref] = props | nodes.get(ref, {})
         for edge, props in fragment.edges.items():
             edges.setdefault(edge, props)
-        for argument, edge in _argument_edges(fragment):
-            self._shapes[argument].add(edge)
+            if argument := argument_of(edge):
+                self._shapes[argument].add(edge)
 
     def add(self, document: Document) -> Document:
         """Settle a document and take it in. One that is refused leaves nothing behind."""
@@ -108,12 +112,8 @@ class Merger:
         for ref, props in document.nodes.items():
             if ref.label == CLAIM and (known := self.fragment.nodes.get(ref)) and _other_text(known, props):
                 yield ref, f"another text ({shown(known['text'])})"
-        shapes = defaultdict(set)
-        for argument, edge in _argument_edges(document):
-            if argument in self._shapes:
-                shapes[argument].add(edge)
-        for argument, shape in shapes.items():
-            if _other_argument(self._shapes[argument], shape):
+        for argument, shape in shapes(document.edges).items():
+            if argument in self._shapes and _other_argument(self._shapes[argument], shape):
                 yield argument, "other premises or another target"
 
 
@@ -125,14 +125,6 @@ def _other_argument(known: set[Edge], given: set[Edge]) -> bool:
     """An argument that has lost its target or all its premises is the same one, if the rest agrees."""
     whole = len({edge.type == "PREMISE_OF" for edge in known}) == 2
     return known != given if whole else not known <= given
-
-
-def _argument_edges(fragment: Fragment) -> Iterator[tuple[Ref, Edge]]:
-    for edge in fragment.edges:
-        if edge.type == "PREMISE_OF":
-            yield edge.end, edge
-        elif edge.type in ARGUMENT_TARGETS:
-            yield edge.start, edge
 
 
 def _scoped_refs(document: Document) -> dict[Ref, Ref]:

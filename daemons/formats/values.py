@@ -12,6 +12,8 @@ from daemons.model.vocabulary import KINDS, PROPERTIES, RESIDUES
 
 LONGEST_ID = 500
 LONGEST_TEXT = 100_000
+FLAGS = ("neutral", "placeholder", "retracted", "sorry", "contested", "common_ground")
+DATES = ("published", "as_of", "valid_until", "reviewed_at", "retraction_date", "reinstated")
 _INTEGER_LIMIT = 2**63  # Neo4j stores no larger one.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -99,9 +101,8 @@ _NOT_PLAIN_TEXT: dict[str, Cleaner] = {
     "horizon_days": _days,
     "superseded_by": lambda value: identifier(value, LONGEST_TEXT),
     "reaffirmed_sources": _identifiers,
-    **dict.fromkeys(("neutral", "placeholder", "retracted", "sorry", "contested", "common_ground"), _boolean),
-    **dict.fromkeys(("published", "as_of", "valid_until", "reviewed_at"), _date),
-    **dict.fromkeys(("retraction_date", "reinstated"), _date),
+    **dict.fromkeys(FLAGS, _boolean),
+    **dict.fromkeys(DATES, _date),
 }
 
 CLEANERS: dict[str, dict[str, Cleaner]] = {

@@ -1,7 +1,9 @@
 import pytest
 
-from daemons.formats.merge import merged, settle
-from daemons.formats.moderators import likely_moderators
+from daemons.formats.merge import Merger
+from tests.formats.merging import merged
+from daemons.settings.importing import Importing
+from daemons.service.imports.neutrals import likely_moderators
 from daemons.model.fragment import Ref
 from tests.graphs import Sketch
 
@@ -67,7 +69,7 @@ def test_a_clash_moves_the_file_into_its_scope_once(read, other):
     assert len(both.nodes) == 6
     assert Ref("Argument", f"{second.scope}:RA1") in both.nodes
     assert merged([first, second, second, first]) == both
-    assert settle(first, both) is first
+    assert Merger(both).settle(first) is first
 
 
 def test_who_leads_up_to_most_questions_is_a_likely_moderator():
@@ -75,5 +77,5 @@ def test_who_leads_up_to_most_questions_is_a_likely_moderator():
     for i, speaker in enumerate(["Chair"] * 5 + ["Guest"]):
         graph.claim(f"q{i}", kind="question").claim(f"c{i}", by=speaker).support(f"c{i}", f"q{i}")
         graph.claim(f"answer{i}", by="Guest").link(f"answer{i}", "REPHRASES", f"q{i}")
-    assert likely_moderators(graph) == ["Chair"]
-    assert likely_moderators(graph.node("Author", "Chair", neutral=True)) == []
+    assert likely_moderators(graph, Importing()) == ["Chair"]
+    assert likely_moderators(graph.node("Author", "Chair", neutral=True), Importing()) == []

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from daemons.errors import BadInput
 from daemons.formats.argdown.reader import read_argdown
 from daemons.formats.files import read_file
-from daemons.formats.merge import merged
+from tests.formats.merging import merged
 from daemons.model.fragment import Ref, edge
 from daemons.settings import Settings
 

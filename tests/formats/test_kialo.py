@@ -9,7 +9,7 @@ from daemons.formats.files import find_files, read_file
 from daemons.formats.kialo import outline
 from daemons.formats.kialo.reader import read_kialo
 from daemons.formats.kialo.sources import source_of
-from daemons.formats.merge import merged
+from tests.formats.merging import merged
 from daemons.settings import Settings
 
 COUNT = "https://example.org/2014/06/03/count_(town)"

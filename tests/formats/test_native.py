@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from daemons.errors import BadInput
 from daemons.formats.files import find_files
-from daemons.formats.merge import settle
+from daemons.formats.merge import Merger
 from daemons.formats.native.reader import read_native
 from daemons.formats.native.writer import dumps
 from daemons.model.date_spellings import iso
@@ -143,7 +143,7 @@ def test_an_export_leaves_out_broken_parts_and_names_them(read):
 
 def test_a_known_id_with_another_text_is_refused(read):
     with pytest.raises(BadInput, match=r"claims\[0\]: claim '1' already exists with another text"):
-        settle(read(claim()), read(claim(text="Buses run on time.")))
+        Merger(read(claim(text="Buses run on time."))).settle(read(claim()))
 
 
 def test_what_moves_write_survives_a_round_trip():

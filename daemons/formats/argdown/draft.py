@@ -1,11 +1,13 @@
 """The document being built, and its ids. Nothing in it depends on the order of the file."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import PurePath
 from unicodedata import normalize
 
 from daemons.formats import values
-from daemons.formats.argdown.syntax import Element, Fault
+from daemons.formats.argdown.syntax import Element, Fault, Outline
 from daemons.model.fragment import Document, Edge, Props, Ref
 from daemons.model.vocabulary import CLAIM
 
@@ -31,8 +33,7 @@ class Draft:
         return Ref(CLAIM, f"{self.scope}:<{name}>" if element.is_argument else f"{self.scope}:{name}")
 
     def generated(self, label: str, *parts: str) -> Ref:
-        digest = sha256("\n".join(parts).encode()).hexdigest()
-        return Ref(label, f"{self.scope}:~{digest[:16]}")
+        return Ref(label, f"{self.scope}:~{_digest(parts)[:16]}")
 
     def shared(self, label: str, name: str) -> Ref:
         """An id that means the same in every file, such as a URL."""
@@ -53,3 +54,37 @@ class Draft:
         self.document.places = {item: f"line {line}" for item, line in self._lines.items()}
         self.document.skipped = [f"line {line}: {cause}" for line, cause in sorted(self._notes)]
         return self.document
+
+
+def mark_twins(outline: Outline) -> None:
+    """Untitled statements with one text are different statements. Where they stand tells them apart."""
+    by_text: dict[str, list[Element]] = defaultdict(list)
+    for element in outline.elements:
+        if element.title is None:
+            by_text[element.text].append(element)
+    settings = _settings(outline)
+    for twins in by_text.values():
+        where = [_digest(sorted(settings[twin])) for twin in twins] if len(twins) > 1 else [""]
+        # One keeps the id of the text alone, so that a new twin takes no id away.
+        least = min(where)
+        for twin, place in zip(twins, where, strict=True):
+            twin.twin = "" if place == least else place
+
+
+def _settings(outline: Outline) -> dict[Element, list[str]]:
+    names = {element: _digest([element.title or element.text]) for element in outline.elements}
+    settings: dict[Element, list[str]] = defaultdict(list)
+    for structure in outline.structures:
+        statements = [step.statement for step in structure.steps]
+        owner = names[structure.argument] if structure.argument else _digest([names[s] for s in statements])
+        for step in structure.steps:
+            settings[step.statement].append(f"{'from' if step.inference else 'in'} {owner}")
+    for relation in outline.relations:
+        if isinstance(relation.target, Element):
+            settings[relation.source].append(f"{relation.type} {names[relation.target]}")
+            settings[relation.target].append(f"{names[relation.source]} {relation.type}")
+    return settings
+
+
+def _digest(parts: Iterable[str]) -> str:
+    return sha256("\n".join(parts).encode()).hexdigest()

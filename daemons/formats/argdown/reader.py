@@ -5,13 +5,13 @@ from collections import defaultdict
 from unicodedata import normalize
 
 from daemons.errors import BadInput
-from daemons.formats.argdown.draft import Draft
+from daemons.formats.argdown.draft import Draft, mark_twins
 from daemons.formats.argdown.grammar import parse
 from daemons.formats.argdown.metadata import Metadata
 from daemons.formats.argdown.relations import Relations
 from daemons.formats.argdown.structures import add_structures
 from daemons.formats.argdown.syntax import Element, Fault, Outline
-from daemons.formats.argdown.twins import mark_twins
+from daemons.formats.faults import decoded
 from daemons.model.fragment import Document, Ref
 from daemons.settings import Settings
 
@@ -24,17 +24,12 @@ def read_argdown(content: bytes, file: str, settings: Settings) -> Document:
     if len(content) > LARGEST_MEGABYTES * 1_000_000:
         raise BadInput(f"{file}: an Argdown map may be at most {LARGEST_MEGABYTES} MB; split it")
     try:
-        return _document(parse(_text(content)), file, settings)
+        return _document(parse(_tidied(decoded(content, file))), file, settings)
     except Fault as fault:
         raise BadInput(f"{file}: {fault}") from fault
 
 
-def _text(content: bytes) -> str:
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Fault(line, "not UTF-8 text; save the file as UTF-8") from error
+def _tidied(text: str) -> str:
     # A tab is one step of indentation in Argdown, and YAML allows none.
     text = re.sub(r"\r\n?", "\n", text).replace("\t", " ").replace("\xa0", " ")
     if control := _CONTROL.search(text):

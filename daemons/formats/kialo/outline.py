@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from daemons.errors import BadInput
-from daemons.formats.faults import Faults, shown
+from daemons.formats.faults import Faults, decoded, shown
 
 DEEPEST = 100
 MOST_ENTRIES = 200_000
@@ -75,12 +75,7 @@ def read_outline(content: bytes, file: str) -> Outline:
 
 
 def _lines(content: bytes, file: str) -> Lines:
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        at = error.object.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"{file}: line {at}: not UTF-8 text; save the file as UTF-8") from error
-    for at, line in enumerate(io.StringIO(text, newline=None), 1):
+    for at, line in enumerate(io.StringIO(decoded(content, file), newline=None), 1):
         if "\0" in line:
             raise BadInput(f"{file}: line {at}: not UTF-8 text (it has a zero byte); save the file as UTF-8")
         # DOS tools end a file with Ctrl-Z.
@@ -100,7 +95,7 @@ def _read_entries(outline: Outline, lines: Lines, faults: Faults) -> None:
                 title_follows = not outline.title
                 continue
             if entry.text:
-                _refuse(faults, at, "a second debate starts here; keep each in a file of its own")
+                faults.refuse(f"line {at}", "a second debate starts here; keep each in a file of its own")
         if entry and entry.text and line.lower() == "sources:":
             break
         if started := _entry(outline, entry, at, line, faults):
@@ -113,7 +108,8 @@ def _read_entries(outline: Outline, lines: Lines, faults: Faults) -> None:
         else:
             preface = [*preface[:1], at]
         if entry and len(entry.text) > LONGEST_ENTRY:
-            _refuse(faults, entry.line, f"the claim is longer than the limit of {LONGEST_ENTRY:,} characters")
+            cause = f"the claim is longer than the limit of {LONGEST_ENTRY:,} characters"
+            faults.refuse(f"line {entry.line}", cause)
     if preface:
         place = f"line {preface[0]}" if len(preface) == 1 else f"lines {preface[0]} to {preface[1]}"
         outline.skipped.append(f"{place}: text before the first claim")
@@ -140,9 +136,9 @@ def _entry(outline: Outline, last: Entry | None, at: int, line: str, faults: Fau
 
 def _add(outline: Outline, entry: Entry, faults: Faults) -> None:
     if entry.number.count(".") >= DEEPEST or len(entry.number) > 9 * DEEPEST:
-        _refuse(faults, entry.line, f"the claim is nested more than {DEEPEST} levels deep")
+        faults.refuse(f"line {entry.line}", f"the claim is nested more than {DEEPEST} levels deep")
     if len(outline.entries) == MOST_ENTRIES:
-        _refuse(faults, entry.line, f"the debate has more than {MOST_ENTRIES:,} claims")
+        faults.refuse(f"line {entry.line}", f"the debate has more than {MOST_ENTRIES:,} claims")
     if (first := outline.entries.setdefault(entry.number, entry)) is not entry:
         faults.add(f"line {entry.line}", f"the number {entry.number} is already used on line {first.line}")
 
@@ -155,7 +151,7 @@ def _read_sources(outline: Outline, lines: Lines, faults: Faults) -> None:
             is_next, is_address = int(found[1]) == last + 1, found[2].lower().startswith(("http", "www."))
             if not quoting or (is_next and is_address):
                 if len(line) > LONGEST_ENTRY:
-                    _refuse(faults, at, f"the source is longer than {LONGEST_ENTRY:,} characters")
+                    faults.refuse(f"line {at}", f"the source is longer than {LONGEST_ENTRY:,} characters")
                 if found[1] not in outline.sources and (is_next or is_address):
                     outline.sources[found[1]] = (at, found[2])
                     last, quoting = int(found[1]), False
@@ -166,8 +162,3 @@ def _read_sources(outline: Outline, lines: Lines, faults: Faults) -> None:
         quoted.add(last)
     if quoted:
         outline.skipped.append(f"quotes from sources, for which the graph has no place: {len(quoted):,}")
-
-
-def _refuse(faults: Faults, line: int, cause: str) -> None:
-    faults.add(f"line {line}", cause)
-    faults.raise_any()

@@ -1,12 +1,12 @@
 """Reads a Kialo export. Ids come from words, since outline and source numbers change between exports."""
 
 import hashlib
+import re
 import unicodedata
 from collections import Counter
 from pathlib import PurePath
 
 from daemons.formats.faults import shown
-from daemons.formats.kialo.links import OUTSIDE, originals
 from daemons.formats.kialo.markup import Wording, read_wording
 from daemons.formats.kialo.outline import Entry, Outline, read_outline
 from daemons.formats.kialo.sources import source_of, unescaped
@@ -14,13 +14,16 @@ from daemons.model.fragment import Document, Edge, Props, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, SOURCE
 
 _RELATIONS = {"pro": "SUPPORTS", "con": "ATTACKS"}
+# An entry that stands for a claim made elsewhere.
+_INSIDE = re.compile(r"(?:->|→) ?See ([0-9]++(?:\.[0-9]++)*+)\.?", re.IGNORECASE)
+_OUTSIDE = re.compile(r"(?:->|→) ?See (?:[0-9.]++ (?:in |of )?)?discussion #([0-9]+):? ?(.*)", re.IGNORECASE)
 
 
 def read_kialo(content: bytes, file: str) -> Document:
     outline = read_outline(content, file)
     name = unicodedata.normalize("NFC", outline.title or PurePath(file).stem).casefold()
     document = Document(file=file, skipped=outline.skipped, scope=f"kialo-{_digest(name)[:8]}")
-    ends = originals(outline)
+    ends = _originals(outline)
     wordings = {n: _wording(entry, outline) for n, entry in outline.entries.items() if ends[n] == n}
     keys = _keys(outline, ends, wordings)
     claims = {n: Ref(CLAIM, f"{document.scope}:{keys[end]}") for n, end in ends.items() if end}
@@ -35,8 +38,23 @@ def read_kialo(content: bytes, file: str) -> Document:
     return document
 
 
+def _originals(outline: Outline) -> dict[str, str | None]:
+    """For each entry's number, that of the entry which holds its text; None if its links lead to none."""
+    links = {n: found[1] for n, entry in outline.entries.items() if (found := _INSIDE.fullmatch(entry.text))}
+    ends: dict[str, str | None] = {n: n for n in outline.entries if n not in links}
+    for start in links:
+        chain, number = [], start
+        while number in links and number not in ends:
+            # A chain that meets itself ends on this None.
+            ends[number] = None
+            chain.append(number)
+            number = links[number]
+        ends.update(dict.fromkeys(chain, ends.get(number)))
+    return ends
+
+
 def _wording(entry: Entry, outline: Outline) -> Wording:
-    outside = OUTSIDE.fullmatch(entry.text)
+    outside = _OUTSIDE.fullmatch(entry.text)
     written = (outside[2] or f"Kialo discussion #{outside[1]}") if outside else entry.text
     return read_wording(written, outline.sources)
 
@@ -45,7 +63,7 @@ def _keys(outline: Outline, ends: dict[str, str | None], wordings: dict[str, Wor
     """Twins, such as "It is free." under two theses, are two claims. Each is told by what it answers."""
     keys, own = {}, []
     for number, wording in wordings.items():
-        outside = OUTSIDE.fullmatch(outline.entries[number].text)
+        outside = _OUTSIDE.fullmatch(outline.entries[number].text)
         keys[number] = _digest(wording.text, outside[1] if outside else "")
         own += [] if outside else [number]
     plain, uses, taken = dict(keys), Counter(keys[number] for number in own), Counter[str]()
@@ -64,7 +82,7 @@ def _add_claim(document: Document, entry: Entry, claim: Ref, words: Wording, lis
     _put(document, claim, {"text": words.text, **kind}, entry.line)
     cited = [listed[number] for number in words.numbers]
     cited += (_add_source(document, source_of(address), entry.line) for address in words.addresses)
-    if outside := OUTSIDE.fullmatch(entry.text):
+    if outside := _OUTSIDE.fullmatch(entry.text):
         # Its case is made there, so it is not a claim that nobody has backed.
         cited.append(_add_source(document, {"title": f"Kialo discussion #{outside[1]}"}, entry.line))
     for source in cited:

@@ -53,8 +53,7 @@ class _Reader:
             cause = (
                 f"this release reads version {VERSION}, not {shown(version)}; a newer file needs an upgrade"
             )
-            self.faults.add("version", cause)
-            self.faults.raise_any()
+            self.faults.refuse("version", cause)
 
     def _objects(self, items: Any, place: str) -> Iterator[tuple[Props, str]]:
         for i, item in enumerate(_listed(items)):

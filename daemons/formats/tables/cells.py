@@ -17,8 +17,6 @@ _TICKS = {
     **dict.fromkeys(("x", "y", "t", "✓", "✔", "wahr", "vrai", "verdadero"), "true"),
     **dict.fromkeys(("n", "f", "falsch", "faux", "falso"), "false"),
 }
-_FLAGS = ("retracted", "sorry", "contested", "common_ground")
-_DATES = ("published", "as_of", "valid_until", "reviewed_at", "retraction_date", "reinstated")
 _TYPES = (*ARGUMENT_TARGETS, *CLAIM_LINKS, "CITES")
 _RELATIONS = {
     **{key(type_): type_ for type_ in _TYPES},
@@ -54,11 +52,11 @@ def listed(cell: str, separators: str = ";,|\n") -> list[str]:
 
 
 def value(label: str, column: str, cell: str) -> Any:
-    if column in _FLAGS:
+    if column in values.FLAGS:
         cell = _TICKS.get(cell.casefold(), whole(cell))
-    elif column in (*_DATES, "horizon_days", "superseded_by"):
+    elif column in (*values.DATES, "horizon_days", "superseded_by"):
         cell = whole(cell)
-    if column in _DATES and _SERIAL.fullmatch(cell):
+    if column in values.DATES and _SERIAL.fullmatch(cell):
         raise ValueError(f"{shown(cell)} is a spreadsheet's number for a day; format it as YYYY-MM-DD")
     if column == "reaffirmed_sources":
         return [identifier(one) for one in listed(cell)]

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from itertools import islice
 
 from daemons.errors import BadInput
+from daemons.formats.faults import decoded
 
 HEADER_WITHIN = 30
 MOST_COLUMNS = 1000
 # Among equals the first wins, and a tab leaves the commas of a table with one column alone.
 _DELIMITERS = "\t,;|"
 _DECLARED = re.compile(r'"?sep=([^\r\n"])', re.IGNORECASE)
+_NOT_TEXT = 'it is not UTF-8 text; save it as "CSV UTF-8"'
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
@@ -38,7 +40,8 @@ def key(name: str) -> str:
 
 def read_sheet(content: bytes, file: str, score: Callable[[list[str]], int], expected: str) -> Sheet:
     """The header is the row near the top to which `score` gives most, and more than 0."""
-    _require_text(content, file)
+    if "\0" in decoded(content, file, _NOT_TEXT):
+        raise BadInput(f"{file}: {_NOT_TEXT}")
     declared = _DECLARED.match(_lines(content).readline(20))
     best: tuple[tuple[int, int, int], str, list[str]] | None = None
     for delimiter in declared[1] if declared else _DELIMITERS:
@@ -53,17 +56,6 @@ def read_sheet(content: bytes, file: str, score: Callable[[list[str]], int], exp
         raise BadInput(f"{file}: line {-above}: a table may have at most {MOST_COLUMNS:,} columns")
     header = header[:MOST_COLUMNS]
     return Sheet(-above, header, _body(_rows(content, file, delimiter), file, -above, header))
-
-
-def _require_text(content: bytes, file: str) -> None:
-    advice = 'save it as "CSV UTF-8"'
-    try:
-        content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"{file}: line {line}: it is not UTF-8 text; {advice}") from error
-    if b"\0" in content:
-        raise BadInput(f"{file}: it is not UTF-8 text; {advice}")
 
 
 def _lines(content: bytes) -> io.TextIOWrapper:

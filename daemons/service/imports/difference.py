@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from daemons.model.fragment import Edge, Props, Ref
-from daemons.model.vocabulary import ARGUMENT_TARGETS
 
 Item = Ref | Edge
 Kind = Literal["added", "changed", "removed", "kept", "conflict"]
@@ -25,13 +24,6 @@ class Difference:
 
 def named(item: Item) -> str:
     return str(item) if isinstance(item, Ref) else f"{item.start.id} -{item.type}-> {item.end.id}"
-
-
-def argument_of(edge: Edge) -> Ref | None:
-    """The argument that this edge is a part of, as a premise or as its target."""
-    if edge.type == "PREMISE_OF":
-        return edge.end
-    return edge.start if edge.type in ARGUMENT_TARGETS else None
 
 
 def shape_in_words(shape: set[Edge]) -> str:

@@ -12,7 +12,7 @@ from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_ra
 from daemons.errors import BadInput, Stale
 from daemons.formats.files import collector_paused, content_hash, find_files, read_file
 from daemons.formats.merge import refs_to_fetch
-from daemons.formats.moderators import likely_moderators
+from daemons.service.imports.neutrals import likely_moderators
 from daemons.model.actor import Person
 from daemons.model.fragment import Fragment
 from daemons.model.vocabulary import CLAIM
@@ -161,12 +161,12 @@ class Importer:
     @collector_paused()
     def _update(self) -> None:
         summary = self._summary
-        planned = self._workspace.database.read(
+        updates, errors = self._workspace.database.read(
             lambda reader: plan_updates(
                 reader, self._still_edited(reader), self._writer.pinned, self._unwritten, self._overwrite
             )
         )
-        for update in planned.files:
+        for update in updates:
             source, last = update.source, update.last
             steps = update.additions + update.changes
             unwritten = self._unwritten.new if self._unwritten else None
@@ -184,7 +184,7 @@ class Importer:
             summary.skipped += [f"{source.document.file}: {line}" for line in source.document.skipped]
             if last.file != os.path.realpath(source.document.file):
                 summary.moved.append({"from": last.file, "to": source.document.file})
-        summary.errors += planned.errors
+        summary.errors += errors
 
     def _still_edited(self, reader: Reader) -> list[Edited]:
         """With the records as they are now: another import may have got there first."""

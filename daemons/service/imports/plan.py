@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 from datetime import date
 
 from daemons.errors import BadInput
-from daemons.formats.merge import Merger
+from daemons.formats.merge import Merger, argument_of
 from daemons.model.change import SetProperty
 from daemons.model.fragment import Document, Edge, Fragment, Props, Ref
 from daemons.model.vocabulary import CLAIM, PROPERTIES
-from daemons.service.imports.difference import Difference, argument_of, gist, named
+from daemons.service.imports.difference import Difference, gist, named
 from daemons.service.imports.origins import Source, origin
 
 
 class Plan:
     """What some files add to what is known. Whatever the graph already says stays as it is."""
 
-    def __init__(self, known: Fragment, judge: Callable[[Document], None] = lambda _: None) -> None:
+    def __init__(self, known: Fragment, judge: Callable[[Document], None]) -> None:
         self._judge = judge
         self.new = Fragment()
         self.filled: list[SetProperty] = []

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from daemons.errors import BadInput
 from daemons.formats.merge import Merger, in_scope, refs_to_fetch
@@ -33,16 +34,10 @@ class Update:
     changes: list[list[Operation]]
 
 
-@dataclass
-class Updates:
-    files: list[Update] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
-
-
 def plan_updates(
     reader: Reader, edited: Sequence[Edited], pinned: dict[Ref, str], unwritten: Plan | None, overwrite: bool
-) -> Updates:
-    """`unwritten` is what a dry run has found that new files would have added by now."""
+) -> tuple[list[Update], list[str]]:
+    """Also gives the errors. `unwritten` is what a dry run has found that new files would have added by now."""
     edited = [
         (replace(source, document=in_scope(source.document, last.scope)), last) for source, last in edited
     ]
@@ -52,12 +47,12 @@ def plan_updates(
         graph = Fragment(unwritten.new.nodes | graph.nodes, unwritten.new.edges | graph.edges)
         for source in unwritten.sources:
             givers.now_gives(source.document)
-    updates, merger, settled = Updates(), Merger(graph), []
+    merger, settled, updates, errors = Merger(graph), [], [], []
     for source, last in edited:
         try:
             document = merger.settle_again(source.document, last.nodes)
         except BadInput as error:
-            updates.errors.append(str(error))
+            errors.append(str(error))
             continue
         merger.know(document)
         givers.now_gives(document, last.file)
@@ -76,13 +71,13 @@ def plan_updates(
         Removal(revision, pinned).settle()
         additions = list(batches(revision.new, []))
         changes = [*edit_batches(revision.edits), *removal_batches(revision.leaving)]
-        updates.files.append(Update(source, last, revision.entries, revision.differences, additions, changes))
-        draft.take(_flat(additions + changes))
+        updates.append(Update(source, last, revision.entries, revision.differences, additions, changes))
+        draft.take(chain(*additions, *changes))
         removed |= {*map(named, revision.leaving.nodes), *map(named, revision.leaving.edges)}
-    for update in updates.files:
+    for update in updates:
         # What one file had to leave for another's sake, that other may have removed.
         update.differences = [d for d in update.differences if d.kind != "kept" or d.item not in removed]
-    return updates
+    return updates, errors
 
 
 class _Draft:
@@ -122,10 +117,6 @@ class _Draft:
     def _index(self, edge: Edge) -> None:
         self._at[edge.start].add(edge)
         self._at[edge.end].add(edge)
-
-
-def _flat(changes: list[list[Operation]]) -> Iterator[Operation]:
-    return (operation for change in changes for operation in change)
 
 
 def _surroundings(reader: Reader, edited: Sequence[Edited]) -> Fragment:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from daemons.formats.merge import argument_of
 from daemons.model.change import AddEdge, RemoveEdge
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.vocabulary import AUTHOR, CLAIM, MACHINE_EDGES, SOURCE
-from daemons.service.imports.difference import Item, argument_of, gist, named
+from daemons.service.imports.difference import Item, gist, named
 from daemons.service.imports.origins import Entry, marks, origin
 from daemons.service.imports.revision import Revision
 

@@ -4,29 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from daemons.formats.merge import argument_of, shapes
 from daemons.model.change import AddEdge, Operation, RemoveEdge, SetProperty
 from daemons.model.fragment import Document, Edge, Fragment, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, PROPERTIES
-from daemons.service.imports.difference import (
-    Difference,
-    Item,
-    Kind,
-    argument_of,
-    gist,
-    named,
-    shape_in_words,
-)
+from daemons.service.imports.difference import Difference, Item, Kind, gist, named, shape_in_words
 from daemons.service.imports.origins import Entry, Givers, Record, entries, mark, marks, origin
 
 _REMOVED = "it was removed in the graph"
-
-
-def shapes(edges: Iterable[Item]) -> dict[Ref, set[Edge]]:
-    found: dict[Ref, set[Edge]] = defaultdict(set)
-    for edge in edges:
-        if isinstance(edge, Edge) and (argument := argument_of(edge)):
-            found[argument].add(edge)
-    return found
 
 
 class Revision:
