@@ -1,7 +1,103 @@
 """The database and the home: set-up, backups, audits and purges."""
 
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from typing_extensions import TypedDict
+
 from daemons.api.session import Part
+from daemons.errors import BadInput
+from daemons.model.actor import Person
+from daemons.service import purge
+from daemons.service.audit import Audit, Fault
+from daemons.service.doctor import Verdict, examine
+from daemons.service.drafting import Initialised, initialise
+from daemons.service.purge import Plan, Purged
+from daemons.store.address import Address, from_environment
+from daemons.store.local import LocalServer, backup
+from daemons.store.local.backup import Backup, Restored
+
+__all__ = ["Admin", "Audited", "Backup", "Initialised", "LocalDatabase", "Plan", "Purged", "Restored"]
+
+
+class Audited(NamedTuple):
+    faults: list[Fault]
+    unchecked: list[str]
+
+
+class LocalDatabase(TypedDict):
+    uri: str | None
+    username: str | None
+    password: str | None
+    browser: str | None
+    running: bool
 
 
 class Admin(Part):
-    pass
+    def init(self) -> Initialised:
+        return initialise(self._space)
+
+    def doctor(self) -> list[Verdict]:
+        space = self._session.unexamined
+        self._session.say("Reading the graph and loading the models. The first time, they are downloaded.")
+        return list(examine(space))
+
+    def audit(self) -> Audited:
+        space = self._space
+        with self._session.watching() as progress:
+            audit = Audit(space.database, progress, space.gate.own_shapes())
+            faults = sorted(audit.faults(), key=lambda fault: (fault.item, fault.message))
+        return Audited(faults, audit.unchecked)
+
+    def plan_purge(self, daemons: Iterable[str] = (), *, forget_rejections: bool = False) -> Plan:
+        return purge.plan(self._space, daemons, forget_rejections)
+
+    def purge(self, person: Person, plan: Plan, reason: str = "") -> Purged:
+        space = self._space
+        with self._session.watching() as progress:
+            return purge.purge(space, plan, person, reason, progress)
+
+    def database(self) -> LocalDatabase:
+        return _described(self._server().address())
+
+    def start_database(self) -> LocalDatabase:
+        with self._session.watching() as progress:
+            return _described(self._server().start(self._session.say, progress))
+
+    def stop_database(self) -> LocalDatabase:
+        if self._server().stop():
+            self._session.say("Stopped the local Neo4j.")
+        return _described(None)
+
+    def back_up(self, file: Path) -> Backup:
+        with self._session.watching() as progress:
+            return backup.back_up(self._local_home(), file, self._session.say, progress)
+
+    def restore(self, file: Path, *, yes: bool = False) -> Restored:
+        """`yes` allows the present data to be set aside."""
+        with self._session.watching() as progress:
+            return backup.restore(self._local_home(), file, self._session.say, progress, yes=yes)
+
+    def _server(self) -> LocalServer:
+        if from_environment():
+            self._session.say(
+                "NEO4J_URI is set, so the other commands use that server and not the local one."
+            )
+        return LocalServer(self._session.home)
+
+    def _local_home(self) -> Path:
+        if from_environment():
+            raise BadInput(
+                "NEO4J_URI names an external server, and this works only on the local one. "
+                "Use neo4j-admin for that server, or unset NEO4J_URI."
+            )
+        return self._session.home
+
+
+def _described(at: Address | None) -> LocalDatabase:
+    if at is None:
+        return LocalDatabase(uri=None, username=None, password=None, browser=None, running=False)
+    return LocalDatabase(
+        uri=at.uri, username=at.username, password=at.password, browser=at.browser, running=True
+    )

@@ -1,7 +1,61 @@
 """Files into the graph, and the graph into files."""
 
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
 from daemons.api.session import Part
+from daemons.formats.files import find_files, read_retractions
+from daemons.model.actor import Person, folded
+from daemons.service.imports.difference import Difference
+from daemons.service.imports.importing import Importer, Summary
+from daemons.service.imports.neutrals import mark_neutral
+from daemons.service.imports.origins import abandon_imports
+from daemons.service.imports.retractions import Report, apply_notices
+from daemons.service.outputs.exporting import Exported, Format, exported
+from daemons.settings import read_settings
+
+__all__ = ["Difference", "Exported", "Files", "Imported", "Report", "Summary"]
+
+
+class Imported(NamedTuple):
+    summary: Summary
+    warnings: list[str]
+    """One for each name in `neutral` that no author has."""
 
 
 class Files(Part):
-    pass
+    def import_(
+        self,
+        person: Person,
+        paths: Sequence[Path],
+        *,
+        neutral: Sequence[str] = (),
+        dry_run: bool = False,
+        overwrite: bool = False,
+    ) -> Imported:
+        # A mistyped path should not have to wait for a database.
+        find_files(paths)
+        space, warnings = self._space, []
+        with self._session.watching() as progress:
+            summary = Importer(space, person, progress, dry_run=dry_run, overwrite=overwrite).run(paths)
+        if neutral and not dry_run:
+            warnings = space.gate.write(person, lambda tx: mark_neutral(tx, neutral))
+        named = {folded(one) for one in (*neutral, *space.settings.neutral_authors)}
+        summary.likely_moderators = [one for one in summary.likely_moderators if folded(one) not in named]
+        return Imported(summary, warnings)
+
+    def abandon_imports(self, person: Person) -> int:
+        """Gives up the unfinished imports, and counts them."""
+        return self._space.gate.write(person, abandon_imports)
+
+    def mark_retractions(self, person: Person, file: Path, *, dry_run: bool = False) -> Report:
+        # A wrong file should not have to wait for a database.
+        with self._session.watching() as progress:
+            notices = read_retractions(file, read_settings(self._session.home), progress)
+        space = self._space
+        with self._session.watching() as progress:
+            return apply_notices(space, person, notices, dry_run=dry_run, progress=progress)
+
+    def export(self, format_: Format) -> Exported:
+        return exported(self._space.database.read(lambda reader: reader.everything()), format_)

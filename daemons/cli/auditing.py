@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemons.cli.common import DaemonNames, Operator, Reason, person, workspace
-from daemons.cli.output import AsJson, console, emit_json, line, progress_bars, say, table
+from daemons.cli.common import DaemonNames, Operator, Reason, connect, person
+from daemons.cli.output import AsJson, console, emit_json, line, say, table
 from daemons.errors import Refused
 from daemons.terminal import one_line
 
 if TYPE_CHECKING:
-    from daemons.service.purge import Plan
+    from daemons.api.admin import Plan
 
 app = typer.Typer()
 
@@ -19,19 +19,16 @@ app = typer.Typer()
 @app.command()
 def audit(as_json: AsJson = False) -> None:
     """List what breaks the shapes in the whole graph, lacks provenance, or was set by hand."""
-    from daemons.service.audit import Audit
-
-    with workspace() as space, progress_bars() as progress:
-        auditor = Audit(space.database, progress, space.gate.own_shapes())
-        faults = sorted(auditor.faults(), key=lambda fault: (fault.item, fault.message))
+    with connect() as client:
+        faults, unchecked = client.admin.audit()
     if as_json:
-        emit_json({"faults": [fault._asdict() for fault in faults], "unchecked": auditor.unchecked})
+        emit_json({"faults": [fault._asdict() for fault in faults], "unchecked": unchecked})
     else:
         for item, message, value in faults:
             typer.echo(one_line(f"{item:.200}: {message}" + (f" (found {value})" if value else "")))
         line(f"\nFaults: {len(faults):,}." if faults else "The graph fits the shapes.")
-        for unchecked in auditor.unchecked:
-            line(f"Not checked, {one_line(unchecked)}")
+        for what in unchecked:
+            line(f"Not checked, {one_line(what)}")
     if faults:
         raise typer.Exit(1)
 
@@ -48,22 +45,18 @@ def purge(
     as_json: AsJson = False,
 ) -> None:
     """Remove what daemons made. People's graph, accepted changes and the log stay."""
-    from daemons.service import purge as purging
-
     who = person(name)
-    with workspace() as space:
-        plan = purging.plan(space, daemons or (), forget)
+    with connect() as client:
+        plan = client.admin.plan_purge(daemons or (), forget_rejections=forget)
         if plan.counts:
             _show(plan)
             _ask(yes)
-        with progress_bars() as progress:
-            removed = purging.purge(space, plan, who, reason, progress)
-        left = purging.left_of(space, plan)
+        purged = client.admin.purge(who, plan, reason)
     if as_json:
-        emit_json({"daemons": list(plan.counts), "removed": removed, "left": left})
+        emit_json(purged)
     else:
-        line(f"Removed {_counts(removed)}." if plan.counts else "There is nothing to purge.")
-    if left:
+        line(f"Removed {_counts(purged['removed'])}." if plan.counts else "There is nothing to purge.")
+    if left := purged["left"]:
         raise Refused(
             f"still there: {_counts(left)}. A daemon has run since, or another tool has linked to or "
             "damaged them; `daemons audit` lists such edges"

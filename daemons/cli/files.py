@@ -1,29 +1,37 @@
-"""`import`."""
+"""`import`, `retractions` and `export`: files into the graph, and out of it."""
 
 import shlex
+import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from daemons.cli.common import Operator, person, workspace
-from daemons.cli.difference import print_differences
-from daemons.cli.output import AsJson, emit_json, line, paragraph, progress_bars, say
-from daemons.model.actor import folded
+from daemons.cli.common import Operator, connect, person
+from daemons.cli.output import AsJson, emit_json, line, paragraph, say
+from daemons.errors import BadInput
+from daemons.terminal import one_line
 
 if TYPE_CHECKING:
-    from daemons.service.imports.importing import Summary
+    from daemons.api.files import Difference, Report, Summary
 
 app = typer.Typer()
-_SKIPPED_SHOWN = 10
-
-
-def _abandon(name: str | None) -> None:
-    from daemons.service.imports.origins import abandon_imports
-
-    with workspace() as space:
-        line(f"Unfinished imports given up: {space.gate.write(person(name), abandon_imports)}.")
+_SHOWN, _WIDTH, _LEAD = 10, 120, 30
+_TITLES = {
+    "added": "Added",
+    "changed": "Changed",
+    "removed": "Removed",
+    "kept": "Gone from the file, but kept",
+    "conflict": "Conflicts, where the graph stays as it is unless you give --overwrite",
+}
+_HEADINGS = {
+    "retracted": "Marked as retracted",
+    "reinstated": "Reinstated, and no longer marked",
+    "updated": "Already retracted, and given the notice",
+    "kept": "Left as a person set them, though the list says otherwise",
+    "noted": "With a notice that is no retraction, and not marked",
+}
 
 
 @app.command("import")
@@ -49,30 +57,19 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Bring in native, AIF, xAIF, Argdown, Kialo, CSV or TSV files, or update the graph from edited ones."""
-    from daemons.formats.files import find_files
-    from daemons.service.imports.importing import Importer
-    from daemons.service.imports.neutrals import mark_neutral
-
     if abandon:
         if dry_run:
             raise typer.BadParameter("it cannot go with --dry-run", param_hint="--abandon")
-        _abandon(name)
+        with connect() as client:
+            line(f"Unfinished imports given up: {client.files.abandon_imports(person(name))}.")
         return
     if not paths:
         raise typer.BadParameter("name a file or a folder", param_hint="PATH...")
-    # A mistyped path should not have to wait for a database.
-    find_files(paths)
-    with workspace() as space:
-        with progress_bars() as progress:
-            summary = Importer(space, person(name), progress, dry_run=dry_run, overwrite=overwrite).run(paths)
-        unknown = (
-            space.gate.write(person(name), lambda tx: mark_neutral(tx, neutral))
-            if neutral and not dry_run
-            else []
+    with connect() as client:
+        summary, warnings = client.files.import_(
+            person(name), paths, neutral=neutral or (), dry_run=dry_run, overwrite=overwrite
         )
-    named = {folded(one) for one in (*(neutral or ()), *space.settings.neutral_authors)}
-    summary.likely_moderators = [one for one in summary.likely_moderators if folded(one) not in named]
-    for message in (*summary.errors, *unknown):
+    for message in (*summary.errors, *warnings):
         say(message)
     if as_json:
         emit_json(vars(summary) | {"differences": list(map(asdict, summary.differences))})
@@ -89,25 +86,115 @@ def _print_summary(summary: "Summary", paths: list[Path], verbose: bool) -> None
     line(f"Files read: {sound:,} of {summary.files:,}. {verb}: {added or 'nothing'}.")
     if summary.edited:
         line(f"Edited since they were imported: {summary.edited:,}.")
-    for move in summary.moved if verbose else summary.moved[:_SKIPPED_SHOWN]:
+    for move in summary.moved if verbose else summary.moved[:_SHOWN]:
         line(f"Moved: {move['from']} is now {move['to']}")
-    if not verbose and len(summary.moved) > _SKIPPED_SHOWN:
+    if not verbose and len(summary.moved) > _SHOWN:
         line(f"Moved in all: {len(summary.moved):,} (--verbose lists all)")
     if summary.unchanged:
         line(f"Unchanged since they were imported: {summary.unchanged:,}.")
     if summary.errors:
         line(f"Wrong, and not written: {len(summary.errors):,}. Each is named above, with its cause.")
     if summary.skipped:
-        shown = summary.skipped if verbose else summary.skipped[:_SKIPPED_SHOWN]
+        shown = summary.skipped if verbose else summary.skipped[:_SHOWN]
         line(
             f"Skipped: {len(summary.skipped):,}"
             + ("" if shown == summary.skipped else " (--verbose lists all)")
         )
         for message in shown:
             paragraph(message, 2)
-    print_differences(summary.differences, verbose)
+    _print_differences(summary.differences, verbose)
     if summary.dry_run:
         line("\nThis was a dry run: nothing was written.")
     for name in summary.likely_moderators:
         command = shlex.join(["daemons", "import", *map(str, paths), "--neutral", name])
         line(f"{name} looks like a moderator. If so: {command}")
+
+
+def _print_differences(differences: list["Difference"], verbose: bool) -> None:
+    for kind, title in _TITLES.items():
+        found = [one for one in differences if one.kind == kind]
+        shown = found if verbose else found[:_SHOWN]
+        if found:
+            line(f"\n{title}: {len(found):,}" + " (--verbose lists all)" * (len(shown) < len(found)), "bold")
+        for one in shown:
+            _print_difference(one, verbose)
+
+
+def _print_difference(one: "Difference", verbose: bool) -> None:
+    head = ": ".join(filter(None, (one.file, one.place, one.item)))
+    reason = f" ({one.reason})" if one.reason else ""
+    if one.key is None:
+        value = one.in_graph if one.in_file is None else one.in_file
+        paragraph(head + ("" if value is None else f" {_value(value, verbose)}") + reason, 2)
+        return
+    paragraph(f"{head}, {one.key}{reason}", 2)
+    # Two long texts are cut to where they part.
+    pairs = list(zip(str(one.in_graph), str(one.in_file), strict=False))
+    alike = next((i for i, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs))
+    start = alike - _LEAD if alike > _WIDTH - _LEAD else 0
+    paragraph(f"graph: {_value(one.in_graph, verbose, start)}", 4)
+    paragraph(f"file: {_value(one.in_file, verbose, start)}", 4)
+
+
+def _value(value: object, verbose: bool, start: int = 0) -> str:
+    if value is None:
+        return "not set"
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {one}" for key, one in value.items()) or "none"
+    if not isinstance(value, str):
+        return str(value).lower() if isinstance(value, bool) else str(value)
+    return f"“{value if verbose else one_line('…' * bool(start) + value[start:], _WIDTH)}”"
+
+
+@app.command()
+def retractions(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Retraction Watch's CSV.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change.")] = False,
+    name: Operator = None,
+    as_json: AsJson = False,
+) -> None:
+    """Mark the sources that Retraction Watch lists as retracted."""
+    with connect() as client:
+        report = client.files.mark_retractions(person(name), file, dry_run=dry_run)
+    if as_json:
+        emit_json(asdict(report))
+    else:
+        _print_retractions(report)
+
+
+def _print_retractions(report: "Report") -> None:
+    line(f"Notices: {report.notices:,}. Sources: {report.sources:,}. Matched: {len(report.matches):,}.")
+    if report.sources_without_doi:
+        line(f"Sources with no DOI, which cannot be checked: {report.sources_without_doi:,}.")
+    for outcome, heading in _HEADINGS.items():
+        if matches := [match for match in report.matches if match.outcome == outcome]:
+            line(f"{heading}: {len(matches):,}")
+        for match in matches:
+            notice = ", ".join(filter(None, (match.notice.nature, match.notice.date, match.notice.reason)))
+            paragraph(
+                f"{match.title} ({match.source}): {notice}. Claims citing it: {len(match.cited_by):,}.", 2
+            )
+    if unchanged := sum(match.outcome == "unchanged" for match in report.matches):
+        line(f"Already up to date: {unchanged:,}.")
+    if report.dry_run:
+        line("This was a dry run: nothing was written.")
+    elif any(match.outcome == "retracted" and match.cited_by for match in report.matches):
+        line("To see what rests on them: daemons check staleness")
+
+
+@app.command()
+def export(
+    format_: Annotated[
+        Literal["native", "aif", "turtle"],
+        typer.Option("--format", case_sensitive=False, help="Only the native file reads back exactly."),
+    ] = "native",
+    as_json: AsJson = False,
+) -> None:
+    """Write people's graph, with what they accepted, to standard output."""
+    if as_json and format_ == "turtle":
+        raise BadInput("--json and --format turtle ask for different things; give one of them")
+    with connect() as client:
+        text, left_out = client.files.export(format_)
+    sys.stdout.buffer.write(text.encode())
+    for message in left_out:
+        say(f"Left out: {message}")

@@ -3,14 +3,19 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
+
+import tomlkit
 
 from daemons.errors import BadInput
 from daemons.model.fragment import Props
 from daemons.model.vocabulary import ARGUMENT, AUTHOR, CLAIM, ENDS, PROPERTIES, SOURCE
+from daemons.service.workspace import Workspace
 from daemons.store.mapped.names import our_id
-from daemons.store.survey import Seen, Survey
+from daemons.store.survey import Seen, Survey, survey
+from daemons.store.unseen import unseen_links
 
 Table = dict[str, Any]
 
@@ -65,6 +70,38 @@ class Draft(NamedTuple):
     mapping: Table
     left_out: list[str]
     doubts: list[str]
+
+
+class Initialised(NamedTuple):
+    mapping: dict[str, dict[str, object]] | None
+    """`None` if the graph needs none."""
+    left_out: list[str]
+    doubts: list[str]
+    written: bool
+    toml: str
+    path: Path
+
+
+def initialise(space: Workspace) -> Initialised:
+    """Adds the draft to the home's settings, unless they have a mapping."""
+    seen, hidden = survey(space.database), unseen_links(space.database, None)
+    if not seen.nodes:
+        raise BadInput("the database is empty. Set NEO4J_URI to your own, or use `daemons import`.")
+    mapping, left, doubts = draft(seen)
+    direct = any(s.type in _SIDES and CLAIM in s.start and CLAIM in s.end for s in hidden)
+    needed = direct or not _is_ours(mapping)
+    path, toml = space.home / "daemons.toml", tomlkit.dumps({"mapping": mapping})
+    if written := needed and space.settings.mapping is None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a", encoding="utf-8") as file:
+            file.write(f"\n{toml}")
+    return Initialised(mapping if needed else None, left, doubts, written, toml, path)
+
+
+def _is_ours(mapping: Table) -> bool:
+    nodes = {kind: names for kind, names in mapping.items() if kind != "links"}
+    named = all(v == (kind.title() if k == "label" else k) for kind, n in nodes.items() for k, v in n.items())
+    return named and all(ours == theirs for ours, theirs in mapping["links"].items())
 
 
 def draft(seen: Survey) -> Draft:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from typing_extensions import TypedDict
+
 from daemons.errors import BadInput
 from daemons.gate.findings import daemon_ref
 from daemons.gate.tiers import Tier
@@ -41,6 +43,14 @@ class Plan:
         return {key: sum(counts[key] for counts in self.counts.values()) for key in COUNTED}
 
 
+class Purged(TypedDict):
+    daemons: list[str]
+    removed: dict[str, int]
+    """With what an interrupted purge of these daemons had removed before."""
+    left: dict[str, int]
+    """What they still have in the graph."""
+
+
 def plan(workspace: Workspace, names: Iterable[str] = (), forget_rejections: bool = False) -> Plan:
     """For these daemons, or for all. One that is no longer installed can be purged too."""
 
@@ -64,10 +74,9 @@ def plan(workspace: Workspace, names: Iterable[str] = (), forget_rejections: boo
 
 def purge(
     workspace: Workspace, planned: Plan, who: Person, reason: str = "", progress: Progress = unwatched
-) -> dict[str, int]:
-    """Counts what was removed, with what an interrupted purge of these daemons had removed before."""
+) -> Purged:
     if not planned.counts:
-        return dict.fromkeys(COUNTED, 0)
+        return Purged(daemons=[], removed=dict.fromkeys(COUNTED, 0), left={})
     done, total = 0, sum(planned.totals.values())
     for daemon, counts in planned.counts.items():
         for what in (*_NODES, *_LINKS):
@@ -75,13 +84,11 @@ def purge(
             while counts[_NODES.get(what, "links")] and (count := workspace.gate.write(who, batch)):
                 done += count
                 progress("Purging", min(done, total), total)
-    return workspace.gate.write(who, partial(_finish, list(planned.counts), reason))
-
-
-def left_of(workspace: Workspace, done: Plan) -> dict[str, int]:
-    """What the daemons of a purge still have in the graph."""
-    now = plan(workspace, (), done.forget_rejections).counts
-    return dict(sum((Counter(now.get(daemon, {})) for daemon in done.counts), Counter[str]()))
+    daemons = list(planned.counts)
+    removed = workspace.gate.write(who, partial(_finish, daemons, reason))
+    now = plan(workspace, (), planned.forget_rejections).counts
+    left = sum((Counter(now.get(daemon, {})) for daemon in daemons), Counter[str]())
+    return Purged(daemons=daemons, removed=removed, left=dict(left))
 
 
 def _batch(daemon: str, what: str, forget: bool, reason: str, tx: Transaction) -> int:

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from daemons.errors import BadInput
 from daemons.formats.argdown.reader import read_argdown
 from daemons.formats.files import read_file
-from tests.formats.merging import merged
 from daemons.model.fragment import Ref, edge
 from daemons.settings import Settings
+from tests.formats.merging import merged
 
 SETTINGS = Settings()
 STRICT = "===\nmodel:\n\tmode: strict\n===\n\n"

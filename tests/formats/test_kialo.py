@@ -9,8 +9,8 @@ from daemons.formats.files import find_files, read_file
 from daemons.formats.kialo import outline
 from daemons.formats.kialo.reader import read_kialo
 from daemons.formats.kialo.sources import source_of
-from tests.formats.merging import merged
 from daemons.settings import Settings
+from tests.formats.merging import merged
 
 COUNT = "https://example.org/2014/06/03/count_(town)"
 ONE_LINE = f"""Discussion Title: Close the street?

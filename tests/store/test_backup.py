@@ -9,6 +9,7 @@ import pytest
 
 from daemons import places
 from daemons.cli import db
+from daemons.cli.output import flag
 from daemons.errors import BadInput, DaemonsError, Refused
 from daemons.progress import unwatched
 from daemons.store.local.archive import MANIFEST
@@ -53,7 +54,7 @@ def home(tmp_path):
 
 def test_a_backup_is_private_and_gives_a_fresh_home_its_state_and_no_more(file, tmp_path):
     fresh = tmp_path / "fresh"
-    assert restore(fresh, file, print, unwatched, yes=False)[1] is None
+    assert restore(fresh, file, print, unwatched, yes=False)["set_aside"] is None
     old = contents(tmp_path / "old")
     assert contents(fresh) == {name: old[name] for name in [*KEPT, "daemons.toml"]} | {
         "neo4j/start.lock": b""
@@ -65,10 +66,11 @@ def test_a_backup_is_private_and_gives_a_fresh_home_its_state_and_no_more(file, 
 def test_a_restore_needs_yes_and_keeps_what_it_replaces(file, home):
     (home / "neo4j/first-start-unfinished").touch()
     before = contents(home)
-    with pytest.raises(Refused, match="--yes"):
+    with pytest.raises(Refused) as refusal:
         restore(home, file, print, unwatched, yes=False)
+    assert "With --yes they" in refusal.value.worded(flag)
     assert contents(home) == before
-    _, aside = restore(home, file, print, unwatched, yes=True)
+    aside = restore(home, file, print, unwatched, yes=True)["set_aside"]
     assert (home / "keys/ada.pem").read_text().startswith("then")
     assert not (home / "neo4j/first-start-unfinished").exists()
     assert (contents(home) | contents(aside)).items() >= before.items()

@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random
+from typing_extensions import TypedDict
 
 from daemons.errors import BadInput, Stale
 from daemons.formats.files import collector_paused, content_hash, find_files, read_file
 from daemons.formats.merge import refs_to_fetch
-from daemons.service.imports.neutrals import likely_moderators
 from daemons.model.actor import Person
 from daemons.model.fragment import Fragment
 from daemons.model.vocabulary import CLAIM
@@ -20,6 +20,7 @@ from daemons.progress import Progress, unwatched
 from daemons.service.imports import origins
 from daemons.service.imports.batches import batches
 from daemons.service.imports.difference import Difference
+from daemons.service.imports.neutrals import likely_moderators
 from daemons.service.imports.origins import Source
 from daemons.service.imports.plan import Plan
 from daemons.service.imports.reimport import Edited, plan_updates
@@ -30,6 +31,8 @@ from daemons.store.reader import Reader
 
 # Small files are taken together, which spares round trips; the bound keeps memory to about one large file.
 _ITEMS_PER_GROUP = 50_000
+
+Moved = TypedDict("Moved", {"from": str, "to": str})
 
 
 @dataclass
@@ -42,7 +45,7 @@ class Summary:
     likely_moderators: list[str] = field(default_factory=list)
     dry_run: bool = False
     edited: int = 0
-    moved: list[dict[str, str]] = field(default_factory=list)
+    moved: list[Moved] = field(default_factory=list)
     differences: list[Difference] = field(default_factory=list)
     """What edited files change. A dry run also lists what new files add."""
 

@@ -1,7 +1,7 @@
 """Works out what edited files change in the graph. It only reads."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -37,7 +37,7 @@ class Update:
 def plan_updates(
     reader: Reader, edited: Sequence[Edited], pinned: dict[Ref, str], unwritten: Plan | None, overwrite: bool
 ) -> tuple[list[Update], list[str]]:
-    """Also gives the errors. `unwritten` is what a dry run has found that new files would have added by now."""
+    """The updates and the errors. `unwritten` is what new files would have added by now, in a dry run."""
     edited = [
         (replace(source, document=in_scope(source.document, last.scope)), last) for source, last in edited
     ]

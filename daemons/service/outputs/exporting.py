@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
 
 from daemons.formats.aif import writer as aif
 from daemons.formats.faults import shown
@@ -11,18 +12,25 @@ from daemons.model.fragment import Fragment
 from daemons.model.vocabulary import MACHINE_EDGES, PROPERTIES, PROVENANCE
 from daemons.service.outputs import turtle
 
-_WRITERS: dict[str, Callable[[Fragment, list[str]], str]] = {
+Format = Literal["native", "aif", "turtle"]
+_WRITERS: dict[Format, Callable[[Fragment, list[str]], str]] = {
     "native": native.dumps,
     "aif": aif.dumps,
     "turtle": turtle.dumps,
 }
 
 
-def exported(graph: Fragment, format_: str) -> tuple[str, list[str]]:
+class Exported(NamedTuple):
+    text: str
+    left_out: list[str]
+
+
+def exported(graph: Fragment, format_: Format) -> Exported:
     left_out: list[str] = []
     with collector_paused():
         text = _WRITERS[format_](graph, left_out)
-    return text, left_out + [f"{what}: {n:,}" for what, n in sorted(Counter(_in_no_format(graph)).items())]
+    left_out += [f"{what}: {n:,}" for what, n in sorted(Counter(_in_no_format(graph)).items())]
+    return Exported(text, left_out)
 
 
 def _in_no_format(graph: Fragment) -> Iterator[str]:

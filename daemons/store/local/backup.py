@@ -7,7 +7,9 @@ from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from daemons.errors import BadInput, DaemonsError, Refused
+from typing_extensions import TypedDict
+
+from daemons.errors import BadInput, DaemonsError, Input, Refused
 from daemons.model.events import timestamp
 from daemons.progress import Progress
 from daemons.settings import read_settings
@@ -22,7 +24,20 @@ Say = Callable[[str], None]
 _UNFINISHED = "neo4j/first-start-unfinished"
 
 
-def back_up(home: Path, file: Path, say: Say, progress: Progress) -> Manifest:
+class Backup(TypedDict):
+    file: Path
+    bytes: int
+    made_at: str
+
+
+class Restored(TypedDict):
+    home: Path
+    made_at: str
+    set_aside: Path | None
+    """The folder that now holds what was replaced."""
+
+
+def back_up(home: Path, file: Path, say: Say, progress: Progress) -> Backup:
     if Folder(home / "neo4j").needs_store():
         raise DaemonsError(f"{home} has no local graph to back up")
     if os.path.lexists(file):
@@ -43,26 +58,25 @@ def back_up(home: Path, file: Path, say: Say, progress: Progress) -> Manifest:
                 Path(draft.name).replace(file)
         finally:
             Path(draft.name).unlink(missing_ok=True)
-    return manifest
+    return Backup(file=file, bytes=file.stat().st_size, made_at=manifest.made_at)
 
 
-def restore(
-    home: Path, file: Path, say: Say, progress: Progress, *, yes: bool
-) -> tuple[Manifest, Path | None]:
-    """Also gives the folder that now holds what was replaced. Nothing is touched until all is unpacked."""
+def restore(home: Path, file: Path, say: Say, progress: Progress, *, yes: bool) -> Restored:
+    """Nothing is touched until all is unpacked."""
     manifest = archive.checked(file)
     with using(home, alone=True):
         present = _present(home, manifest.parts)
         if present and not yes:
             raise Refused(
-                f"{home} already has {', '.join(present)}. With --yes they are set aside, "
-                "and the backup takes their place."
+                f"{home} already has {', '.join(present)}. With ",
+                Input("yes"),
+                " they are set aside, and the backup takes their place.",
             )
         with tempfile.TemporaryDirectory(dir=home, prefix=".restoring-") as unpacked:
             archive.unpack(file, Path(unpacked), progress)
             with LocalServer(home).halted(say, progress):
                 aside = _exchange(home, Path(unpacked), manifest.parts, say)
-    return manifest, aside
+    return Restored(home=home, made_at=manifest.made_at, set_aside=aside)
 
 
 def _exchange(home: Path, unpacked: Path, parts: tuple[str, ...], say: Say) -> Path | None:
