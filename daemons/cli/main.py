@@ -3,8 +3,10 @@
 import io
 import os
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperArgument, TyperGroup, TyperOption
 
 from daemons.cli import (
     auditing,
@@ -30,8 +32,42 @@ from daemons.cli import (
 from daemons.cli.output import flag, say
 from daemons.errors import BadInput, DaemonsError
 
+TASKS = {
+    "Get started": "demo import run review serve",
+    "Read findings": "queue show strength check digest browser",
+    "Decide": "accept reject snooze note undo reopen judgment",
+    "Look after the daemons": "status pause resume calibrate spend log",
+    "Work with your own graph": "init doctor retractions export audit purge",
+    "Run a server": "db reviewer health",
+}
+"""The panels of `daemons --help`, and the commands in each, in the order shown."""
+
+
+class _ByTask(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        for task, names in TASKS.items():
+            for name in names.split():
+                # Help lists the commands in the order in which they were added.
+                command: Any = self.commands.pop(name)
+                command.rich_help_panel = task
+                self.add_command(command)
+
+
+def _placeholder(parameter: Any, _context: object) -> str:
+    """What help shows for a value that has no `metavar`: its choices, or the option's name."""
+    if choices := parameter.type_descriptor.choices:
+        return "|".join(map(str, choices))
+    takes_value = isinstance(parameter, TyperOption) and not parameter.is_flag
+    return parameter.opts[0].lstrip("-").upper() if takes_value else ""
+
+
+# Typer shows Python's types, such as <bool> and <list[str]>, and has no setting to stop it.
+TyperOption.display_type = TyperArgument.display_type = _placeholder  # type: ignore[assignment, method-assign]
+
 app = typer.Typer(
     name="daemons",
+    cls=_ByTask,
     help="Daemons that tend an argument graph in Neo4j. The timer observes, a person decides.",
     no_args_is_help=True,
     add_completion=False,
