@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from hashlib import sha256
 from pathlib import PurePath
 from unicodedata import normalize
 
 from daemons.formats import values
 from daemons.formats.argdown.syntax import Element, Fault, Outline
+from daemons.model.codec import digest
 from daemons.model.fragment import Document, Edge, Props, Ref
 from daemons.model.vocabulary import CLAIM
 
@@ -87,4 +87,4 @@ def _settings(outline: Outline) -> dict[Element, list[str]]:
 
 
 def _digest(parts: Iterable[str]) -> str:
-    return sha256("\n".join(parts).encode()).hexdigest()
+    return digest("\n".join(parts))

@@ -1,6 +1,5 @@
 """Reads a Kialo export. Ids come from words, since outline and source numbers change between exports."""
 
-import hashlib
 import re
 import unicodedata
 from collections import Counter
@@ -10,6 +9,7 @@ from daemons.formats.faults import shown
 from daemons.formats.kialo.markup import Wording, read_wording
 from daemons.formats.kialo.outline import Entry, Outline, read_outline
 from daemons.formats.kialo.sources import source_of, unescaped
+from daemons.model.codec import digest
 from daemons.model.fragment import Document, Edge, Props, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, SOURCE
 
@@ -126,4 +126,4 @@ def _put(document: Document, item: Ref | Edge, props: Props, line: int) -> None:
 
 
 def _digest(*parts: str) -> str:
-    return hashlib.sha256("\n".join(parts).encode(errors="surrogatepass")).hexdigest()[:12]
+    return digest("\n".join(parts))[:12]
