@@ -1,7 +1,163 @@
 """The queue, and what a person decides about a finding."""
 
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from typing_extensions import TypedDict
+
 from daemons.api.session import Part
+from daemons.errors import BadInput, DatabaseDown
+from daemons.instruments.registry import chosen
+from daemons.model.actor import Person
+from daemons.model.events import timestamp
+from daemons.model.finding import Status
+from daemons.review import lookup, offers
+from daemons.review.daemon_state import PAUSED, state_of
+from daemons.review.decisions import Outcome
+from daemons.review.differences import marked
+from daemons.review.excerpt import Surroundings, surroundings
+from daemons.review.moves.spec import pairs
+from daemons.review.offers import FullView, Offer, Trial
+from daemons.review.picture_subject import of_finding
+from daemons.review.requests import LONGEST_REASON, Action, Request
+from daemons.review.strengths import Strength
+from daemons.review.views import FindingView, RecordView, record_view
+from daemons.service.asking.spool import question_about
+from daemons.service.browser_pack import Pack, finding_link, write_pack
+from daemons.service.outputs.finding_table import QUEUED, as_csv
+from daemons.service.verdicts import take_up_verdicts
+
+__all__ = [
+    "LONGEST_REASON",
+    "Action",
+    "FindingView",
+    "Offer",
+    "Outcome",
+    "RecordView",
+    "Request",
+    "Strength",
+    "Trial",
+    "marked",
+    "pairs",
+]
+
+STATUSES = ("open", "snoozed", *(status.value for status in Status if status is not Status.OPEN))
+
+
+class FullFinding(FullView):
+    browser: str | None
+
+
+class FindingPage(TypedDict):
+    findings: list[RecordView]
+    total: int
+    offset: int
+    limit: int
+    next_offset: int | None
+
+
+class Raiser(NamedTuple):
+    """A daemon, with those of its rules that raise findings."""
+
+    name: str
+    rules: list[str]
+    paused: bool
+    has_run: bool
 
 
 class Findings(Part):
-    pass
+    """Wherever an id is asked for, the start of one will do."""
+
+    def ids(
+        self, status: str = "open", daemon: str | None = None, rule: str | None = None, search: str = ""
+    ) -> list[str]:
+        """Heaviest first."""
+        if status not in STATUSES:
+            raise BadInput(f"there is no status {status!r}; choose from {', '.join(STATUSES)}")
+        daemons = chosen(self._space.daemons, [daemon] if daemon else None)
+        name, rules = daemons[0].name if daemon else None, [r.name for one in daemons for r in one.rules]
+        if rule is not None and rule not in rules:
+            holder = f"{name} has" if name else "there is"
+            raise BadInput(f"{holder} no rule {rule!r}; choose from {', '.join(rules)}")
+        stored = Status.OPEN if (snoozed := status == "snoozed") else Status(status)
+        listing, now = lookup.Listing(stored, name, rule, snoozed, search), timestamp(self._space.clock())
+        return self._space.database.read(lambda reader: lookup.listed(reader, now, listing))
+
+    def queue(
+        self, status: str = "open", daemon: str | None = None, rule: str | None = None
+    ) -> list[RecordView]:
+        return self._views(self.ids(status, daemon, rule))
+
+    def page(self, ids: list[str], offset: int, limit: int) -> FindingPage:
+        end = offset + limit
+        return {
+            "findings": self._views(ids[offset:end]),
+            "total": len(ids),
+            "offset": offset,
+            "limit": limit,
+            "next_offset": end if end < len(ids) else None,
+        }
+
+    def _views(self, ids: list[str]) -> list[RecordView]:
+        return list(map(record_view, self._space.database.read(lambda reader: lookup.with_ids(reader, ids))))
+
+    def as_csv(self, findings: list[RecordView]) -> bytes:
+        return as_csv(findings, QUEUED)
+
+    def raisers(self) -> list[Raiser]:
+        daemons = self._space.daemons
+        states = self._space.database.read(lambda reader: [state_of(reader, one.name) for one in daemons])
+        return [
+            Raiser(
+                daemon.name,
+                [rule.name for rule in daemon.rules if not rule.commits],
+                state["state"] == PAUSED,
+                "last_run_at" in state,
+            )
+            for daemon, state in zip(daemons, states, strict=True)
+        ]
+
+    def show(self, id_: str) -> FullFinding:
+        database, today = self._space.database, self._space.clock().date()
+        view = database.read(lambda reader: offers.full_view(reader, lookup.find(reader, id_), today))
+        return {**view, "browser": finding_link(database.address, view["id"])}
+
+    def is_snoozed(self, finding: RecordView) -> bool:
+        return (finding["snoozed_until"] or "") > timestamp(self._space.clock())
+
+    def surroundings(self, id_: str) -> Surroundings:
+        return self._space.database.read(lambda r: surroundings(r, of_finding(lookup.find(r, id_))))
+
+    def brief(self, id_: str) -> tuple[str, bool]:
+        """The request for Claude's opinion, as JSON, and whether it has been sent."""
+        question = self._space.database.read(lambda reader: question_about(reader, id_))
+        return json.dumps(question.brief.request, indent=2, ensure_ascii=False), "sent_at" in question.props
+
+    def preview(self, id_: str, move: str | None = None, arguments: Sequence[tuple[str, str]] = ()) -> Trial:
+        """What accepting would do, with this move or with none."""
+        today = self._space.clock().date()
+        return self._space.database.read(
+            lambda r: offers.trial(r, lookup.find(r, id_), move, arguments, today)
+        )
+
+    def check_decider(self, person: Person) -> None:
+        """Refuses now a name under which every decision would be refused."""
+        self._space.gate.check_name(person.name)
+
+    def decide(self, person: Person, request: Request) -> Outcome:
+        return self._space.decide(person, request)
+
+    def take_up_verdicts(self) -> list[str]:
+        """Decides as people have asked in Neo4j Browser. Gives a line for each verdict."""
+        return take_up_verdicts(self._space)
+
+    def write_browser_pack(self, folder: Path | None = None) -> Pack:
+        space = self._session.unexamined
+        # The files and links are of use before the server is up.
+        with suppress(DatabaseDown):
+            space = self._space
+        folder = (folder or space.home / "browser").expanduser().absolute()
+        return write_pack(folder, space.database.address, local=space.server is not None)

@@ -1,11 +1,12 @@
 """`browser`: review in Neo4j Browser."""
 
+import webbrowser
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from daemons.cli.common import workspace
+from daemons.cli.common import connect
 from daemons.cli.output import AsJson, emit_json, line, say
 
 app = typer.Typer()
@@ -21,27 +22,21 @@ def browser(
     as_json: AsJson = False,
 ) -> None:
     """Open the queue in Neo4j Browser, and write saved queries and a style for it."""
-    import webbrowser
-
-    from daemons.service import browser_pack
-
-    with workspace(may_be_down=True) as space:
-        address, local = space.database.address, space.server is not None
-        pack = browser_pack.write_pack((out or space.home / "browser").expanduser().absolute())
-    link, page = browser_pack.queue_link(address), browser_pack.browser_address(address)
+    with connect() as client:
+        pack = client.findings.write_browser_pack(out)
+    link, files, local = pack.link, pack.files, pack.local
     if as_json:
-        titles = [saved.title for saved in browser_pack.saved_queries()]
-        emit_json({"browser": page, "link": link, "files": pack._asdict(), "queries": titles})
+        emit_json({"browser": pack.browser, "link": link, "files": files._asdict(), "queries": pack.queries})
         return
-    line(f"Neo4j Browser: {page}", "bold")
+    line(f"Neo4j Browser: {pack.browser}", "bold")
     password = "`daemons db status` prints the password" if local else "the password is your NEO4J_PASSWORD"
-    line(f"  Sign in as {address.username}; {password}.")
+    line(f"  Sign in as {pack.username}; {password}.")
     if not local:
         line("  If your Browser is at another address, set NEO4J_BROWSER_URL.")
     line("\nLoad these once", "bold")
-    line(f"  {pack.zip}\n    Saved queries for the classic Browser: drop the file on its window.")
-    line(f"  {pack.csv}\n    The same for the new Browser: import it under Saved Cypher.")
-    line(f"  {pack.style}\n    The style: drop it on the classic Browser's window.")
+    line(f"  {files.zip}\n    Saved queries for the classic Browser: drop the file on its window.")
+    line(f"  {files.csv}\n    The same for the new Browser: import it under Saved Cypher.")
+    line(f"  {files.style}\n    The style: drop it on the classic Browser's window.")
     line("\nTo decide", "bold")
     line("  Run the queue query. Copy a row's accept or reject statement, put in your name, and run it.")
     line("  `daemons serve` takes it up within seconds; so does the next `daemons run`.")

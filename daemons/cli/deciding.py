@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from daemons.cli.common import Decider, FindingId, OnlyDaemon, OnlyRule, Operator, Reason, person, workspace
+from daemons.cli.common import Decider, FindingId, OnlyDaemon, OnlyRule, Operator, Reason, connect, person
 from daemons.cli.finding_text import section, strength_lines
 from daemons.cli.output import AsJson, emit_json, line, paragraph, say
 from daemons.errors import BadInput
 
 if TYPE_CHECKING:
-    from daemons.review.decisions import Outcome
+    from daemons.api.findings import Outcome
 
 app = typer.Typer()
 _CHANGES_SHOWN = 30
@@ -36,7 +36,7 @@ def accept(
     as_json: AsJson = False,
 ) -> None:
     """Apply a proposal, confirm a flag, or mend a flag with a move."""
-    from daemons.review.moves.spec import pairs
+    from daemons.api.findings import pairs
 
     arguments = pairs(given or ())
     if dry_run:
@@ -91,26 +91,25 @@ def note(
 def review(name: Operator = None, daemon: OnlyDaemon = None, rule: OnlyRule = None) -> None:
     """Go through the queue by single keys."""
     from daemons.cli.review_session import Session
-    from daemons.service.queue import queue_of
 
     if not sys.stdin.isatty():
         raise BadInput("review needs a person at a terminal. In a script, use `daemons accept` and `reject`.")
-    with workspace() as space:
-        space.gate.check_name((who := person(name)).name)
-        if not (ids := [record.id for record in queue_of(space, daemon, rule)]):
+    with connect() as client:
+        client.findings.check_decider(who := person(name))
+        if not (ids := client.findings.ids(daemon=daemon, rule=rule)):
             line("Nothing is waiting. `daemons status` says what each daemon last saw.")
             return
-        session = Session(space, who, ids)
+        session = Session(client.findings, who, ids)
         with suppress(KeyboardInterrupt, EOFError):
             session.run()
     line(f"\nDecisions by {who}: {len(session.decided):,}.")
 
 
 def _decide(name: str, as_json: bool, action: str, id_: str, reason: str, **more: Any) -> None:
-    from daemons.review.requests import Request
+    from daemons.api.findings import Request
 
-    with workspace() as space:
-        outcome = space.decide(person(name), Request(action, id_, reason, **more))
+    with connect() as client:
+        outcome = client.findings.decide(person(name), Request(action, id_, reason, **more))
     if as_json:
         emit_json(vars(outcome))
     else:
@@ -130,11 +129,8 @@ def print_outcome(outcome: "Outcome") -> None:
 
 
 def _try_out(id_: str, move: str | None, arguments: list[tuple[str, str]], as_json: bool) -> None:
-    from daemons.review import lookup, offers
-
-    with workspace() as space:
-        today = space.clock().date()
-        view = space.database.read(lambda r: offers.trial(r, lookup.find(r, id_), move, arguments, today))
+    with connect() as client:
+        view = client.findings.preview(id_, move, arguments)
     if as_json:
         emit_json(view)
         return

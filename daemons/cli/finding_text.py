@@ -1,11 +1,16 @@
 """A finding in plain words, for a terminal."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from daemons.cli.output import line, paragraph
 from daemons.terminal import one_line
+
+if TYPE_CHECKING:
+    from daemons.api.findings import FullFinding, Strength
 
 View = dict[str, Any]
 _TEXTS_IN_BRIEF = 3
@@ -13,7 +18,7 @@ _PLACES_IN_BRIEF = 3
 _TEXTS_IN_FULL = 30
 
 
-def print_list(views: Sequence[View], limit: int | None = None) -> None:
+def print_list(views: Sequence[Mapping[str, Any]], limit: int | None = None) -> None:
     """By daemon, in the order given, with at most `limit` of each."""
     order = list(dict.fromkeys(view["daemon"] for view in views))
     for daemon, group in groupby(
@@ -27,7 +32,7 @@ def print_list(views: Sequence[View], limit: int | None = None) -> None:
             line(f"  {len(found) - limit:,} more: daemons queue --all --daemon {daemon}\n")
 
 
-def _print_brief(view: View) -> None:
+def _print_brief(view: Mapping[str, Any]) -> None:
     line(f"  {view['id']}  {view['rule']} ({'flag' if view['tier'] == 'flag' else 'proposal'})", "cyan")
     for place in view.get("places", ())[:_PLACES_IN_BRIEF]:
         line(f"    {one_line(place)}")
@@ -39,13 +44,13 @@ def _print_brief(view: View) -> None:
     line()
 
 
-def print_full(view: View) -> None:
+def print_full(view: FullFinding) -> None:
     kind = "flag" if view["tier"] == "flag" else "proposal"
     line(f"{view['id']}  {view['rule']}: a {view['basis']} {kind} from {view['daemon']}", "bold cyan")
     line(_standing(view))
     line()
     paragraph(view["summary"])
-    where = {id_: f" ({origin})" for id_, origin in view.get("origins", {}).items()}
+    where = {id_: f" ({origin})" for id_, origin in view["origins"].items()}
     claims = [
         f"{id_}: “{text}”{where.get(id_, '')}" for id_, text in zip(view["about"], view["texts"], strict=True)
     ]
@@ -57,8 +62,6 @@ def print_full(view: View) -> None:
     section("Strength", strength_lines(view["strength"]))
     section("History", history_lines(view))
     _print_choices(view)
-    if view.get("browser"):
-        line(f"\nDraw it in Neo4j Browser: {view['browser']}", "dim")
 
 
 def section(title: str, lines: Sequence[str]) -> None:
@@ -68,7 +71,7 @@ def section(title: str, lines: Sequence[str]) -> None:
             paragraph(text, 2)
 
 
-def _standing(view: View) -> str:
+def _standing(view: FullFinding) -> str:
     said = f"{view['status']} since {view['status_at'][:10]}"
     if view["status_by"]:
         said += f", by {view['status_by']}"
@@ -77,22 +80,22 @@ def _standing(view: View) -> str:
     return one_line(said + (f": {view['status_reason']}" if view["status_reason"] else ""))
 
 
-def signal_lines(view: View) -> list[str]:
+def signal_lines(view: FullFinding) -> list[str]:
     lines = [f"{s['mechanism']}, {s['name']} {s['value']:.2f}: {s['detail']}" for s in view["signals"]]
     told = any(signal["mechanism"] == "llm" for signal in view["signals"])
-    return lines + [view["second_opinion"]] * bool(view.get("second_opinion") and not told)
+    return [*lines, view["second_opinion"]] if view["second_opinion"] and not told else lines
 
 
-def strength_lines(rows: Sequence[View]) -> list[str]:
+def strength_lines(rows: Sequence[Strength]) -> list[str]:
     return [f"{_strength(row)}  {row['claim']}: “{one_line(row['text'], 70)}”" for row in rows]
 
 
-def _strength(row: View) -> str:
-    before, after = ("none" if row[key] is None else f"{row[key]:.3f}" for key in ("before", "after"))
+def _strength(row: Strength) -> str:
+    before, after = ("none" if value is None else f"{value:.3f}" for value in (row["before"], row["after"]))
     return ("" if row["exact"] else "about ") + (before if before == after else f"{before} → {after}")
 
 
-def history_lines(view: View) -> list[str]:
+def history_lines(view: FullFinding) -> list[str]:
     """Left out while it says no more than that the finding was raised."""
     return [
         f"{event['at'][:16].replace('T', ' ')}  {event['kind'].removeprefix('finding.')} by {event['actor']}"
@@ -102,7 +105,7 @@ def history_lines(view: View) -> list[str]:
     ]
 
 
-def _print_choices(view: View) -> None:
+def _print_choices(view: FullFinding) -> None:
     id_, flag = view["id"], view["tier"] == "flag"
     if not (
         view["undecided"] or view["offers"] or view["undoable"] or view["status"] in ("undone", "expired")

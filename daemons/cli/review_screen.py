@@ -6,16 +6,16 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from daemons.cli.finding_text import View, history_lines, section, signal_lines, strength_lines
+from daemons.api.findings import FullFinding, Offer, marked
+from daemons.cli.finding_text import history_lines, section, signal_lines, strength_lines
 from daemons.cli.output import console, line, paragraph
-from daemons.review.differences import marked
 from daemons.terminal import one_line
 
 _TEXTS, _LINES, _LONGEST = 4, 4, 600
 _KEYS = "a {accept}  r reject  s skip  b back  w reason  u undo last  z snooze  n note  i in full  q quit"
 
 
-def draw(view: View, place: str, said: Sequence[str], reason: str) -> None:
+def draw(view: FullFinding, place: str, said: Sequence[str], reason: str) -> None:
     console().clear()
     flag = view["tier"] == "flag"
     line(
@@ -37,7 +37,7 @@ def draw(view: View, place: str, said: Sequence[str], reason: str) -> None:
     line(_KEYS.format(accept="confirm" if flag else "accept"), "reverse")
 
 
-def _side_by_side(view: View) -> Table:
+def _side_by_side(view: FullFinding) -> Table:
     texts = [one_line(text, _LONGEST) for text in view["texts"][:_TEXTS]]
     panels = [
         Panel(
@@ -57,7 +57,7 @@ def _side_by_side(view: View) -> Table:
     return grid
 
 
-def _move(offer: View) -> str:
+def _move(offer: Offer) -> str:
     given = one_line(", ".join(value for _, value in offer["arguments"]), 60)
     return f"{offer['move']}: {offer['meaning']}" + (f" ({given})" if given else "")
 

@@ -4,20 +4,18 @@ from typing import Any
 
 import typer
 
-from daemons.cli.finding_text import View, print_full, section, strength_lines
+from daemons.api.findings import Findings, FullFinding, Request
+from daemons.cli.finding_text import print_full, section, strength_lines
 from daemons.cli.output import line
 from daemons.cli.review_screen import draw
 from daemons.errors import BadInput, DatabaseDown, Refused
 from daemons.model.actor import Person
 from daemons.model.finding import Status
-from daemons.review import lookup, offers
-from daemons.review.requests import Request
-from daemons.service.workspace import Workspace
 
 
 class Session:
-    def __init__(self, space: Workspace, person: Person, ids: list[str]) -> None:
-        self._space, self._person, self._ids = space, person, ids
+    def __init__(self, findings: Findings, person: Person, ids: list[str]) -> None:
+        self._findings, self._person, self._ids = findings, person, ids
         self._at, self._reason = 0, ""
         self._said: list[str] = []
         self.decided: list[str] = []
@@ -35,17 +33,16 @@ class Session:
             except typer.Abort:
                 self._said = ["Cancelled."]
 
-    def _show(self) -> View | None:
+    def _show(self) -> FullFinding | None:
         if self._at == len(self._ids):
             for text in ("", *self._said, "That is the end of the queue.  b back  u undo last  q quit"):
                 line(text, "bold")
             return None
-        id_, today = self._ids[self._at], self._space.clock().date()
-        view = self._space.database.read(lambda r: offers.full_view(r, lookup.find(r, id_), today))
+        view = self._findings.show(self._ids[self._at])
         draw(view, f"{self._at + 1} of {len(self._ids)}", self._said, self._reason)
         return view
 
-    def _press(self, key: str, view: View | None) -> None:
+    def _press(self, key: str, view: FullFinding | None) -> None:
         if key == "u":
             self._undo()
         elif key == "b":
@@ -61,7 +58,8 @@ class Session:
         elif key == "z":
             self._decide("snooze", view, until=_ask("Until (a date, 3d or 2w)"))
         elif key == "n":
-            self._said = [self._space.decide(self._person, Request("note", view["id"], _ask("Note"))).message]
+            note = Request("note", view["id"], _ask("Note"))
+            self._said = [self._findings.decide(self._person, note).message]
         elif key == "i":
             print_full(view)
             line("\nAny key goes back.", "reverse")
@@ -72,8 +70,8 @@ class Session:
     def _go(self, to: int) -> None:
         self._at, self._reason = min(max(to, 0), len(self._ids)), ""
 
-    def _decide(self, action: str, view: View, **more: Any) -> None:
-        outcome = self._space.decide(self._person, Request(action, view["id"], self._reason, **more))
+    def _decide(self, action: str, view: FullFinding, **more: Any) -> None:
+        outcome = self._findings.decide(self._person, Request(action, view["id"], self._reason, **more))
         self._said = [outcome.message, *filter(None, [outcome.paused])]
         if outcome.done and action != "snooze":
             self.decided.append(view["id"])
@@ -84,10 +82,10 @@ class Session:
         if not self.decided:
             raise Refused("you have decided nothing here yet")
         request = Request("undo", self.decided[-1], requeue=True, own=True)
-        self._said = [self._space.decide(self._person, request).message]
+        self._said = [self._findings.decide(self._person, request).message]
         self._go(self._ids.index(self.decided.pop()))
 
-    def _move(self, key: str, view: View) -> None:
+    def _move(self, key: str, view: FullFinding) -> None:
         by_key = {str(number): offer for number, offer in enumerate(view["offers"], 1)}
         if not by_key:
             raise BadInput("this finding offers no move")
@@ -98,10 +96,7 @@ class Session:
         arguments += [
             (p["key"], text) for p in offer["parameters"] if (text := _ask(f"{p['key']} ({p['hint']})"))
         ]
-        today = self._space.clock().date()
-        trial = self._space.database.read(
-            lambda r: offers.trial(r, lookup.find(r, view["id"]), offer["move"], arguments, today)
-        )
+        trial = self._findings.preview(view["id"], offer["move"], arguments)
         section("It would", trial["change"])
         section("Strength", strength_lines(trial["strength"]))
         if offer["needs_reason"] and not self._reason:

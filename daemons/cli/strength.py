@@ -1,11 +1,14 @@
 """`strength`: one claim's strength, by what feeds it."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemons.cli.common import workspace
+from daemons.cli.common import connect
 from daemons.cli.output import AsJson, emit_json, line, paragraph
+
+if TYPE_CHECKING:
+    from daemons.api.claims import WeighedArgument
 
 app = typer.Typer()
 
@@ -22,10 +25,8 @@ def strength(
     claim: Annotated[str, typer.Argument(metavar="CLAIM", help="A claim's id.")], as_json: AsJson = False
 ) -> None:
     """Explain a claim's strength by its base and the arguments for and against it."""
-    from daemons.review.strengths import explain
-
-    with workspace() as space:
-        view = space.database.read(lambda reader: explain(reader, claim, whole=True))
+    with connect() as client:
+        view = client.claims.strength(claim)
     if as_json:
         emit_json(view)
         return
@@ -41,7 +42,7 @@ def strength(
         line("No argument supports or attacks it.")
 
 
-def _print_side(title: str, arguments: list[dict[str, Any]]) -> None:
+def _print_side(title: str, arguments: list["WeighedArgument"]) -> None:
     if arguments:
         line(f"\n{title}", "bold")
     for argument in arguments[:_SHOWN]:
@@ -54,7 +55,7 @@ def _print_side(title: str, arguments: list[dict[str, Any]]) -> None:
         line(f"  and {len(arguments) - _SHOWN:,} more, which --json lists")
 
 
-def _heading(argument: dict[str, Any]) -> str:
+def _heading(argument: "WeighedArgument") -> str:
     name = f"argument {argument['argument']}" if argument["argument"] else "borrowed through REUSES"
     parts = [f"{argument['strength']:.2f} {name}"]
     if argument["target"]:

@@ -1,25 +1,52 @@
 """One claim with what surrounds it, as plain data."""
 
+from typing import NotRequired, cast
+
+from pydantic import ConfigDict, with_config
+from typing_extensions import TypedDict
+
 from daemons.errors import NotFound
 from daemons.model.fragment import Props, Ref
 from daemons.model.graph import is_text
 from daemons.model.record import Record
 from daemons.model.vocabulary import CLAIM, CLAIM_LINKS, PROPERTIES, PROVENANCE
 from daemons.review import strengths
-from daemons.review.views import View, record_view
+from daemons.review.views import RecordView, record_view
 from daemons.store.reader import Reader
 
-_PARTS = {
-    "authors": ("ASSERTS", "AGREES_WITH", "DISPUTES", "ATTRIBUTED_TO"),
-    "sources": ("CITES",),
-    "links": CLAIM_LINKS,
-    "similar": ("SIMILAR_TO",),
-}
+Plain = str | bool | int | float
 _MOST = 100
 
 
-def claim_view(reader: Reader, id_: str) -> View:
-    """`authors`, `sources`, `links`, `similar` and `findings` each hold at most 100 entries."""
+@with_config(ConfigDict(extra="allow"))
+class Neighbour(TypedDict):
+    """A link, with the node at its far end. A source has its own properties as further keys."""
+
+    id: NotRequired[Plain]
+    text: NotRequired[Plain]
+    name: NotRequired[Plain]
+    type: str
+    outgoing: bool
+    provenance: dict[str, Plain] | None
+    cosine: NotRequired[Plain]
+
+
+class ClaimView(TypedDict):
+    """Each list holds at most 100 entries."""
+
+    id: str
+    text: str
+    properties: dict[str, Plain]
+    provenance: dict[str, Plain] | None
+    strength: strengths.Explanation
+    findings: list[RecordView]
+    authors: list[Neighbour]
+    sources: list[Neighbour]
+    links: list[Neighbour]
+    similar: list[Neighbour]
+
+
+def claim_view(reader: Reader, id_: str) -> ClaimView:
     props = reader.node(Ref(CLAIM, id_)) or {}
     if not is_text(props.get("text")):
         raise NotFound(f"there is no claim {id_!r}")
@@ -31,11 +58,14 @@ def claim_view(reader: Reader, id_: str) -> View:
         "provenance": _provenance(props),
         "strength": strengths.explain(reader, id_),
         "findings": [record_view(Record.of(finding)) for finding in findings],
-        **{part: _linked(reader, id_, types) for part, types in _PARTS.items()},
+        "authors": _linked(reader, id_, ("ASSERTS", "AGREES_WITH", "DISPUTES", "ATTRIBUTED_TO")),
+        "sources": _linked(reader, id_, ("CITES",)),
+        "links": _linked(reader, id_, CLAIM_LINKS),
+        "similar": _linked(reader, id_, ("SIMILAR_TO",)),
     }
 
 
-def _linked(reader: Reader, id_: str, types: tuple[str, ...]) -> list[View]:
+def _linked(reader: Reader, id_: str, types: tuple[str, ...]) -> list[Neighbour]:
     keys = ["id", "text", "name", *PROPERTIES["Source"]]
     found = [
         _plain(row["other"], keys)
@@ -43,7 +73,7 @@ def _linked(reader: Reader, id_: str, types: tuple[str, ...]) -> list[View]:
         | _plain(row["props"], ["cosine"])
         for row in reader.rows("claim_links", {"types": types}, id=id_, limit=_MOST)
     ]
-    return sorted(found, key=lambda one: (one["type"], str(one.get("id"))))
+    return sorted(cast(list[Neighbour], found), key=lambda one: (one["type"], str(one.get("id"))))
 
 
 def _provenance(props: Props) -> Props | None:

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import ConfigDict, Field, with_config
 
 from daemons.errors import BadInput, Refused
 from daemons.gate.findings import live_graph
@@ -21,13 +24,15 @@ from daemons.review.views import in_words
 from daemons.settings.running import Brakes
 
 
+@with_config(ConfigDict(json_schema_serialization_defaults_required=True))
 @dataclass(frozen=True)
 class Outcome:
     id: str
     status: str
     message: str
-    done: bool = True
-    """`False` if the graph had moved on, and the finding was closed instead."""
+    done: Annotated[
+        bool, Field(description="False if the graph had moved on, and the finding was closed instead.")
+    ] = True
     paused: str | None = None
     """Set if this decision paused the daemon."""
     change: list[str] = field(default_factory=list)

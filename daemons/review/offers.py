@@ -3,6 +3,10 @@
 import shlex
 from collections.abc import Sequence
 from datetime import date
+from typing import Annotated, cast
+
+from pydantic import Field
+from typing_extensions import TypedDict
 
 from daemons.errors import BadInput, Refused
 from daemons.model.change import Operation
@@ -13,32 +17,77 @@ from daemons.model.vocabulary import CLAIM
 from daemons.review import ledger, strengths
 from daemons.review.moves import MOVES, offered_move, planned
 from daemons.review.moves.spec import Parameter
-from daemons.review.views import View, in_words, record_view
+from daemons.review.strengths import Strength
+from daemons.review.views import RecordView, in_words, record_view
 from daemons.store.reader import Reader
 
 _HISTORY = 50
 
 
-def full_view(reader: Reader, record: Record, today: date) -> View:
+class ParameterView(TypedDict):
+    key: str
+    placeholder: str
+    hint: str
+    required: bool
+    usual: bool
+    repeats: bool
+    choices: tuple[str, ...]
+
+
+class Offer(TypedDict):
+    move: str
+    meaning: str
+    arguments: list[list[str]]
+    parameters: list[ParameterView]
+    needs_reason: bool
+    command: str
+    change: list[str]
+    strength: list[Strength]
+
+
+class HistoryEntry(TypedDict):
+    seq: int
+    at: str
+    kind: str
+    actor: str | None
+    reason: str | None
+
+
+class FullView(RecordView):
+    origins: dict[str, str]
+    undecided: bool
+    undoable: bool
+    strength: list[Strength]
+    offers: Annotated[list[Offer], Field(description="Each move, with its arguments and what it would do.")]
+    history: list[HistoryEntry]
+
+
+class Trial(TypedDict):
+    id: str
+    change: list[str]
+    strength: list[Strength]
+
+
+def full_view(reader: Reader, record: Record, today: date) -> FullView:
     finding = record.finding
     live = record.is_undecided or record.status == Status.CONFIRMED
     offers = [
         _offer(reader, finding, move, today) for move in finding.seen.moves if live and move.name in MOVES
     ]
-    return record_view(record) | {
+    return {
+        **record_view(record),
         "origins": _origins(reader, finding),
         "undecided": record.is_undecided,
         "undoable": bool(ledger.standing(reader, record.id)),
         "strength": _strengths(reader, finding, finding.seen.change if live else ()),
         "offers": offers,
-        "history": history(reader, record.id),
+        "history": _history(reader, record.id),
     }
 
 
 def trial(
     reader: Reader, record: Record, move: str | None, arguments: Sequence[tuple[str, str]], today: date
-) -> View:
-    """What accepting would do, with this move or with none."""
+) -> Trial:
     finding = record.finding
     change = (
         planned(reader, finding, offered_move(finding, move), arguments, today)
@@ -52,12 +101,10 @@ def trial(
     }
 
 
-def history(reader: Reader, subject: str) -> list[View]:
+def _history(reader: Reader, subject: str) -> list[HistoryEntry]:
     """Oldest first."""
-    events = reader.records("history", subject=subject, limit=_HISTORY)
-    return [
-        {key: event.get(key) for key in ("seq", "at", "kind", "actor", "reason")} for event in events[::-1]
-    ]
+    events = reader.records("history", subject=subject, limit=_HISTORY)[::-1]
+    return [cast(HistoryEntry, {key: one.get(key) for key in HistoryEntry.__annotations__}) for one in events]
 
 
 def _origins(reader: Reader, finding: Finding) -> dict[str, str]:
@@ -66,7 +113,7 @@ def _origins(reader: Reader, finding: Finding) -> dict[str, str]:
     return {ref.id: str(props["origin"]) for ref, props in claims.items() if "origin" in props}
 
 
-def _offer(reader: Reader, finding: Finding, move: Move, today: date) -> View:
+def _offer(reader: Reader, finding: Finding, move: Move, today: date) -> Offer:
     spec, filled = MOVES[move.name], {key for key, _ in move.arguments}
     unfilled = [one for one in spec.parameters_for(finding.rule) if one.key not in filled]
     asked = [one for one in unfilled if one.required or one.usual]
@@ -89,12 +136,11 @@ def _offer(reader: Reader, finding: Finding, move: Move, today: date) -> View:
     }
 
 
-def _parameter_view(parameter: Parameter) -> View:
-    keys = ("key", "placeholder", "hint", "required", "usual", "repeats", "choices")
-    return {key: getattr(parameter, key) for key in keys}
+def _parameter_view(parameter: Parameter) -> ParameterView:
+    return cast(ParameterView, {key: getattr(parameter, key) for key in ParameterView.__annotations__})
 
 
-def _strengths(reader: Reader, finding: Finding, change: Sequence[Operation]) -> list[View]:
+def _strengths(reader: Reader, finding: Finding, change: Sequence[Operation]) -> list[Strength]:
     try:
         return strengths.preview(reader, change, finding.seen.about)
     except (Refused, BadInput):
@@ -102,5 +148,6 @@ def _strengths(reader: Reader, finding: Finding, change: Sequence[Operation]) ->
         return []
 
 
-def _moves(row: View) -> bool:
-    return None not in (row["before"], row["after"]) and abs(row["before"] - row["after"]) >= 0.0005
+def _moves(row: Strength) -> bool:
+    before, after = row["before"], row["after"]
+    return before is not None and after is not None and abs(before - after) >= 0.0005

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 from daemons.errors import BadInput
 from daemons.gate.transaction import Transaction
 from daemons.model.finding import Status
 from daemons.review import decisions, remarks, undoing
 from daemons.review.decisions import Outcome
+from daemons.review.hand_edits import restore_status
 from daemons.settings.running import Brakes
 
-ACTIONS = ("accept", "reject", "undo", "reopen", "snooze", "note")
+Action = Literal["accept", "reject", "undo", "reopen", "snooze", "note"]
+ACTIONS = get_args(Action)
 LONGEST_REASON = 10_000
 
 
@@ -31,6 +34,7 @@ class Request:
 
 def carry_out(tx: Transaction, request: Request, brakes: Brakes) -> Outcome:
     _check(request)
+    restore_status(tx, request.id)
     id_, reason = request.id, request.reason
     match request.action:
         case "accept" if request.move:

@@ -1,7 +1,8 @@
 """Strength as plain data: what a change would do to it, and what one number is made of."""
 
 from collections.abc import Sequence
-from typing import Any
+
+from typing_extensions import TypedDict
 
 from daemons.errors import BadInput
 from daemons.model.change import AddEdge, Operation, RemoveEdge, applied, touched
@@ -18,7 +19,54 @@ MAX_ROWS = 12
 DIGITS = 4
 
 
-def preview(reader: Reader, change: Sequence[Operation], about: Sequence[str]) -> list[dict[str, Any]]:
+class Strength(TypedDict):
+    """A claim's strength before and after a change. It has none where it does not exist."""
+
+    claim: str
+    text: str
+    before: float | None
+    after: float | None
+    exact: bool
+
+
+class Premise(TypedDict):
+    claim: str
+    text: str
+    strength: float
+    counts_as: float
+
+
+class WeighedArgument(TypedDict):
+    argument: str | None
+    type: str
+    strength: float
+    counted: bool
+    why_not: str | None
+    repeats: str | None
+    undercut: bool
+    target: str | None
+    premises: list[Premise]
+
+
+# `for` is a keyword, so a class body cannot declare it.
+_For = TypedDict("_For", {"for": list[WeighedArgument]})
+
+
+class Explanation(_For):
+    claim: str
+    text: str
+    strength: float
+    base: float
+    base_reason: str
+    same_as: list[str]
+    support: float
+    attack: float
+    against: list[WeighedArgument]
+    undercuts: list[WeighedArgument]
+    exact: bool
+
+
+def preview(reader: Reader, change: Sequence[Operation], about: Sequence[str]) -> list[Strength]:
     """Before and after, for the `about` claims and then the nearest that move. It writes nothing.
 
     Raises `Stale` if the change no longer fits the graph.
@@ -34,13 +82,13 @@ def preview(reader: Reader, change: Sequence[Operation], about: Sequence[str]) -
     piece.edges |= reader.edges(links)
     before, after, inexact = _measured(piece), _measured(applied(piece, change)), feed.inexact(links)
 
-    def row(ref: Ref) -> dict[str, Any]:
-        (old_text, old), (text, new) = (side.get(ref.id, (None, None)) for side in (before, after))
+    def row(ref: Ref) -> Strength:
+        (old_text, old), (text, new) = (side.get(ref.id, ("", None)) for side in (before, after))
         exact = ref not in inexact
         return {"claim": ref.id, "text": text or old_text, "before": old, "after": new, "exact": exact}
 
     rows = [row(ref) for ref in asked]
-    if unknown := [one["claim"] for one in rows if one["text"] is None]:
+    if unknown := [one["claim"] for one in rows if one["before"] is None and one["after"] is None]:
         raise _unknown(unknown[0])
     moved = [one for one in map(row, near) if one["before"] != one["after"] and one["claim"] not in about]
     # A large tangle must leave room for what it moves.
@@ -48,7 +96,7 @@ def preview(reader: Reader, change: Sequence[Operation], about: Sequence[str]) -
     return [*rows, *moved][:MAX_ROWS]
 
 
-def explain(reader: Reader, claim_id: str, *, whole: bool = False) -> dict[str, Any]:
+def explain(reader: Reader, claim_id: str, *, whole: bool = False) -> Explanation:
     """One strength by what feeds it. With `whole`, the whole graph is read where a part is not enough."""
     feed, ref = Feed(reader), Ref(CLAIM, claim_id)
     feed.follow([ref])
@@ -56,7 +104,7 @@ def explain(reader: Reader, claim_id: str, *, whole: bool = False) -> dict[str, 
     graph = read_graph(reader) if whole and not exact else ArgumentGraph.of(feed.fragment())
     if (claim := graph.find(ref)) is None:
         raise _unknown(claim_id)
-    return _Account(graph, claim).view() | {"exact": exact or whole}
+    return _Account(graph, claim).view(exact=exact or whole)
 
 
 def _unknown(claim_id: str) -> BadInput:
@@ -81,7 +129,7 @@ class _Account:
         self._case, self._weighing = self._strengths.case(claim), self._strengths.weighing(claim)
         self._undercut = {reason.undercuts for reason in self._case.reasons}
 
-    def view(self) -> dict[str, Any]:
+    def view(self, *, exact: bool) -> Explanation:
         ids, cases = self._graph.claims.ids, self._strengths.cases
         arguments = [one for place in range(len(self._case.reasons)) for one in self._arguments(place)]
         arguments.sort(key=lambda one: (-one["strength"], one["argument"] or one["premises"][0]["claim"]))
@@ -97,11 +145,12 @@ class _Account:
             "for": [one for one in arguments if one["type"] in ("SUPPORTS", "REUSES")],
             "against": [one for one in arguments if one["type"] == "ATTACKS"],
             "undercuts": [one for one in arguments if one["type"] == "UNDERCUTS"],
+            "exact": exact,
         }
 
-    def _arguments(self, place: int) -> list[dict[str, Any]]:
+    def _arguments(self, place: int) -> list[WeighedArgument]:
         reason, forces = self._case.reasons[place], self._weighing.tellings[place]
-        best, found = reason.tellings[forces.index(max(forces))], []
+        best, found = reason.tellings[forces.index(max(forces))], list[WeighedArgument]()
         for telling, force in zip(reason.tellings, forces, strict=True):
             why_not = self._why_not(reason, telling, best, force)
             premises = sorted(telling.premises, key=self._graph.claims.ids.__getitem__)
@@ -134,7 +183,7 @@ class _Account:
         targets = [] if telling.argument is None else self._graph["UNDERCUTS"].out(telling.argument)
         return self._graph.arguments.ids[targets[0]] if targets else None
 
-    def _premise(self, premise: int, reason: Reason) -> dict[str, Any]:
+    def _premise(self, premise: int, reason: Reason) -> Premise:
         return {
             "claim": self._graph.claims.ids[premise],
             "text": self._graph.text[premise],

@@ -27,10 +27,20 @@ class SavedQuery(NamedTuple):
         return self.text.partition("\n")[0].removeprefix("//").strip()
 
 
-class Pack(NamedTuple):
+class Files(NamedTuple):
     zip: Path
     csv: Path
     style: Path
+
+
+class Pack(NamedTuple):
+    browser: str | None
+    link: str | None
+    files: Files
+    queries: list[str]
+    username: str
+    local: bool
+    """Whether the product manages the server, and so knows its password."""
 
 
 def saved_queries() -> list[SavedQuery]:
@@ -43,16 +53,17 @@ def style() -> str:
     return (places.shipped("cypher") / "browser" / "style.grass").read_text(encoding="utf-8")
 
 
-def write_pack(folder: Path) -> Pack:
-    pack = Pack(*(folder / f"{_FOLDER}.{ending}" for ending in ("zip", "csv", "grass")))
+def write_pack(folder: Path, address: Address, *, local: bool) -> Pack:
+    files = Files(*(folder / f"{_FOLDER}.{ending}" for ending in ("zip", "csv", "grass")))
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        _write_zip(pack.zip)
-        _write_csv(pack.csv)
-        pack.style.write_text(style(), encoding="utf-8")
+        _write_zip(files.zip)
+        _write_csv(files.csv)
+        files.style.write_text(style(), encoding="utf-8")
     except OSError as error:
         raise BadInput(f"the pack cannot be written to {folder}: {error.strerror}") from error
-    return pack
+    titles = [saved.title for saved in saved_queries()]
+    return Pack(browser_address(address), queue_link(address), files, titles, address.username, local)
 
 
 def _write_zip(path: Path) -> None:

@@ -9,7 +9,6 @@ from daemons.gate.transaction import Transaction
 from daemons.model.actor import Machine
 from daemons.model.change import updates
 from daemons.model.fragment import Ref
-from daemons.review.hand_edits import restore_status
 from daemons.review.requests import Request, carry_out
 from daemons.service.verdict_fields import MOST_CHARACTERS, MOST_ITEMS, Fields, understood
 from daemons.service.workspace import Workspace
@@ -56,7 +55,6 @@ def _decide(key: str, fields: Fields, request: Request, brakes: Brakes, tx: Tran
     # Under the log's lock: another process may have answered it, or its author edited it.
     if _pending(key, tx.reader) != fields:
         return None
-    restore_status(tx, request.id)
     outcome = carry_out(tx, request, brakes)
     message = one_line(f"{outcome.message} {outcome.paused or ''}", _LONGEST_MESSAGE)
     _answer(tx, key, "done" if outcome.done else "closed", message, Tier.DECIDE)

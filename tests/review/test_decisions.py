@@ -96,3 +96,12 @@ def test_of_two_racing_decisions_one_wins(world, proposal):
         races = [pool.submit(decide, world, proposal) for decide in (accept, reject)]
     assert {type(race.exception()) for race in races} == {Refused, type(None)}
     assert len(world.cypher("MATCH (d:Decision) RETURN d.id")) == 1
+
+
+def test_a_status_set_by_hand_stands_in_no_decisions_way(world, proposal):
+    world.cypher("MATCH (f:Finding) SET f.status = 'rejected'")
+    with pytest.raises(Refused, match="is open"):
+        world.decide("reopen", proposal)
+    assert world.events("status.restored") == []
+    assert world.decide("accept", proposal).done
+    assert (len(world.cypher(SAME)), len(world.events("status.restored"))) == (1, 1)

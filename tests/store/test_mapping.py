@@ -9,6 +9,7 @@ import tomlkit
 
 import daemons
 from daemons import places
+from daemons.api import Client
 from daemons.errors import BadInput, Refused
 from daemons.formats.files import read_file
 from daemons.formats.native.writer import dumps
@@ -17,13 +18,11 @@ from daemons.model.change import AddEdge, AddNode
 from daemons.model.fragment import Ref, edge
 from daemons.model.vocabulary import ENDS
 from daemons.review.claims import claim_view
-from daemons.review.offers import full_view
 from daemons.service.audit import Audit
 from daemons.settings import Settings, read_settings
 from daemons.store.mapped.answers import ANSWERS
 from daemons.store.queries import _quoted
-from daemons.web.drawing import claim_picture, finding_picture
-from tests.graphs import TODAY
+from daemons.web.drawing import argument_picture
 
 EXAMPLE = Path(daemons.__file__).with_name("example.json")
 LABELS = {"Claim": "Event", "Argument": "line of `reasoning`", "Author": "Run", "Source": "a}) DELETE n //"}
@@ -102,10 +101,9 @@ def try_everything(world, moves):
     for record in world.queue():
         offered = [move for move in record.finding.seen.moves if move.name in moves - tried][:1]
         for move in offered if record.props["tier"] == "flag" else [None]:
-            view = world.read(lambda reader, record=record: full_view(reader, record, TODAY))
-            assert view["strength"] and "<svg" in world.read(
-                lambda r, record=record: finding_picture(r, record)
-            )
+            findings = Client.over(world.space).findings
+            assert findings.show(record.id)["strength"]
+            assert "<svg" in argument_picture(findings.surroundings(record.id))
             given = {"move": move.name, "arguments": ARGUMENTS.get(move.name, move.arguments)} if move else {}
             assert world.decide("accept", record.id, "A reason.", **given).done
             assert theirs(world) != before
@@ -166,7 +164,7 @@ def test_init_drafts_direct_links_and_moves_write_links_that_their_tools_can_see
     )
     assert world.cypher(reasons) == [{"said": "A first reason"}, {"said": "A second reason"}]
     assert [len(a["premises"]) for a in world.json("export")["arguments"] if a.get("supports") == "4"] == [2]
-    assert "A second reason" in world.read(lambda reader: claim_picture(reader, "4"))
+    assert "A second reason" in argument_picture(Client.over(world.space).claims.surroundings("4"))
     world.decide("undo", found["undefended-premise"].id)
     world.cli("audit")
     world.cli("purge", "--yes", "--as", "Ada")

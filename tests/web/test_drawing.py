@@ -7,17 +7,18 @@ from xml.etree import ElementTree
 import pytest
 
 import daemons
+from daemons.api import Client
 from daemons.formats.files import read_file
 from daemons.instruments import coherence, completeness, reuse, staleness, stance
 from daemons.model.record import Record, finding_props
+from daemons.review.excerpt import Excerpt, surroundings
+from daemons.review.picture_subject import of_claim, of_finding
 from daemons.service.checking import check
 from daemons.settings import Settings
-from daemons.web.drawing import claim_picture, finding_picture, rejection_plot
+from daemons.web.drawing import argument_picture, rejection_plot
 from daemons.web.drawing.choosing import choose
-from daemons.web.drawing.excerpt import Excerpt, read_excerpt
 from daemons.web.drawing.layout import lay_out
 from daemons.web.drawing.lettering import width, wrap
-from daemons.web.drawing.subject import of_claim, of_finding
 from daemons.web.drawing.svg import figure
 from tests.graphs import Sketch, scene
 
@@ -132,18 +133,19 @@ def test_a_hub_is_read_in_part_and_a_finding_is_drawn_as_the_graph_now_is(world)
     graph.attack("p0", "hub", "no").argue("u", "UNDERCUTS", "no", "under").claim("hub", "x" * 5000)
     graph.claim("bare", sorry=True).support("bare", "top", "b").support("self", "self", "loop")
     world.load(graph)
-    excerpt = world.read(lambda reader: read_excerpt(reader, of_claim("hub")))
+    claims = Client.over(world.space).claims
+    excerpt = claims.surroundings("hub").excerpt
     assert len(excerpt.nodes) < 50
     assert max(len(props.get("text", "")) for props in excerpt.nodes.values()) == 400
-    hub = world.read(lambda reader: claim_picture(reader, "hub"))
+    hub = argument_picture(claims.surroundings("hub"))
     assert "and 497 more supports" in hub
     assert ">undercuts<" in hub
-    assert "and 496 more premises" in world.read(lambda reader: claim_picture(reader, "linked"))
+    assert "and 496 more premises" in argument_picture(claims.surroundings("linked"))
 
     found = {record.props["rule"]: record for record in records(graph)}
 
     def picture(rule):
-        return world.read(lambda reader: finding_picture(reader, found[rule]))
+        return argument_picture(world.read(lambda reader: surroundings(reader, of_finding(found[rule]))))
 
     assert "you can retract" in picture("circular-support")
     assert "nothing under it" in picture("sorry-frontier")

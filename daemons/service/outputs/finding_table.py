@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from daemons.review.views import View
 from daemons.service.outputs.locations import spelt
 from daemons.terminal import inert
 
@@ -20,13 +20,13 @@ _FORMULA = re.compile(r"""(^|[;\t\n])((?:[^\S\t\n]|["\u200b-\u200f\ufeff])*+)(?=
 _NUMBER = re.compile(r"\d+e\d+|0\d+|\d{12,}", re.IGNORECASE)
 
 
-def as_csv(views: Iterable[View], columns: tuple[str, ...]) -> bytes:
+def as_csv(views: Iterable[Mapping[str, Any]], columns: tuple[str, ...]) -> bytes:
     """With a byte order mark, without which Excel does not read UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow(columns)
     for view in views:
-        plain = view | {
+        plain = dict(view) | {
             "signals": [
                 f"{s['mechanism']}, {s['name']} {s['value']:.2f}: {s['detail']}" for s in view["signals"]
             ],

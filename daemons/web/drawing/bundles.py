@@ -3,10 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from daemons.api.claims import Excerpt, Subject
 from daemons.model.fragment import Edge, Ref
 from daemons.model.vocabulary import ARGUMENT_TARGETS
-from daemons.web.drawing.excerpt import Excerpt
-from daemons.web.drawing.subject import Subject
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,9 @@
 """The words in a node's box."""
 
+from daemons.api.claims import Excerpt, Subject
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import CLAIM
 from daemons.web.drawing.diagram import Box
-from daemons.web.drawing.excerpt import Excerpt
-from daemons.web.drawing.subject import Subject
 
 NOTES = {
     "valid_until": "valid until {}",

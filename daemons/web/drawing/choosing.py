@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from daemons.api.claims import Excerpt, Subject
 from daemons.model.fragment import Edge, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM_LINKS
 from daemons.web.drawing.bundles import Bundle, bundles
 from daemons.web.drawing.captions import box_of, counted
 from daemons.web.drawing.diagram import Box, Diagram, Line
-from daemons.web.drawing.excerpt import Excerpt
-from daemons.web.drawing.subject import Subject
 
 TONES = {"SUPPORTS": "support", "ATTACKS": "attack", "UNDERCUTS": "undercut"}
 MUTUAL = ("CONTRADICTS", "SAME_AS")

@@ -4,14 +4,10 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from daemons.api.findings import FullFinding, Request, marked
 from daemons.errors import BadInput, Refused
-from daemons.model.events import timestamp
 from daemons.model.finding import Status
-from daemons.review import differences, lookup, offers
-from daemons.review.requests import Request
-from daemons.review.views import View
-from daemons.web import content
-from daemons.web.drawing import finding_picture
+from daemons.web.drawing import argument_picture
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.queue import Filters
 from daemons.web.pages.visit import Fields, Typed, Visit
@@ -24,21 +20,22 @@ _DECIDED = (Status.ACCEPTED, Status.CONFIRMED, Status.REJECTED)
 
 @router.get("/findings/{id_}")
 def show(visit: Visit, filters: Filters, id_: str) -> Response:
-    return _page(visit, filters, content.finding(visit.space, id_), Fields())
+    return _page(visit, filters, visit.client.findings.show(id_), Fields())
 
 
 @router.post("/findings/{id_}")
 def decide(visit: Visit, filters: Filters, id_: str, typed: Typed) -> Response:
-    space, action = visit.space, typed.get("action", "")
+    findings, action = visit.client.findings, typed.get("action", "")
     request = _request(id_, typed)
     # Asked first, since a decision takes the finding out of its place.
-    following = filters.place(space, id_).next
+    following = filters.place(findings, id_).next
     try:
         if action == "preview":
-            return _page(visit, filters, content.finding(space, id_), typed, trial=_trial(visit, request))
-        outcome = space.decide(visit.person, request)
+            trial = findings.preview(id_, request.move, request.arguments)
+            return _page(visit, filters, findings.show(id_), typed, trial=trial)
+        outcome = findings.decide(visit.person, request)
     except (BadInput, Refused) as error:
-        return _refusal(visit, filters, content.finding(space, id_), typed, error)
+        return _refusal(visit, filters, findings.show(id_), typed, error)
     undo = _TAKEN_BACK_BY.get(action) if outcome.done else None
     notice = Notice(outcome.message, outcome.done, outcome.id, undo, outcome.paused)
     unmended = action == "accept" and outcome.status == Status.OPEN
@@ -61,14 +58,9 @@ def _request(id_: str, typed: Fields) -> Request:
     return Request(action, id_, reason, typed.get("move"), arguments, typed.get("until", ""))
 
 
-def _trial(visit: Visit, asked: Request) -> View:
-    today = visit.space.clock().date()
-    return visit.space.database.read(
-        lambda reader: offers.trial(reader, lookup.find(reader, asked.id), asked.move, asked.arguments, today)
-    )
-
-
-def _refusal(visit: Visit, filters: Filters, finding: View, typed: Fields, error: Exception) -> Response:
+def _refusal(
+    visit: Visit, filters: Filters, finding: FullFinding, typed: Fields, error: Exception
+) -> Response:
     refused = isinstance(error, Refused)
     moved = finding["status"] in _DECIDED and finding["status"] != typed.get("seen", finding["status"])
     overtaken = refused and moved and finding["status_by"] != str(visit.person)
@@ -77,21 +69,21 @@ def _refusal(visit: Visit, filters: Filters, finding: View, typed: Fields, error
 
 
 def _page(
-    visit: Visit, filters: Filters, finding: View, typed: Fields, status: int = 200, **more: Any
+    visit: Visit, filters: Filters, finding: FullFinding, typed: Fields, status: int = 200, **more: Any
 ) -> Response:
-    space, id_ = visit.space, finding["id"]
-    marked = differences.marked(finding["texts"])
+    findings, id_ = visit.client.findings, finding["id"]
+    texts = marked(finding["texts"])
     return visit.page(
         "finding.html",
         status,
         finding=finding,
-        picture=space.database.read(lambda reader: finding_picture(reader, lookup.find(reader, id_))),
-        texts=list(zip(finding["about"], marked, strict=True)),
+        picture=argument_picture(findings.surroundings(id_)),
+        texts=list(zip(finding["about"], texts, strict=True)),
         claims=dict(zip(finding["about"], finding["texts"], strict=True)),
-        differing=any(differs for text in marked for _, differs in text),
-        snoozed=(finding["snoozed_until"] or "") > timestamp(space.clock()),
+        differing=any(differs for text in texts for _, differs in text),
+        snoozed=findings.is_snoozed(finding),
         filters=filters,
-        place=filters.place(space, id_),
+        place=filters.place(findings, id_),
         typed=typed,
         **more,
     )

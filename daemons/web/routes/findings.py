@@ -1,20 +1,26 @@
 """Routes for findings and claims."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query
+from fastapi.responses import JSONResponse
 from pydantic import Field
 
-from daemons.review import lookup, offers
-from daemons.review.requests import LONGEST_REASON, Request
-from daemons.review.views import View
-from daemons.web import content
-from daemons.web.access import Reviewer, Space
-from daemons.web.routes.common import Answer, Body, Limit, Position
-from daemons.web.routes.judgments import Judgment
+from daemons.api.claims import Claim
+from daemons.api.findings import (
+    LONGEST_REASON,
+    STATUSES,
+    Action,
+    FindingPage,
+    FullFinding,
+    Outcome,
+    Request,
+    Trial,
+)
+from daemons.web.access import Api, Reviewer
+from daemons.web.routes.common import Body, Limit, Position
 
 router = APIRouter()
-Action = Literal["accept", "reject", "undo", "reopen", "snooze", "note"]
 
 
 class Move(Body):
@@ -31,119 +37,44 @@ class Decision(Move):
     until: str = Field("", max_length=64, description="For a snooze: a date, or a span such as 3d.")
 
 
-class Signal(Answer):
-    mechanism: str
-    name: str
-    value: float
-    detail: str
-
-
-class Finding(Answer):
-    id: str
-    daemon: str
-    rule: str
-    tier: Literal["flag", "propose"]
-    status: str
-    about: list[str]
-    texts: list[str]
-    summary: str
-    evidence: list[str]
-    signals: list[Signal]
-    moves: list[str]
-    change: list[str]
-    judgments: list[str] = Field(description="The ids of the judgment records that it is about.")
-
-
-class Strength(Answer):
-    claim: str
-    before: float | None
-    after: float | None
-    exact: bool
-
-
-class FullFinding(Finding):
-    strength: list[Strength]
-    offers: list[dict[str, Any]] = Field(description="Each move, with its arguments and what it would do.")
-    history: list[dict[str, Any]]
-
-
-class Findings(Answer):
-    findings: list[Finding]
-    total: int
-    next_offset: int | None
-
-
-class Trial(Answer):
-    change: list[str]
-    strength: list[Strength]
-
-
-class Outcome(Answer):
-    id: str
-    status: str
-    message: str
-    done: bool = Field(description="False if the graph had moved on, and the finding was closed instead.")
-    paused: str | None
-
-
-class Claim(Answer):
-    id: str
-    text: str
-    strength: dict[str, Any]
-    findings: list[Finding]
-    judgments: list[Judgment]
-    similar: list[dict[str, Any]]
-
-
-@router.get("/findings", response_model=Findings)
+@router.get("/findings")
 def list_findings(
     _: Reviewer,
-    space: Space,
-    status: Annotated[str, Query(description=", ".join(content.STATUSES))] = "open",
+    client: Api,
+    status: Annotated[str, Query(description=", ".join(STATUSES))] = "open",
     daemon: str | None = None,
     rule: str | None = None,
     search: Annotated[str, Query(max_length=500)] = "",
     offset: Position = 0,
     limit: Limit = 50,
-) -> View:
+) -> FindingPage:
     """The queue, heaviest first."""
-    return content.queue(
-        space, status=status, daemon=daemon, rule=rule, search=search, offset=offset, limit=limit
-    )
+    return client.findings.page(client.findings.ids(status, daemon, rule or None, search), offset, limit)
 
 
-@router.get("/findings/{finding}", response_model=FullFinding)
-def show_finding(_: Reviewer, space: Space, finding: str) -> View:
-    return content.finding(space, finding)
+@router.get("/findings/{finding}")
+def show_finding(_: Reviewer, client: Api, finding: str) -> FullFinding:
+    return client.findings.show(finding)
 
 
-@router.post("/findings/{finding}/preview", response_model=Trial)
-def preview(_: Reviewer, space: Space, finding: str, body: Move | None = None) -> View:
+@router.post("/findings/{finding}/preview")
+def preview(_: Reviewer, client: Api, finding: str, body: Move | None = None) -> Trial:
     """What accepting would do. It changes nothing."""
-    asked, today = body or Move(), space.clock().date()
-    return space.database.read(
-        lambda r: offers.trial(r, lookup.find(r, finding), asked.move, asked.pairs(), today)
-    )
+    asked = body or Move()
+    return client.findings.preview(finding, asked.move, asked.pairs())
 
 
 @router.post("/findings/{finding}/{action}", response_model=Outcome)
 def decide(
-    person: Reviewer,
-    space: Space,
-    finding: str,
-    action: Action,
-    response: Response,
-    body: Decision | None = None,
-) -> View:
+    person: Reviewer, client: Api, finding: str, action: Action, body: Decision | None = None
+) -> Outcome | JSONResponse:
     """Decide as the token's holder. 409 means that someone came first, or that the graph has moved on."""
     asked = body or Decision()
-    outcome = space.decide(
-        person, Request(action, finding, asked.reason, asked.move, asked.pairs(), asked.until)
-    )
-    response.status_code = 200 if outcome.done else 409
-    return vars(outcome) | ({} if outcome.done else {"error": outcome.message})
+    request = Request(action, finding, asked.reason, asked.move, asked.pairs(), asked.until)
+    outcome = client.findings.decide(person, request)
+    return outcome if outcome.done else JSONResponse(vars(outcome) | {"error": outcome.message}, 409)
 
 
-@router.get("/claims/{claim:path}", response_model=Claim)
-def show_claim(_: Reviewer, space: Space, claim: str) -> View:
-    return content.claim(space, claim)
+@router.get("/claims/{claim:path}")
+def show_claim(_: Reviewer, client: Api, claim: str) -> Claim:
+    return client.claims.show(claim)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from daemons.model.fragment import Edge, Fragment, Ref
 from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, CLAIM_LINKS, ENDS, PROPERTIES
+from daemons.review.picture_subject import Subject
 from daemons.store.reader import Reader, by_label
-from daemons.web.drawing.subject import Subject
 
 Way = Literal["in", "out"]
 
@@ -32,7 +32,12 @@ class Excerpt(Fragment):
         return self.unread.get((node, type_, way)) or len(self.at(node, type_, way))
 
 
-def read_excerpt(reader: Reader, subject: Subject) -> Excerpt:
+class Surroundings(NamedTuple):
+    subject: Subject
+    excerpt: Excerpt
+
+
+def surroundings(reader: Reader, subject: Subject) -> Surroundings:
     named = [*subject.links, *subject.proposed.edges]
     excerpt = Excerpt(edges=reader.edges(named))
 
@@ -60,7 +65,7 @@ def read_excerpt(reader: Reader, subject: Subject) -> Excerpt:
         keys = PROPERTIES[label]
         for id_, values in reader.rows("captions", {"label": label}, ids=ids, keys=keys, length=TEXT_READ):
             excerpt.nodes[Ref(label, id_)] = {k: v for k, v in zip(keys, values, strict=True) if v}
-    return excerpt
+    return Surroundings(subject, excerpt)
 
 
 def _sample(reader: Reader, excerpt: Excerpt, ids: list[str], type_: str, way: Way, limit: int) -> None:
