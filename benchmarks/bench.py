@@ -20,7 +20,7 @@ from benchmarks.sample import TODAY, Sample
 from daemons.formats.native.writer import dumps
 from daemons.instruments import registry
 from daemons.progress import unwatched
-from daemons.service.runs import run_pass
+from daemons.runs.run import run_pass
 from daemons.service.workspace import Workspace
 from daemons.settings import Settings
 from daemons.store import schema

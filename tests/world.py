@@ -10,6 +10,7 @@ from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
+from daemons.api import Client
 from daemons.cli.main import main
 from daemons.formats.native.writer import dumps
 from daemons.instruments import registry
@@ -18,9 +19,9 @@ from daemons.model.events import timestamp
 from daemons.review import lookup
 from daemons.review.requests import Request
 from daemons.service.imports.importing import Importer
-from daemons.service.runs import Run
-from daemons.service.scenes import take_snapshot
-from daemons.service.worker import Worker
+from daemons.runs.run import plan_run, run
+from daemons.runs.snapshot import take_snapshot
+from daemons.runs.worker import Worker
 from daemons.service.workspace import Workspace
 from daemons.settings import read_settings
 from tests.graphs import TODAY
@@ -36,6 +37,10 @@ class World:
         self.now = datetime.combine(TODAY, time(12), UTC)
         home.mkdir(exist_ok=True)
         self.space = Workspace(home, read_settings(home), registry.installed(), database, clock=self._tick)
+
+    @property
+    def client(self):
+        return Client.over(self.space)
 
     def _tick(self):
         self.now += timedelta(milliseconds=1)
@@ -68,11 +73,17 @@ class World:
         assert summary.errors == []
         return summary
 
-    def run(self, *daemons):
+    def run(self, *daemons, snapshot=None):
         """Daemons by name or as they are; the structural ones by default. Gives the reports by name."""
         known = {daemon.name: daemon for daemon in self.space.daemons}
         chosen = [known[one] if isinstance(one, str) else one for one in daemons or STRUCTURAL]
-        return {d.name: Run(self.space, d, WORKER).on(lambda: take_snapshot(self.space)) for d in chosen}
+        return {daemon.name: self._run(daemon, snapshot) for daemon in chosen}
+
+    def _run(self, daemon, snapshot):
+        plan = plan_run(self.space, daemon)
+        if snapshot is None and not plan.skip:
+            snapshot = take_snapshot(self.space)
+        return run(self.space, plan, daemon, snapshot, WORKER)
 
     def act(self, work, name="Ada"):
         return self.space.gate.write(Person(name), work)

@@ -11,7 +11,7 @@ from benchmarks.command import run_command
 from benchmarks.sample import TODAY, Faults
 from daemons.instruments import registry
 from daemons.service.checking import check
-from daemons.service.scenes import take_snapshot
+from daemons.runs.snapshot import take_snapshot
 
 _RULES = [rule.name for daemon in STRUCTURAL for rule in daemon.rules]
 _ROUNDS = 3

@@ -12,7 +12,7 @@ from daemons.errors import Refused
 from daemons.terminal import one_line
 
 if TYPE_CHECKING:
-    from daemons.service.reports import Report
+    from daemons.runs.record import Report
     from daemons.service.workspace import Workspace
 
 app = typer.Typer()
@@ -90,7 +90,7 @@ def run(names: DaemonNames = None, as_json: AsJson = False) -> None:
 
 def _run(space: "Workspace", names: list[str] | None, *, quiet: bool) -> list["Report"]:
     from daemons.instruments.registry import chosen, plugin_faults
-    from daemons.service.runs import run_pass
+    from daemons.runs.run import run_pass
     from daemons.store.unseen import unseen
 
     # A broken file of shapes is the user's to mend, and must not count as a daemon's failure.

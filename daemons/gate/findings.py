@@ -1,16 +1,14 @@
-"""How a finding enters the graph: on a witness that holds there now, with a change that could be applied."""
+"""The gate's test of a finding: a witness that holds in the graph now, and a change that could be applied."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
 
 from daemons.errors import Refused, Stale
-from daemons.gate.tiers import Tier, stamped
+from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
-from daemons.model.change import AddEdge, AddNode, Operation
-from daemons.model.finding import Finding, Status
-from daemons.model.fragment import Edge, Props, Ref
+from daemons.model.finding import Finding
+from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
-from daemons.model.record import finding_props
 from daemons.model.vocabulary import CLAIM
 from daemons.store.reader import Reader
 
@@ -49,22 +47,6 @@ def still_true(tx: Transaction, findings: Sequence[Finding], seen_in: ArgumentGr
         elif forged := objection(finding, seen_in, tx.today):
             raise Refused(f"{finding.rule} on {', '.join(finding.seen.about)}: {forged}")
     return true
-
-
-def raise_findings(tx: Transaction, findings: Sequence[Finding], seen_in: ArgumentGraph, fixed: Props) -> int:
-    """Writes as open those that are still true, and gives their number."""
-    nodes: list[Operation] = []
-    edges: list[Operation] = []
-    life = {"status": Status.OPEN.value, "status_at": tx.at, "opened_at": tx.at}
-    for finding in still_true(tx, findings, seen_in):
-        ref = Ref("Finding", finding.id)
-        nodes.append(AddNode(ref, finding_props(finding, seen_in) | fixed | life))
-        edges.append(AddEdge(Edge("RAISED", daemon_ref(finding.daemon), ref)))
-        edges += [AddEdge(Edge("ABOUT", ref, Ref(CLAIM, claim))) for claim in set(finding.seen.about)]
-        payload = {"rule": finding.rule, "about": finding.seen.about, "content_hash": finding.content_hash}
-        tx.log("finding.raised", finding.id, payload | tx.provenance)
-    tx.apply(stamped(nodes + edges, tx.provenance), Tier.OBSERVE)
-    return len(nodes)
 
 
 def _applicable(tx: Transaction, finding: Finding) -> bool:

@@ -1,4 +1,4 @@
-"""A finding's passage from one status to another."""
+"""A finding's transition from one status to another."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -14,20 +14,23 @@ from daemons.model.record import Record
 from daemons.model.witness import Degree, Unlinked
 
 
-class Passage(NamedTuple):
+class Transition(NamedTuple):
     record: Record
     status: Status
     reason: str = ""
     details: Mapping[str, Any] = {}
 
 
+Passage = Transition
+
+
 def bookkeeping(tx: Transaction) -> Tier:
     return Tier.DECIDE if isinstance(tx.actor, Person) else Tier.OBSERVE
 
 
-def transition(tx: Transaction, passages: Iterable[Passage]) -> None:
+def transition(tx: Transaction, transitions: Iterable[Transition]) -> None:
     change: list[Operation] = []
-    for record, status, reason, details in passages:
+    for record, status, reason, details in transitions:
         life = {"status": status.value, "status_at": tx.at, "status_by": str(tx.actor)}
         life |= {"opened_at": tx.at} if status is Status.OPEN else {}
         change += updates(
@@ -39,16 +42,16 @@ def transition(tx: Transaction, passages: Iterable[Passage]) -> None:
     tx.apply(change, bookkeeping(tx))
 
 
-def moved_on(record: Record, live: ArgumentGraph, today: date) -> Passage | None:
+def moved_on(record: Record, live: ArgumentGraph, today: date) -> Transition | None:
     """What becomes of a finding if the graph is no longer as it was seen."""
     finding = record.finding
     if not finding.content_stands(live):
-        return Passage(record, Status.INVALIDATED, "a claim that it is about has been reworded or deleted")
+        return Transition(record, Status.INVALIDATED, "a claim that it is about has been reworded or deleted")
     if not finding.false_facts(live, today):
         return None
     if _mended(finding, live, today):
-        return Passage(record, Status.RESOLVED, "the fault is gone")
-    return Passage(record, Status.INVALIDATED, "the argument around it has changed")
+        return Transition(record, Status.RESOLVED, "the fault is gone")
+    return Transition(record, Status.INVALIDATED, "the argument around it has changed")
 
 
 def _mended(finding: Finding, live: ArgumentGraph, today: date) -> bool:

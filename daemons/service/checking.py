@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
 from daemons.errors import BadInput
 from daemons.formats.files import find_files, read_file
 from daemons.formats.merge import Merger
-from daemons.instruments.registry import active_rules
-from daemons.instruments.scan import Result, scan
 from daemons.instruments.spec import Daemon, Scene
 from daemons.model.finding import Finding, heaviest_first
 from daemons.model.fragment import Document, Edge, Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.progress import Progress
+from daemons.runs.plan import Plan
+from daemons.runs.scan import dry_scan
 from daemons.settings import Settings
 
 
@@ -35,13 +36,14 @@ class Files:
 def check(scene: Scene, daemons: Sequence[Daemon]) -> Checked:
     checked = Checked()
     for daemon in daemons:
-        rules = [rule for rule in active_rules(daemon, scene.settings) if not rule.commits]
-        asking, rules = [r for r in rules if r.conclude], [r for r in rules if not r.conclude]
+        plan = Plan.of(daemon, scene.settings, datetime.now(UTC))
+        rules = [rule for rule in plan.rules_of(daemon) if not rule.commits]
+        asking, kept = [r for r in rules if r.conclude], tuple(r.name for r in rules if not r.conclude)
         never = "it needs Claude, which `check` never calls"
         checked.unchecked += [{"daemon": daemon.name, "rule": rule.name, "reason": never} for rule in asking]
-        results = [item for item in scan(daemon.name, rules, scene) if isinstance(item, Result)]
-        checked.findings += heaviest_first([f for result in results for f in result.findings.values()])
-        for result in results:
+        scanned = dry_scan(plan.model_copy(update={"rules": kept}), daemon, scene)
+        checked.findings += heaviest_first([*scanned.findings.values()])
+        for result in scanned.by_rule:
             where = {"daemon": daemon.name, "rule": result.rule}
             checked.blocked += [where | {"reason": result.blocked}] if result.blocked else []
             checked.unchecked += [where | {"reason": line} for line in result.unchecked]

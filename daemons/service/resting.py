@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from daemons.model.events import LOG
-from daemons.service.reports import Report
+from daemons.runs.record import Report
 from daemons.service.workspace import Workspace
 from daemons.store.watch import Watch
 
@@ -41,6 +41,6 @@ class Resting:
     def remember(self, report: Report, moment: Moment | None) -> None:
         """Only a pass that saw everything and had nothing to do shows that the next would be the same."""
         if moment and report.outcome == "idle" and report.seen is not None:
-            self._settled[report.daemon] = moment, report.started
+            self._settled[report.daemon] = moment, report.plan.started
         else:
             self._settled.pop(report.daemon, None)

@@ -19,12 +19,14 @@ from daemons.model.events import timestamp
 from daemons.progress import unwatched
 from daemons.review import daemon_state
 from daemons.service.lease import Lease, LeaseLost
-from daemons.service.reports import Report
+from daemons.runs.plan import Ending, Plan
+from daemons.runs.record import Report, record
+from daemons.runs.scan import ScanResult
 from daemons.service.resting import Moment, Resting
-from daemons.service.runs import Run
-from daemons.service.scenes import Snapshot, take_snapshot
+from daemons.runs.run import plan_run, run
+from daemons.runs.snapshot import Snapshot, take_snapshot
 from daemons.service.triggers import Skipping, trigger_of
-from daemons.service.worker import Stopped, Worker
+from daemons.runs.worker import Stopped, Worker
 from daemons.service.workspace import Workspace
 
 _log = logging.getLogger(__name__)
@@ -35,6 +37,7 @@ _RUNS_AT_ONCE = 2
 # Jobs that fall due together start a moment apart, and share one read.
 _TOGETHER_SECONDS = 0.25
 _CLOCK_SLACK_SECONDS = 5
+_RESTED = Ending("idle", "nothing has changed since its last full pass")
 
 
 class _Read(NamedTuple):
@@ -162,18 +165,15 @@ class Service:
     def run(self, daemon: Daemon, due: float) -> Report:
         """What one tick does. It shares any read that began after `due`, on the monotonic clock."""
         if self._resting.may_rest(daemon.name):
-            return Run(self.fenced, daemon, Worker(self._stop)).rest()
-        moments: list[Moment] = []
-
-        def snapshot() -> Snapshot:
-            worker.warm_up()
-            read = self._read(due)
-            moments.append(read.moment)
-            return read.snapshot
-
+            plan = Plan.of(daemon, self.fenced.settings, self.fenced.clock())
+            return record(self.fenced, plan, ScanResult(stopped=_RESTED))
+        plan, moment, snapshot = plan_run(self.fenced, daemon), None, None
         with Worker(self._stop) as worker:
-            report = Run(self.fenced, daemon, worker).on(snapshot)
-        self._resting.remember(report, moments[0] if moments else None)
+            if not plan.skip:
+                worker.warm_up()
+                _, moment, snapshot = self._read(due)
+            report = run(self.fenced, plan, daemon, snapshot, worker)
+        self._resting.remember(report, moment)
         return report
 
     def _told(self, daemon: Daemon, report: Report) -> None:
@@ -183,7 +183,7 @@ class Service:
             _log.error("%s has paused itself. `daemons resume %s` starts it again.", daemon.name, daemon.name)
         if not self._stop.is_set() and (job := self._scheduler.get_job(daemon.name)):
             upcoming = {"next_run_at": timestamp(job.next_run_time)}
-            self.fenced.gate.write(report.actor, lambda tx: daemon_state.update(tx, daemon.name, upcoming))
+            self.fenced.gate.write(report.plan.actor, lambda tx: daemon_state.update(tx, daemon.name, upcoming))
 
     def _read(self, due: float) -> _Read:
         with self._reading:

@@ -10,10 +10,11 @@ from daemons.errors import Blocked
 from daemons.formats.files import read_file
 from daemons.instruments import plugins, registry
 from daemons.instruments.guard import RuleFault
-from daemons.instruments.scan import Result, scan
 from daemons.instruments.spec import Daemon, Scene
 from daemons.model.finding import Finding, heaviest_first
 from daemons.model.graph import ArgumentGraph
+from daemons.runs.plan import Plan
+from daemons.runs.scan import dry_scan
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 
@@ -32,14 +33,10 @@ def try_on(daemon: Daemon, path: str | os.PathLike[str], *, today: date | None =
     """
     daemon, settings = plugins.vetted(daemon, registry.shipped()), Settings()
     graph = ArgumentGraph.of(read_file(Path(path), settings))
-    scene = Scene(
-        graph, today or datetime.now().astimezone().date(), settings, Signals(settings, places.cache())
-    )
-    results = [item for item in scan(daemon.name, daemon.rules, scene) if isinstance(item, Result)]
-    for result in results:
-        if result.blocked:
-            raise (RuleFault if result.failed else Blocked)(f"{result.rule}: {result.blocked}")
-    return Trial(
-        heaviest_first([finding for result in results for finding in result.findings.values()]),
-        [f"{result.rule}: {line}" for result in results for line in result.unchecked],
-    )
+    now = datetime.now().astimezone()
+    scene = Scene(graph, today or now.date(), settings, Signals(settings, places.cache()))
+    result = dry_scan(Plan.of(daemon, settings, now), daemon, scene)
+    for one in result.by_rule:
+        if one.blocked:
+            raise (RuleFault if one.failed else Blocked)(f"{one.rule}: {one.blocked}")
+    return Trial(heaviest_first([*result.findings.values()]), [*result.unchecked])

@@ -11,7 +11,7 @@ from neo4j.exceptions import Neo4jError
 from daemons.errors import BadInput, DatabaseDown
 from daemons.model.actor import Machine
 from daemons.review import daemon_state
-from daemons.service import reports
+from daemons.runs import record
 from daemons.service.lease import LeaseLost
 from daemons.service.notices.log_watch import glance_at_log
 from daemons.service.resting import Resting
@@ -78,7 +78,7 @@ def test_a_memory_limit_that_is_no_size_or_too_small_is_refused(tmp_path, size):
 
 
 def test_weeks_of_ticks_leave_the_run_records_bounded_and_memory_flat(world, monkeypatch):
-    monkeypatch.setattr(reports, "RUNS_KEPT", 4)
+    monkeypatch.setattr(record, "RUNS_KEPT", 4)
     _, end = year.live_through(world, days=14, ticks_a_day=3)
     assert end.runs == 4
 

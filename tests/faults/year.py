@@ -13,7 +13,8 @@ from unittest.mock import patch
 import psutil
 
 from daemons.instruments import staleness
-from daemons.service import reports, scheduler
+from daemons.runs import record
+from daemons.service import scheduler
 from tests.graphs import Sketch
 from tests.world import WORKER
 
@@ -45,7 +46,7 @@ def live_through(world, days, ticks_a_day, progress=lambda day: None):
                 samples.append(_sample(world))
     middle, end = samples
     assert world.cypher("MATCH (f:Finding) RETURN count(f) AS n") == [{"n": days}]
-    assert middle.runs == end.runs == reports.RUNS_KEPT, samples
+    assert middle.runs == end.runs == record.RUNS_KEPT, samples
     assert end.blocks < middle.blocks * 1.02 and end.resident < middle.resident * 1.1, samples
     return middle, end
 

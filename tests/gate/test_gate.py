@@ -6,7 +6,7 @@ import pytest
 from neo4j.exceptions import TransientError
 
 from daemons.errors import Refused
-from daemons.gate.findings import raise_findings
+from daemons.runs.reconcile import raise_findings
 from daemons.gate.shapes import Shapes
 from daemons.gate.tiers import Tier
 from daemons.instruments.spec import Commit
@@ -18,12 +18,10 @@ from daemons.model.fragment import Edge, Ref, edge
 from daemons.model.graph import ArgumentGraph
 from daemons.model.witness import Degree, Linked, Ring
 from daemons.review import daemon_state
-from daemons.service.runs import Run
-from daemons.service.scenes import take_snapshot
+from daemons.runs.snapshot import take_snapshot
 from tests import rogues
 from tests.graphs import Sketch
 from tests.rogues import finding
-from tests.world import WORKER
 
 P, ROGUE = Ref("Claim", "p"), Machine("rogue", "run:1")
 VOTE, ALIKE = edge("ada", "VOTED", "c"), edge("p", "SIMILAR_TO", "c")
@@ -91,7 +89,7 @@ def test_a_rogue_daemon_is_refused_and_recorded_and_changes_nothing(world):
     for item, cause in MISCHIEF:
 
         def attempt(item=item):
-            report = Run(world.space, rogues.daemon(item), WORKER).on(lambda: snapshot)
+            report = world.run(rogues.daemon(item), snapshot=snapshot)["rogue"]
             assert report.outcome == "refused", (item, report.reason)
             return report.reason
 

@@ -11,8 +11,9 @@ from daemons.errors import DatabaseDown
 from daemons.model.actor import Person
 from daemons.review import brakes
 from daemons.service.imports.importing import Importer
-from daemons.service.runs import Run, run_pass
-from daemons.service.scenes import Snapshot, take_snapshot
+from daemons.runs.run import plan_run, run, run_pass
+from daemons.runs.plan import Plan
+from daemons.runs.snapshot import Snapshot, take_snapshot
 from daemons.service.status import status_of
 from daemons.store.database import Database
 from tests.graphs import Sketch, scene
@@ -40,6 +41,21 @@ def test_a_second_pass_adds_nothing_and_each_daemon_says_why(world):
     for daemon in status_of(world.space)["daemons"]:
         assert daemon["last_outcome"] == "idle"
         assert "nothing" in daemon["last_reason"]
+
+
+def test_a_plan_survives_json_and_its_copy_runs(world):
+    world.load(expired_claims(1))
+    world.configure("[notify]\nurls = 'json://user:secret@localhost'\n[daemons.staleness]\ntime_limit = '90s'")
+    world.act(lambda tx: brakes.resume(tx, "staleness", "", without=["aged-evidence"]))
+    daemon = world.space.daemons[0]
+    plan = plan_run(world.space, daemon)
+    for one in (plan.skipped("paused", "a person paused it"), plan):
+        copy = Plan.model_validate_json(one.model_dump_json())
+        assert copy == one
+    assert "secret" not in plan.model_dump_json()
+    assert ("aged-evidence" in copy.rules, copy.time_limit) == (False, 90)
+    report = run(world.space, copy, daemon, take_snapshot(world.space), WORKER)
+    assert (report.reason, world.queue()[0].props["run"]) == ("1 raised", plan.run)
 
 
 def test_thresholds_that_let_everything_through_leave_peoples_content_unchanged(world):
@@ -83,7 +99,7 @@ def test_an_empty_read_resolves_nothing(world):
     world.load(expired_claims(1))
     world.run("staleness")
     empty = Snapshot(scene(Sketch()), take_snapshot(world.space).read_at)
-    assert Run(world.space, world.space.daemons[0], WORKER).on(lambda: empty).outcome == "idle"
+    assert world.run("staleness", snapshot=empty)["staleness"].outcome == "idle"
     assert len(world.queue()) == 1
 
 
@@ -107,7 +123,7 @@ def test_three_failures_in_a_row_pause_and_resuming_starts_afresh(world):
     assert (state(world)["state"], state(world)["failures"]) == ("active", 0)
 
 
-def test_being_blocked_or_finding_the_database_down_is_no_failure(world):
+def test_being_blocked_or_finding_the_database_down_is_no_failure(world, monkeypatch):
     world.load(expired_claims(1))
     world.configure("[brakes]\nmax_failures = 1")
     world.run(staleness_that(rules.lacks_a_model))
@@ -115,18 +131,23 @@ def test_being_blocked_or_finding_the_database_down_is_no_failure(world):
         closed.bind(("127.0.0.1", 0))
         address = replace(world.space.database.address, uri=f"bolt://127.0.0.1:{closed.getsockname()[1]}")
         with Database(address) as down, pytest.raises(DatabaseDown):
-            Run(world.space, world.space.daemons[0], WORKER).on(
-                lambda: take_snapshot(replace(world.space, database=down))
+            monkeypatch.setattr(
+                "daemons.runs.run.take_snapshot", lambda space: take_snapshot(replace(space, database=down))
             )
+            list(run_pass(world.space, world.space.daemons[:1]))
     assert (state(world)["state"], state(world)["failures"]) == ("active", 0)
 
 
 def test_a_worker_that_was_left_open_does_not_keep_its_process_from_ending():
     script = """
-from daemons.service.worker import Job, Worker
+from datetime import datetime
+from daemons.instruments.staleness import DAEMON
+from daemons.runs.plan import Plan
+from daemons.runs.worker import Job, Worker
 from tests.graphs import Sketch, scene
 worker, view = Worker(), scene(Sketch())
-print(list(worker.scan(Job("staleness", [], view.settings, frozenset()), view)))
+plan = Plan.of(DAEMON, view.settings, datetime.now())
+print(list(worker.scan(Job(plan, [], view.settings, frozenset()), view)))
 """
     root = Path(__file__).parents[2]
     assert subprocess.check_output([sys.executable, "-c", script], cwd=root, timeout=120) == b"[]\n"

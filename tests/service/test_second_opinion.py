@@ -12,14 +12,12 @@ from daemons.instruments import reuse
 from daemons.model.actor import Machine
 from daemons.service.asking import asker, spool
 from daemons.service.asking.statement import statement
-from daemons.service.runs import Run
-from daemons.service.scenes import take_snapshot
+from daemons.runs.snapshot import take_snapshot
 from daemons.service.workspace import Workspace
 from daemons.settings import read_settings
 from daemons.store.database import Database
 from tests.claude import KEY, USAGE, Claude, error, message, says
 from tests.graphs import Sketch
-from tests.world import WORKER
 
 ON = "[nli]\nenabled = false\n[llm]\nenabled = true\n"
 PRICED = "usd_per_million_input = 2\nusd_per_million_output = 10\n"
@@ -129,7 +127,7 @@ def test_the_daemons_of_one_pass_share_one_probe(world, claude):
     start(world)
     claude.script, snapshot = [error(402, "billing_error", "No.")], take_snapshot(world.space)
     for name in ("reuse", "stance"):
-        assert Run(world.space, replace(SAME, name=name), WORKER).on(lambda: snapshot).outcome == "blocked"
+        assert world.run(replace(SAME, name=name), snapshot=snapshot)[name].outcome == "blocked"
     assert len(claude.requests) == 1
 
 

@@ -6,7 +6,7 @@ from daemons.errors import BadInput, Refused
 from daemons.gate.tiers import Tier
 from daemons.model.change import AddEdge, AddNode, RemoveEdge, SetProperty
 from daemons.model.fragment import Ref, edge
-from daemons.service.scenes import take_snapshot
+from daemons.runs.snapshot import take_snapshot
 from daemons.store.unseen import unseen
 from tests.store.test_mapping import theirs
 

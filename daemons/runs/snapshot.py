@@ -25,6 +25,10 @@ class Snapshot:
     read_at: str
     line: Line = field(default_factory=Line)
 
+    @property
+    def is_empty(self) -> bool:
+        return not len(self.scene.graph.claims) and not len(self.scene.graph.judgments)
+
 
 def take_snapshot(workspace: Workspace) -> Snapshot:
     now, settings = workspace.clock(), workspace.settings

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -21,8 +21,8 @@ from daemons.errors import DaemonsError
 from daemons.instruments.scan import Result, scan
 from daemons.instruments.spec import Commit, Rule, Scene
 from daemons.model.fragment import Edge, Props
+from daemons.runs.plan import Plan
 from daemons.settings import Settings
-from daemons.settings.running import Schedule
 
 _POLL_SECONDS = 0.05
 _ORPHAN_SECONDS = 5
@@ -31,7 +31,7 @@ _ORPHAN_SECONDS = 5
 class Job(NamedTuple):
     """What differs between the daemons that share a scene."""
 
-    daemon: str
+    plan: Plan
     rules: Sequence[Rule]
     settings: Settings
     stored_embeddings: frozenset[str]
@@ -77,18 +77,17 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self._end()
 
-    def scan(self, job: Job, scene: Scene) -> Iterator[Commit | Result | Saved]:
-        schedule = job.settings.schedule(job.daemon)
-        if schedule.memory_limit < self._memory_limit:
+    def scan(self, job: Job, scene: Scene) -> Generator[Commit | Result | Saved]:
+        if job.plan.memory_limit < self._memory_limit:
             # What a daemon with more room has left behind must not count against this one.
             self._end()
-        self._memory_limit = schedule.memory_limit
+        self._memory_limit = job.plan.memory_limit
         process, pipe = self._started()
         finished = False
         try:
             pipe.send((None if scene is self._scene else scene, job))
             self._scene = scene
-            yield from self._replies(process, pipe, schedule)
+            yield from self._replies(process, pipe, job.plan)
             finished = True
         except (EOFError, ConnectionError) as error:
             process.join(1)
@@ -100,20 +99,22 @@ class Worker:
                 self._end()
 
     def _replies(
-        self, process: BaseProcess, pipe: Connection, schedule: Schedule
+        self, process: BaseProcess, pipe: Connection, plan: Plan
     ) -> Iterator[Commit | Result | Saved]:
-        deadline = time.monotonic() + schedule.time_limit
+        deadline = time.monotonic() + plan.time_limit
         while not self.stop.is_set():
             if time.monotonic() > deadline:
                 raise OutOfTime
-            if _resident(process) > schedule.memory_limit:
-                limit = schedule.memory_limit.human_readable(decimal=True, separator=" ")
+            if _resident(process) > plan.memory_limit:
+                limit = plan.memory_limit.human_readable(decimal=True, separator=" ")
                 raise Crashed(f"it was stopped at its memory limit of {limit}")
             if pipe.poll(_POLL_SECONDS):
                 if (reply := pipe.recv()) is None:
                     return
                 if isinstance(reply, Crashed):
                     raise reply
+                if isinstance(reply, Result) and reply.failed:
+                    raise Crashed(f"{reply.rule}: {reply.blocked}")
                 yield reply
         raise Stopped
 
@@ -153,14 +154,13 @@ def _serve(pipe: Connection) -> None:
         try:
             new_scene, job = pipe.recv()
             # If the parent is killed, only this ends a rule that hangs with the interpreter's lock held.
-            limit = job.settings.schedule(job.daemon).time_limit
-            faulthandler.dump_traceback_later(limit + _ORPHAN_SECONDS, exit=True)
+            faulthandler.dump_traceback_later(job.plan.time_limit + _ORPHAN_SECONDS, exit=True)
             if new_scene is not None:
                 scene = new_scene
                 scene.signals.progress = lambda *saved: pipe.send(Saved(*saved))
             scene.settings, scene.stored_embeddings = job.settings, job.stored_embeddings
             scene.stored_links = job.stored_links
-            for item in scan(job.daemon, job.rules, scene):
+            for item in scan(job.plan.daemon, job.rules, scene):
                 pipe.send(item)
             pipe.send(None)
         except (EOFError, BrokenPipeError):

@@ -1,18 +1,21 @@
 """A run's consultation: which of its candidates are put to Claude, heaviest first and as there is room."""
 
 from collections import Counter
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-from daemons.errors import Blocked
+from daemons.errors import Blocked, Refused
 from daemons.gate.transaction import Transaction
-from daemons.instruments.spec import Rule
+from daemons.instruments.spec import Daemon
 from daemons.model.events import timestamp
 from daemons.model.finding import Finding, heaviest_first
 from daemons.model.fragment import Ref
+from daemons.model.graph import ArgumentGraph
 from daemons.progress import Progress
-from daemons.review.backlog import Backlog
-from daemons.review.reconcile import Sighting
+from daemons.runs.backlog import Backlog
+from daemons.runs.plan import Ending, Plan
+from daemons.runs.scan import ScanResult
+from daemons.runs.snapshot import Snapshot
 from daemons.service.asking import spool
 from daemons.service.asking.asker import Asker, TurnedDown
 from daemons.service.asking.opinions import Opinions
@@ -23,21 +26,43 @@ _REJECTIONS_IN_A_ROW = 2
 """So many suggest that the service would reject every question."""
 
 
-class Consultation:
-    def __init__(self, asker: Asker, rules: Sequence[Rule], sighting: Sighting, progress: Progress) -> None:
-        self._asker, self._sighting, self._progress = asker, sighting, progress
+def consult(
+    asker: Asker, plan: Plan, daemon: Daemon, snapshot: Snapshot, result: ScanResult, progress: Progress
+) -> ScanResult:
+    try:
+        opinions = _Consultation(asker, plan, daemon, snapshot.scene.graph, result, progress).opinions()
+    except Refused as error:
+        return replace(result, stopped=Ending.of(error))
+    return replace(
+        result,
+        findings=opinions.findings,
+        unchecked=[*result.unchecked, *opinions.unchecked],
+        blocked=[*result.blocked, *opinions.blocked],
+        vetoed=opinions.vetoed,
+        marks=opinions.marks,
+        wrote=result.wrote + Counter({"put to Claude": opinions.asked}),
+        held_back=opinions.held_back,
+    )
+
+
+class _Consultation:
+    def __init__(
+        self, asker: Asker, plan: Plan, daemon: Daemon, graph: ArgumentGraph, result: ScanResult, progress: Progress
+    ) -> None:
+        self._asker, self._progress = asker, progress
+        self._plan, self._graph, self._result = plan, graph, result
         self._space, self._settings = asker.workspace, asker.workspace.settings.llm
         self._write = partial(self._space.gate.write, asker.actor)
-        self._rules = {rule.name: rule for rule in rules if rule.asks}
+        self._rules = {rule.name: rule for rule in plan.rules_of(daemon) if rule.asks}
         self._refs = {
             id_: spool.question_ref(finding, self._settings)
-            for id_, finding in sighting.findings.items()
+            for id_, finding in result.findings.items()
             if finding.rule in self._rules
         }
 
     def opinions(self) -> Opinions:
         now = timestamp(self._space.clock())
-        backlog = self._space.database.read(lambda reader: Backlog.of(reader, self._sighting.daemon, now))
+        backlog = self._space.database.read(lambda reader: Backlog.of(reader, self._plan.daemon, now))
         before = self._spooled()
         kept = self._answered_otherwise(before, backlog)
         # What Claude itself proposed is not put to another model, whose answer could be a different proposal.
@@ -74,15 +99,15 @@ class Consultation:
         return others & backlog.open & self._refs.keys()
 
     def _concludes(self, id_: str) -> bool:
-        return self._rules[self._sighting.findings[id_].rule].conclude is not None
+        return self._rules[self._result.findings[id_].rule].conclude is not None
 
     def _spooled(self) -> dict[Ref, Question]:
-        found = self._space.database.read(lambda reader: spool.questions(reader, self._sighting.daemon))
+        found = self._space.database.read(lambda reader: spool.questions(reader, self._plan.daemon))
         return {question.ref: question for question in found}
 
     def _weighed(self, spooled: dict[Ref, Question], backlog: Backlog) -> Opinions:
-        opinions = Opinions(self._sighting.graph)
-        for id_, finding in self._sighting.findings.items():
+        opinions = Opinions(self._graph)
+        for id_, finding in self._result.findings.items():
             if id_ in self._refs:
                 opinions.weigh(finding, self._rules[finding.rule], spooled.get(self._refs[id_]), backlog.open)
             else:
@@ -91,28 +116,23 @@ class Consultation:
 
     def _due(self, backlog: Backlog, spooled: dict[Ref, Question]) -> list[Finding]:
         """The unanswered ones that are in the queue, or would get a place in it."""
-        sighting = self._sighting
         unanswered = {
-            i: sighting.findings[i] for i, ref in self._refs.items() if not _is_closed(spooled, ref)
+            i: self._result.findings[i] for i, ref in self._refs.items() if not _is_closed(spooled, ref)
         }
         hopeful = self._weighed(spooled, backlog).findings | unanswered
-        rivals = [f for f in hopeful.values() if backlog.is_due(f) and f.rule not in sighting.urgent]
+        rivals = [f for f in hopeful.values() if backlog.is_due(f) and f.rule not in self._plan.urgent]
         placed = {finding.id for finding in backlog.admitted(rivals, self._space.settings.brakes)}
         return heaviest_first([f for id_, f in unanswered.items() if id_ in placed or id_ in backlog.open])
 
     def _spool(self, due: list[Finding], spooled: dict[Ref, Question]) -> None:
-        graph, today, wanted = (
-            self._sighting.graph,
-            self._space.clock().date(),
-            {self._refs[f.id] for f in due},
-        )
-        briefs = [(finding, Brief.of(finding, graph, today, self._settings)) for finding in due]
+        today, wanted = self._space.clock().date(), {self._refs[f.id] for f in due}
+        briefs = [(finding, Brief.of(finding, self._graph, today, self._settings)) for finding in due]
         unwanted = [
             ref
             for ref, question in spooled.items()
             if not question.is_closed
             and ref not in wanted
-            and question.props["rule"] not in self._sighting.unfinished
+            and question.props["rule"] not in self._result.unfinished
         ]
 
         def refresh(tx: Transaction) -> None:

@@ -1,0 +1,77 @@
+"""Runs a plan's rules, and gathers what they saw."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from daemons.errors import Refused
+from daemons.instruments.scan import Result
+from daemons.instruments.scan import scan as apply_rules
+from daemons.instruments.spec import Commit, Daemon, Scene
+from daemons.model.finding import Finding
+from daemons.model.fragment import Props
+from daemons.progress import Progress, unwatched
+from daemons.runs.plan import Ending, Plan
+from daemons.runs.worker import Crashed, OutOfTime, Saved
+
+
+@dataclass(frozen=True)
+class ScanResult:
+    """What one run saw. Each later step gives a copy that also says what that step did."""
+
+    by_rule: Sequence[Result] = ()
+    findings: Mapping[str, Finding] = field(default_factory=dict)
+    unchecked: Sequence[str] = ()
+    blocked: Sequence[str] = ()
+    unfinished: Collection[str] = ()
+    """The rules that did not look everywhere. What they did not see may still be there."""
+    complete: bool = False
+    vetoed: Mapping[str, str] = field(default_factory=dict)
+    """What was seen, and left out of `findings` on Claude's word, with the reason."""
+    marks: Mapping[str, Props] = field(default_factory=dict)
+    wrote: Counter[str] = field(default_factory=Counter)
+    held_back: int = 0
+    stopped: Ending | None = None
+    """Set by a step that could not finish. All that follows then is the record."""
+
+
+def scan(
+    plan: Plan,
+    daemon: Daemon,
+    items: Iterable[Commit | Result | Saved],
+    commit: Callable[[Commit], int] = lambda _: 0,
+    progress: Progress = unwatched,
+) -> ScanResult:
+    """`items` come from the rules as they run. `commit` writes one, and counts what was new in it."""
+    results: list[Result] = []
+    wrote, saved, complete = Counter[str](), False, True
+    try:
+        for item in items:
+            if isinstance(item, Result):
+                results.append(item)
+            elif isinstance(item, Saved):
+                saved = True
+                progress(*item)
+            else:
+                wrote += Counter(committed=commit(item))
+    except (Crashed, Refused) as error:
+        return ScanResult(wrote=wrote, stopped=Ending.of(error))
+    except OutOfTime:
+        if not saved and not wrote:
+            limit = f"its time limit of {plan.time_limit:g} s"
+            return ScanResult(stopped=Ending("failed", f"it was stopped at {limit}"))
+        complete = False
+    return ScanResult(
+        by_rule=results,
+        findings={id_: finding for result in results for id_, finding in result.findings.items()},
+        unchecked=[f"{result.rule}: {line}" for result in results for line in result.unchecked],
+        blocked=[f"{result.rule}: {result.blocked}" for result in results if result.blocked],
+        unfinished={r.rule for r in results if r.blocked} if complete else {r.name for r in daemon.rules},
+        complete=complete,
+        wrote=wrote,
+    )
+
+
+def dry_scan(plan: Plan, daemon: Daemon, scene: Scene) -> ScanResult:
+    """In this process, with no limits and nothing written."""
+    return scan(plan, daemon, apply_rules(plan.daemon, plan.rules_of(daemon), scene))
