@@ -18,10 +18,10 @@ from daemons.model.actor import Person
 from daemons.model.events import timestamp
 from daemons.review import lookup
 from daemons.review.requests import Request
-from daemons.service.imports.importing import Importer
 from daemons.runs.run import plan_run, run
 from daemons.runs.snapshot import take_snapshot
 from daemons.runs.worker import Worker
+from daemons.service.imports.importing import Importer
 from daemons.service.workspace import Workspace
 from daemons.settings import read_settings
 from tests.graphs import TODAY

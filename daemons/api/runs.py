@@ -1,7 +1,196 @@
 """Running the daemons: once, on their timers, or as a check that writes nothing."""
 
+import logging
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from apscheduler.triggers.interval import IntervalTrigger
+
+from daemons import places
 from daemons.api.session import Part
+from daemons.errors import BadInput, DatabaseDown, Input, Refused
+from daemons.formats.files import read_file
+from daemons.gate.gate import local_time
+from daemons.instruments.registry import chosen, plugin_faults
+from daemons.instruments.spec import Daemon, Scene
+from daemons.model.actor import Person
+from daemons.model.date_spellings import iso
+from daemons.model.dates import last_day
+from daemons.model.events import timestamp
+from daemons.model.graph import ArgumentGraph
+from daemons.review import lookup
+from daemons.review.views import RecordView, record_view
+from daemons.runs.record import Report
+from daemons.runs.run import run_pass
+from daemons.service.checking import Checked, Files, check, graph_of_files
+from daemons.service.imports.importing import Importer
+from daemons.service.judging import tend_judgments
+from daemons.service.notices.delivery import deliver_pending
+from daemons.service.notices.destinations import addresses
+from daemons.service.notices.notifying import add_notifying
+from daemons.service.outputs.fail_on import FailOn
+from daemons.service.outputs.finding_table import CHECKED, as_csv
+from daemons.service.outputs.locations import LocatedView, located, spelt
+from daemons.service.outputs.sarif import as_sarif
+from daemons.service.scheduler import Service
+from daemons.service.verdicts import take_up_verdicts
+from daemons.service.workspace import Workspace, configured
+from daemons.settings import Settings
+from daemons.signals.bundle import Signals
+from daemons.store.matching import require_claims
+from daemons.store.snapshot import read_graph
+from daemons.store.unseen import unseen
+from daemons.terminal import one_line
+
+__all__ = ["Check", "Demo", "Report", "Runs", "spelt"]
+
+_Each = Callable[[Report], None] | None
+_log = logging.getLogger(__name__)
+# What a pass includes besides the daemons, each with the seconds between its turns under the scheduler.
+_CHORES = {"verdicts": (take_up_verdicts, 2), "judgments": (tend_judgments, 60)}
+
+
+@dataclass(frozen=True)
+class Demo:
+    reports: list[Report]
+    queue: list[RecordView]
+    browser: str | None
+
+
+@dataclass(frozen=True)
+class Check:
+    findings: list[LocatedView]
+    checked: Checked
+    files: Files
+    daemons: Sequence[Daemon]
+    claims: int
+    matched: set[str]
+    """The ids of the findings that the check was to fail on."""
+    gaps: list[str]
+    """What it was to fail on, and could not look for."""
+    plugin_faults: list[str]
+
+    def as_sarif(self) -> Mapping[str, object]:
+        return as_sarif(self.findings, self.checked, self.files, self.daemons, self.matched)
+
+    def as_csv(self) -> bytes:
+        return as_csv(self.findings, CHECKED)
 
 
 class Runs(Part):
-    pass
+    def run(self, names: Sequence[str] | None = None, each: _Each = None) -> list[Report]:
+        """One pass, with its chores before it and its interrupts after. `each` is called as a run ends."""
+        receivers = addresses(self._space.settings)
+        for chore, _ in _CHORES.values():
+            _do(chore, self._space, lambda said: self._session.say(one_line(said)))
+        reports = self._pass(names, each)
+        for failure in deliver_pending(self._space, receivers):
+            self._session.say(f"Warning: {failure}. The next run tries again.")
+        return reports
+
+    def load_example(self, example: Path, person: Person) -> None:
+        """Imports it, unless that would mix it with other claims."""
+        space = self._space
+        ours = [ref for ref in read_file(example, space.settings).nodes if ref.label == "Claim"]
+        count, known = space.database.read(
+            lambda r: (r.value("count_nodes", {"label": "Claim"}), r.nodes(ours))
+        )
+        if count and not known:
+            raise Refused(
+                "this graph has claims of its own, and the example would be mixed in with them. "
+                "Run the demo in another home: set DAEMONS_HOME to a new folder, and unset NEO4J_URI."
+            )
+        Importer(space, person).run([example])
+
+    def demo(self, each: _Each = None) -> Demo:
+        """A pass that does no chores and notifies nobody, and the queue after it."""
+        space, reports = self._space, self._pass(None, each)
+        queue = space.database.read(lambda reader: lookup.waiting(reader, timestamp(space.clock())))
+        return Demo(reports, [record_view(record) for record in queue], space.database.address.browser)
+
+    def _pass(self, names: Sequence[str] | None, each: _Each) -> list[Report]:
+        space, reports = self._space, []
+        # A broken file of shapes is the user's to mend, and must not count as a daemon's failure.
+        space.gate.own_shapes()
+        for fault in plugin_faults():
+            self._session.say(one_line(f"Warning: {fault}"))
+        with self._session.watching() as progress:
+            for report in run_pass(space, chosen(space.daemons, names), progress):
+                reports.append(report)
+                if each:
+                    each(report)
+        for hidden in unseen(space.database):
+            self._session.say(one_line(f"Not seen: {hidden}"))
+        return reports
+
+    def scheduler(self, stop: threading.Event, host: str | None = None) -> Service:
+        """Ready to `serve` until `stop` is set. `host` takes the place of the web page's in the settings."""
+        space = self._session.unexamined
+        # The scheduler waits for a database that is down, and the gate examines it before its first write.
+        with suppress(DatabaseDown):
+            space = self._space
+        self._session.space = space
+        if host:
+            web = space.settings.web.model_copy(update={"host": host})
+            space.settings = space.settings.model_copy(update={"web": web})
+        space.gate.own_shapes()
+        for fault in plugin_faults():
+            _log.warning("%s", fault)
+        service = Service(space, stop)
+        add_notifying(service, service.fenced, stop)
+        for name, (chore, seconds) in _CHORES.items():
+            work = partial(_do, chore, service.fenced, partial(_log.info, "%s"))
+            service.add_chore(name, IntervalTrigger(seconds=seconds), work)
+        return service
+
+    def check(
+        self,
+        names: Sequence[str] | None = None,
+        files: Sequence[Path] | None = None,
+        as_of: str | None = None,
+        fail_on: Sequence[str] = (),
+    ) -> Check:
+        """Every finding, with nothing written. With `files` it opens no database."""
+        settings, installed = configured(self._session.home)
+        daemons, today, failing = chosen(installed, names), _day(as_of), FailOn.of(fail_on, installed)
+        graph, read, hidden = self._graph(files, settings)
+        with self._session.watching() as progress:
+            scene = Scene(graph, today, settings, Signals(settings, places.cache(), progress))
+            checked = check(scene, () if read.all_wrong else daemons)
+        checked.unchecked += [{"daemon": "", "rule": "not seen", "reason": reason} for reason in hidden]
+        faults = [] if names else plugin_faults()
+        gaps = [*failing.gaps(daemons, checked.blocked, settings)]
+        gaps += [f"the plug-in {fault.name}" for fault in faults if failing.is_broad]
+        matched = {finding.id for finding in checked.findings if failing.matches(finding)}
+        views = located(checked.findings, graph, read.documents)
+        return Check(views, checked, read, daemons, len(graph.claims), matched, gaps, [*map(str, faults)])
+
+    def _graph(
+        self, files: Sequence[Path] | None, settings: Settings
+    ) -> tuple[ArgumentGraph, Files, list[str]]:
+        if not files:
+            graph = require_claims(self._space.database.read(read_graph))
+            return graph, Files(), list(unseen(self._space.database, graph))
+        passed_over: list[str] = []
+        with self._session.watching() as progress:
+            found = graph_of_files(files, settings, progress, passed_over)
+        for message in passed_over:
+            self._session.say(message)
+        return *found, []
+
+
+def _do(chore: Callable[[Workspace], list[str]], space: Workspace, tell: Callable[[str], None]) -> None:
+    for said in chore(space):
+        tell(said)
+
+
+def _day(text: str | None) -> date:
+    try:
+        return (text and last_day(iso(text))) or local_time().date()
+    except ValueError as error:
+        raise BadInput(Input("as_of"), f": {error}") from error

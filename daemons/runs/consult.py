@@ -47,7 +47,13 @@ def consult(
 
 class _Consultation:
     def __init__(
-        self, asker: Asker, plan: Plan, daemon: Daemon, graph: ArgumentGraph, result: ScanResult, progress: Progress
+        self,
+        asker: Asker,
+        plan: Plan,
+        daemon: Daemon,
+        graph: ArgumentGraph,
+        result: ScanResult,
+        progress: Progress,
     ) -> None:
         self._asker, self._progress = asker, progress
         self._plan, self._graph, self._result = plan, graph, result

@@ -80,14 +80,23 @@ def raise_findings(tx: Transaction, findings: Sequence[Finding], seen_in: Argume
 def _close_what_is_gone(
     tx: Transaction, plan: Plan, read_at: str, result: ScanResult, brakes: Brakes
 ) -> dict[str, Transition]:
-    standing = lookup.with_status(tx.reader, Status.OPEN, Status.CONFIRMED, Status.ACCEPTED, daemon=plan.daemon)
-    closed = {t.record.id: t for t in (*_expired(tx, standing, brakes), *_gone(tx, standing, read_at, result))}
+    standing = lookup.with_status(
+        tx.reader, Status.OPEN, Status.CONFIRMED, Status.ACCEPTED, daemon=plan.daemon
+    )
+    closed = {
+        t.record.id: t for t in (*_expired(tx, standing, brakes), *_gone(tx, standing, read_at, result))
+    }
     transition(tx, closed.values())
     return closed
 
 
 def _open_what_is_new(
-    tx: Transaction, plan: Plan, seen_in: ArgumentGraph, result: ScanResult, brakes: Brakes, closed: Collection[str]
+    tx: Transaction,
+    plan: Plan,
+    seen_in: ArgumentGraph,
+    result: ScanResult,
+    brakes: Brakes,
+    closed: Collection[str],
 ) -> Counter[str]:
     """Counts what was `raised`, `reopened`, `held_back`, and urgent but `left` for another call.
 
@@ -102,9 +111,7 @@ def _open_what_is_new(
     counts = Counter(held_back=len(ordinary) - len(let_in), left=max(len(urgent) - _URGENT_PER_WRITE, 0))
     for is_urgent, findings in ((True, urgent[:_URGENT_PER_WRITE]), (False, let_in)):
         fixed = {"daemon_version": plan.version, "urgent": is_urgent}
-        counts["raised"] += raise_findings(
-            tx, [f for f in findings if f.id not in statuses], seen_in, fixed
-        )
+        counts["raised"] += raise_findings(tx, [f for f in findings if f.id not in statuses], seen_in, fixed)
         counts["reopened"] += _reopen(tx, [f for f in findings if f.id in statuses], seen_in)
     return counts
 
@@ -112,9 +119,7 @@ def _open_what_is_new(
 def _mark_opinions(tx: Transaction, plan: Plan, result: ScanResult) -> None:
     """Has each open finding say where its second opinion stands."""
     change: list[Operation] = []
-    for record in (
-        lookup.with_status(tx.reader, Status.OPEN, daemon=plan.daemon) if result.marks else ()
-    ):
+    for record in lookup.with_status(tx.reader, Status.OPEN, daemon=plan.daemon) if result.marks else ():
         if marked := updates(record.ref, record.props, mark := result.marks.get(record.id, {})):
             change += marked
             tx.log("finding.marked", record.id, {"rule": record.props["rule"]} | mark)
@@ -153,7 +158,9 @@ def _gone(tx: Transaction, standing: list[Record], read_at: str, result: ScanRes
         elif record.status == Status.ACCEPTED:
             yield Transition(record, Status.RESOLVED, "the fault is gone, or is now another finding's")
         elif persists:
-            yield Transition(record, Status.INVALIDATED, "the fault has changed, and is now another finding's")
+            yield Transition(
+                record, Status.INVALIDATED, "the fault has changed, and is now another finding's"
+            )
         else:
             yield moved or Transition(record, Status.WITHDRAWN, "its rule or settings no longer raise it")
 

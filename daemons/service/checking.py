@@ -32,6 +32,10 @@ class Files:
     wrong: dict[str, str] = field(default_factory=dict)
     """The message about each of the others."""
 
+    @property
+    def all_wrong(self) -> bool:
+        return bool(self.wrong) and not self.documents
+
 
 def check(scene: Scene, daemons: Sequence[Daemon]) -> Checked:
     checked = Checked()

@@ -18,15 +18,15 @@ from daemons.model.actor import Machine
 from daemons.model.events import timestamp
 from daemons.progress import unwatched
 from daemons.review import daemon_state
-from daemons.service.lease import Lease, LeaseLost
 from daemons.runs.plan import Ending, Plan
 from daemons.runs.record import Report, record
-from daemons.runs.scan import ScanResult
-from daemons.service.resting import Moment, Resting
 from daemons.runs.run import plan_run, run
+from daemons.runs.scan import ScanResult
 from daemons.runs.snapshot import Snapshot, take_snapshot
-from daemons.service.triggers import Skipping, trigger_of
 from daemons.runs.worker import Stopped, Worker
+from daemons.service.lease import Lease, LeaseLost
+from daemons.service.resting import Moment, Resting
+from daemons.service.triggers import Skipping, trigger_of
 from daemons.service.workspace import Workspace
 
 _log = logging.getLogger(__name__)
@@ -183,7 +183,9 @@ class Service:
             _log.error("%s has paused itself. `daemons resume %s` starts it again.", daemon.name, daemon.name)
         if not self._stop.is_set() and (job := self._scheduler.get_job(daemon.name)):
             upcoming = {"next_run_at": timestamp(job.next_run_time)}
-            self.fenced.gate.write(report.plan.actor, lambda tx: daemon_state.update(tx, daemon.name, upcoming))
+            self.fenced.gate.write(
+                report.plan.actor, lambda tx: daemon_state.update(tx, daemon.name, upcoming)
+            )
 
     def _read(self, due: float) -> _Read:
         with self._reading:

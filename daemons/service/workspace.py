@@ -51,8 +51,8 @@ class Workspace:
         return Anchor(self.home / "log-heads" / f"{name}.json")
 
 
-def configured() -> tuple[Settings, tuple[Daemon, ...]]:
-    settings, daemons = read_settings(places.home()), registry.installed()
+def configured(home: Path | None = None) -> tuple[Settings, tuple[Daemon, ...]]:
+    settings, daemons = read_settings(home or places.home()), registry.installed()
     registry.check_names(daemons, settings)
     return settings, daemons
 

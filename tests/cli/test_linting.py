@@ -91,7 +91,7 @@ def test_what_was_not_checked_never_passes(check, monkeypatch):
     assert "switched off" in check(*PROVED, "--fail-on", "expired", code=1).err
     settings, installed = workspace.configured()
     judge = Daemon("judge", "1", "Judges.", (Rule("judging", find, needs=("nli",)),))
-    monkeypatch.setattr(workspace, "configured", lambda: (settings, (*installed, judge)))
+    monkeypatch.setattr("daemons.api.runs.configured", lambda _: (settings, (*installed, judge)))
     for word in ("any", "flag", "judge", "judging"):
         assert "not checked: judging: no model" in check("judge", *PROVED, "--fail-on", word, code=1).err
     (run,) = json.loads(check("judge", *PROVED, "--fail-on", "proved", "--format", "sarif").out)["runs"]

@@ -6,7 +6,6 @@ import pytest
 from neo4j.exceptions import TransientError
 
 from daemons.errors import Refused
-from daemons.runs.reconcile import raise_findings
 from daemons.gate.shapes import Shapes
 from daemons.gate.tiers import Tier
 from daemons.instruments.spec import Commit
@@ -18,6 +17,7 @@ from daemons.model.fragment import Edge, Ref, edge
 from daemons.model.graph import ArgumentGraph
 from daemons.model.witness import Degree, Linked, Ring
 from daemons.review import daemon_state
+from daemons.runs.reconcile import raise_findings
 from daemons.runs.snapshot import take_snapshot
 from tests import rogues
 from tests.graphs import Sketch

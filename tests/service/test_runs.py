@@ -10,10 +10,10 @@ from daemons.cli.running import EXAMPLE
 from daemons.errors import DatabaseDown
 from daemons.model.actor import Person
 from daemons.review import brakes
-from daemons.service.imports.importing import Importer
-from daemons.runs.run import plan_run, run, run_pass
 from daemons.runs.plan import Plan
+from daemons.runs.run import plan_run, run, run_pass
 from daemons.runs.snapshot import Snapshot, take_snapshot
+from daemons.service.imports.importing import Importer
 from daemons.service.status import status_of
 from daemons.store.database import Database
 from tests.graphs import Sketch, scene
@@ -45,7 +45,9 @@ def test_a_second_pass_adds_nothing_and_each_daemon_says_why(world):
 
 def test_a_plan_survives_json_and_its_copy_runs(world):
     world.load(expired_claims(1))
-    world.configure("[notify]\nurls = 'json://user:secret@localhost'\n[daemons.staleness]\ntime_limit = '90s'")
+    world.configure(
+        "[notify]\nurls = 'json://user:secret@localhost'\n[daemons.staleness]\ntime_limit = '90s'"
+    )
     world.act(lambda tx: brakes.resume(tx, "staleness", "", without=["aged-evidence"]))
     daemon = world.space.daemons[0]
     plan = plan_run(world.space, daemon)

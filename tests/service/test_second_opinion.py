@@ -10,9 +10,9 @@ import pytest
 from daemons.errors import Blocked, DatabaseDown
 from daemons.instruments import reuse
 from daemons.model.actor import Machine
+from daemons.runs.snapshot import take_snapshot
 from daemons.service.asking import asker, spool
 from daemons.service.asking.statement import statement
-from daemons.runs.snapshot import take_snapshot
 from daemons.service.workspace import Workspace
 from daemons.settings import read_settings
 from daemons.store.database import Database

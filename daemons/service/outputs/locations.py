@@ -4,12 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypedDict
+
+from typing_extensions import TypedDict
 
 from daemons.formats.json_lines import lines_of
 from daemons.model.finding import Finding
 from daemons.model.fragment import Document, Ref
+from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import ARGUMENT, CLAIM, SOURCE
+from daemons.review.views import FindingView, finding_view
 
 _LINE = re.compile(r"line (?P<line>\d+)(?: of (?P<table>.+))?", re.DOTALL)
 _IN_JSON = re.compile(r"node |\w+\[\d+\]$")
@@ -23,7 +26,13 @@ class Location(TypedDict):
     id: str
 
 
-def locate(findings: Sequence[Finding], documents: Iterable[Document]) -> list[list[Location]]:
+class LocatedView(FindingView):
+    locations: list[Location]
+
+
+def located(
+    findings: Sequence[Finding], graph: ArgumentGraph, documents: Iterable[Document]
+) -> list[LocatedView]:
     """For each finding: its claims in each file that has them, then its witness's arguments and sources."""
     named = [_named(finding) for finding in findings]
     wanted = {ref for refs in named for ref in refs}
@@ -36,7 +45,13 @@ def locate(findings: Sequence[Finding], documents: Iterable[Document]) -> list[l
             if line is None and (said := _LINE.fullmatch(place)):
                 file, line = _table(file, said["table"]), int(said["line"])
             found[ref].append(Location(file=file, line=line, label=ref.label, id=ref.id))
-    return [[location for ref in refs for location in found[ref]] for refs in named]
+    return [
+        {
+            **finding_view(finding, [graph.text[graph.claims.index[c]] for c in finding.seen.about]),
+            "locations": [location for ref in refs for location in found[ref]],
+        }
+        for finding, refs in zip(findings, named, strict=True)
+    ]
 
 
 def spelt(location: Location) -> str:
