@@ -1,7 +1,93 @@
 """The log, and the digest of it."""
 
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from dateutil.parser import isoparse
+
 from daemons.api.session import Part
+from daemons.errors import BadInput, Input
+from daemons.gate.gate import local_time
+from daemons.model.actor import Person
+from daemons.model.chain import Event as SealedEvent
+from daemons.model.chain import Verdict
+from daemons.model.date_spellings import iso
+from daemons.service import journal
+from daemons.service.event_text import Event, Events, described
+from daemons.service.log_file import verify_file
+from daemons.service.notices.destinations import Address, Undelivered, addresses
+from daemons.service.notices.digest import Digest, digest_of
+from daemons.service.notices.digest_text import as_markdown, sections, summary, title
+from daemons.service.notices.interrupts import local
+
+__all__ = ["Digest", "Event", "Events", "Log", "as_markdown", "local", "sections", "summary", "title"]
 
 
 class Log(Part):
-    pass
+    def events(
+        self,
+        limit: int = 50,
+        before: int | None = None,
+        subject: str | None = None,
+        kind: str | None = None,
+        *,
+        payloads: bool = False,
+    ) -> Events:
+        """Newest first. `subject` may be the start of one, and `kind` a family such as `finding`."""
+        found = self._space.database.read(lambda r: journal.recent(r, limit + 1, before, subject, kind))
+        page = [described(event, payloads) for event in found[:limit]]
+        return {"events": page, "next_before": page[-1]["seq"] if len(found) > limit else None}
+
+    def export(self) -> Iterator[SealedEvent]:
+        space = self._space
+        with self._session.watching() as progress:
+            yield from journal.exported(space, progress)
+
+    def verify(self) -> Verdict:
+        space = self._space
+        with self._session.watching() as progress:
+            return journal.verify_live(space, progress)
+
+    def verify_file(self, path: Path, head: str | None = None) -> Verdict:
+        """Needs no database. `head` is the hash of an event that the export must hold."""
+        with self._session.watching() as progress:
+            return verify_file(path, progress, known_hash=head)
+
+    def reanchor(self, person: Person, reason: str) -> int | None:
+        """Gives the event that records it, or `None` if there was no need."""
+        if not reason.strip():
+            raise BadInput(Input("reason"), " must say what happened to the log")
+        space = self._space
+        with self._session.watching() as progress:
+            return journal.reanchor(space, person, reason, progress)
+
+    def digest(self, since: str | None = None) -> Digest:
+        """From the start of that day, or of the last 24 hours."""
+        start = None if since is None else _start(since)
+        return digest_of(self._space, start)
+
+    def send(self, digest: Digest) -> Iterator[str | Undelivered]:
+        """Refuses at once if there is no address. Each step then tries one, and names it or its failure."""
+        if not (receivers := addresses(self._space.settings)):
+            settings = self._session.home / "daemons.toml"
+            raise BadInput(Input("send"), f": there is no address in notify.urls in {settings}")
+        return (_sent(digest, address) for address in receivers)
+
+
+def _start(text: str) -> datetime:
+    try:
+        start: datetime = isoparse(iso(text)).astimezone()
+    except (ValueError, OverflowError, OSError) as error:
+        raise BadInput(Input("since"), f": {error}") from error
+    if start > local_time():
+        raise BadInput(Input("since"), f": {text} is in the future")
+    return start
+
+
+def _sent(digest: Digest, address: Address) -> str | Undelivered:
+    try:
+        address.digest(digest)
+    except Undelivered as error:
+        return error
+    return address.name

@@ -5,16 +5,17 @@ import re
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemons.cli.common import Operator, person, workspace
-from daemons.cli.output import AsJson, emit_json, line, progress_bars, say
+from daemons.cli.common import Operator, connect, person
+from daemons.cli.output import AsJson, emit_json, line, say
 from daemons.errors import BadInput
 from daemons.terminal import one_line
 
 if TYPE_CHECKING:
+    from daemons.api.log import Event
     from daemons.model.chain import Verdict
 
 app = typer.Typer()
@@ -38,33 +39,19 @@ def log(
         if as_json or limit != 20 or before or subject or kind:
             raise BadInput(f"options before `{context.invoked_subcommand}` only apply to the list of events")
         return
-    from daemons.service.journal import recent
-
     subject, kind = (text and text.strip().lower() for text in (subject, kind))
-    with workspace() as space:
-        found = space.database.read(lambda reader: recent(reader, limit + 1, before, subject, kind))
-    events = [_view(event) for event in found[:limit]]
-    older = events[-1]["seq"] if len(found) > limit else None
+    with connect() as client:
+        page = client.log.events(limit, before, subject, kind, payloads=True)
     if as_json:
-        emit_json({"events": events, "next_before": older})
+        emit_json(page)
         return
-    line(
-        "\n".join(map(_row, events))
-        or ("No event matches." if subject or kind or before else "The log is empty.")
-    )
-    if older:
+    empty = "No event matches." if subject or kind or before else "The log is empty."
+    line("\n".join(map(_row, page["events"])) or empty)
+    if older := page["next_before"]:
         say(f"Times are UTC. For older events, add --before {older}")
 
 
-def _view(event: dict[str, Any]) -> dict[str, Any]:
-    from daemons.model.chain import payload_of
-    from daemons.service.event_text import in_words
-
-    shown = {key: event.get(key) for key in ("seq", "at", "kind", "subject", "actor", "reason", "hash")}
-    return shown | {"payload": payload_of(event) if "payload" in event else None, "text": in_words(event)}
-
-
-def _row(event: dict[str, Any]) -> str:
+def _row(event: "Event") -> str:
     when = one_line(event["at"])[:19].replace("T", " ")
     reason = f": {event['reason']}" if event["reason"] else ""
     said = one_line(f"{event['actor'] or '(erased)'} {event['text']}{reason}", 400)
@@ -74,11 +61,9 @@ def _row(event: dict[str, Any]) -> str:
 @app.command()
 def export() -> None:
     """Write the whole log to standard output, as JSON Lines."""
-    from daemons.service.journal import exported
-
     event = None
-    with workspace() as space, progress_bars() as progress:
-        for event in exported(space, progress):
+    with connect() as client:
+        for event in client.log.export():
             sys.stdout.write(json.dumps(event, sort_keys=True, default=str) + "\n")
     say(
         f"Exported up to event {event['seq']}, whose hash is {event['hash']}"
@@ -100,16 +85,8 @@ def verify(
     """Check that no event was edited, removed, reordered or cut off."""
     if head is not None and not (file and re.fullmatch("[0-9a-f]{64}", head := head.strip().lower())):
         raise BadInput("--head takes a hash of 64 hexadecimal digits, and goes with a FILE")
-    if file:
-        from daemons.service.log_file import verify_file
-
-        with progress_bars() as progress:
-            verdict = verify_file(file, progress, known_hash=head)
-    else:
-        from daemons.service.journal import verify_live
-
-        with workspace() as space, progress_bars() as progress:
-            verdict = verify_live(space, progress)
+    with connect() as client:
+        verdict = client.log.verify_file(file, head) if file else client.log.verify()
     if as_json:
         emit_json({"ok": verdict.ok, **asdict(verdict)})
     else:
@@ -143,12 +120,8 @@ def reanchor(
     as_json: AsJson = False,
 ) -> None:
     """After restoring a backup, trust the log as it now stands."""
-    from daemons.service import journal
-
-    if not reason.strip():
-        raise BadInput("--reason must say what happened to the log")
-    with workspace() as space, progress_bars() as progress:
-        event = journal.reanchor(space, person(name), reason, progress)
+    with connect() as client:
+        event = client.log.reanchor(person(name), reason)
     if as_json:
         emit_json({"event": event})
     else:

@@ -1,13 +1,16 @@
 """`spend`: what Claude has cost today, and what is waiting."""
 
 from collections import Counter
-from typing import Any
+from typing import TYPE_CHECKING
 
 import typer
 
-from daemons.cli.common import workspace
+from daemons.cli.common import connect
 from daemons.cli.finding_text import section
 from daemons.cli.output import AsJson, console, emit_json, line, table
+
+if TYPE_CHECKING:
+    from daemons.api.daemons import Amount
 
 app = typer.Typer()
 _LISTED = 20
@@ -16,10 +19,8 @@ _LISTED = 20
 @app.command()
 def spend(as_json: AsJson = False) -> None:
     """Show today's use of Claude by daemon, and estimate the waiting work. Makes no call."""
-    from daemons.service.asking.statement import statement
-
-    with workspace() as space:
-        view = statement(space)
+    with connect() as client:
+        view = client.daemons.spend()
     if as_json:
         emit_json(view)
         return
@@ -28,8 +29,9 @@ def spend(as_json: AsJson = False) -> None:
     rows = table(f"{view['day']} (UTC)", "Calls", "Tokens", "USD")
     for daemon in view["daemons"]:
         rows.add_row(daemon["name"], *_cells(daemon))
-    for title, key in (("Total", "total"), ("Ceiling", "ceilings"), ("Waiting (estimate)", "waiting")):
-        rows.add_row(title, *_cells(view[key], "none" if key == "ceilings" else "no price set"))
+    rows.add_row("Total", *_cells(view["total"]))
+    rows.add_row("Ceiling", *_cells(view["ceilings"], "none"))
+    rows.add_row("Waiting (estimate)", *_cells(view["waiting"]))
     line()
     console().print(rows)
     causes = Counter(question["cause"] for question in view["blocked"])
@@ -39,9 +41,6 @@ def spend(as_json: AsJson = False) -> None:
     section("No usable answer, and not asked again", unusable[:_LISTED] + more)
 
 
-def _cells(cost: dict[str, Any], unknown: str = "no price set") -> list[str]:
-    return [
-        f"{cost['calls']:,}",
-        f"{cost['tokens']:,}",
-        unknown if cost["usd"] is None else f"{cost['usd']:.4f}",
-    ]
+def _cells(cost: "Amount", unknown: str = "no price set") -> list[str]:
+    usd = unknown if cost["usd"] is None else f"{cost['usd']:.4f}"
+    return [f"{cost['calls']:,}", f"{cost['tokens']:,}", usd]

@@ -1,41 +1,43 @@
 """`status`, `pause` and `resume`: the daemons and their brakes."""
 
 import shlex
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemons.cli.common import DaemonName, Operator, Reason, person, workspace
+from daemons.cli.common import DaemonName, Operator, Reason, connect, person
 from daemons.cli.output import AsJson, console, emit_json, line, paragraph, table
 from daemons.errors import BadInput
 
+if TYPE_CHECKING:
+    from daemons.api.daemons import DaemonStatus, Readings
+
 app = typer.Typer()
+_ONLY_ON_THE_WEB = {"purpose", "rule_names", "rejections", "max_open", "min_decisions"}
 
 
 @app.command()
 def status(as_json: AsJson = False) -> None:
     """Show each daemon: its state, backlog, rejections and last run. Then the graph's readings."""
-    from daemons.service.status import readings_of, status_of
-
-    with workspace() as space:
-        view = status_of(space)
-        view["readings"] = readings_of(space)
+    with connect() as client:
+        view, readings = client.daemons.status(), client.daemons.readings()
     if as_json:
-        emit_json(view)
+        daemons = [{k: v for k, v in one.items() if k not in _ONLY_ON_THE_WEB} for one in view["daemons"]]
+        emit_json({**view, "daemons": daemons, "readings": readings})
         return
     _print_table(view["daemons"])
     for daemon in view["daemons"]:
         _print_reasons(daemon)
     for fault in view["plugin_faults"]:
         paragraph(fault["message"], style="bold")
-    _print_readings(view["readings"])
+    _print_readings(readings)
     for unfinished in view["unfinished_imports"]:
         line("\nAn import is unfinished, and holds the daemons back. To complete it:", "bold")
         line("  " + shlex.join(["daemons", "import", *unfinished["paths"]]))
         line("If its files are gone: daemons import --abandon")
 
 
-def _print_table(daemons: list[dict[str, Any]]) -> None:
+def _print_table(daemons: list["DaemonStatus"]) -> None:
     rows = table("Daemon", "State", "Open", "Oldest", "Held back", "Rejected", "Last run (UTC)")
     for daemon in daemons:
         rows.add_row(
@@ -51,7 +53,7 @@ def _print_table(daemons: list[dict[str, Any]]) -> None:
     line()
 
 
-def _print_readings(readings: dict[str, Any]) -> None:
+def _print_readings(readings: "Readings") -> None:
     ended = {f"  ended: {name}": n for name, n in readings["residues"].items() if any(n.values())}
     of_claims = {
         "Claims": readings["claims"],
@@ -64,22 +66,19 @@ def _print_readings(readings: dict[str, Any]) -> None:
         "  evidence aged": readings["aged"],
         "  age unchecked": readings["unchecked"],
     }
-    rows, total = (
-        table("Readings", "Human", "Machine", "Accepted", "Of claims"),
-        sum(readings["claims"].values()),
-    )
+    rows = table("Readings", "Human", "Machine", "Accepted", "Of claims")
+    total = sum(readings["claims"].values())
     for column in rows.columns[1:]:
         column.justify = "right"
-    for name, counts in (
-        of_claims | {"Arguments": readings["arguments"], "Links": readings["links"]}
-    ).items():
+    others = {"Arguments": readings["arguments"], "Links": readings["links"]}
+    for name, counts in (of_claims | others).items():
         share = f"{sum(counts.values()) / total:.1%}" if total and name in of_claims else ""
         rows.add_row(name, *(f"{counts[origin]:,}" for origin in ("human", "machine", "accepted")), share)
     line()
     console().print(rows)
 
 
-def _print_reasons(daemon: dict[str, Any]) -> None:
+def _print_reasons(daemon: "DaemonStatus") -> None:
     name = daemon["name"]
     if daemon["state"] == "paused":
         paragraph(
@@ -96,10 +95,8 @@ def _print_reasons(daemon: dict[str, Any]) -> None:
 @app.command()
 def pause(daemon: DaemonName, name: Operator = None, reason: Reason = "", as_json: AsJson = False) -> None:
     """Stop a daemon from running until someone resumes it. Its open findings stay."""
-    from daemons.service import tending
-
-    with workspace() as space:
-        view = tending.pause(space, person(name), daemon, reason)
+    with connect() as client:
+        view = client.daemons.pause(person(name), daemon, reason)
     if as_json:
         emit_json(view)
     else:
@@ -127,15 +124,15 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Let a paused daemon run again, perhaps on a signed forecast. Its record of rejections starts afresh."""
-    from daemons.service import tending
+    from daemons.api.daemons import Promise
 
     promise = None
     if at_most is not None and of and by and confidence is not None and reason.strip():
-        promise = tending.Promise(at_most, of, confidence, by)
+        promise = Promise(at_most, of, confidence, by)
     elif (at_most, of, by, confidence) != (None,) * 4:
         raise BadInput("a forecast needs all of --at-most, --of, --by, --confidence and --reason")
-    with workspace() as space:
-        view = tending.resume(space, person(name), daemon, reason, without or [], again or [], promise)
+    with connect() as client:
+        view = client.daemons.resume(person(name), daemon, reason, without or [], again or [], promise)
     if as_json:
         emit_json(view)
     else:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
 
+from typing_extensions import TypedDict
+
 from daemons.gate.transaction import Transaction
 from daemons.model.finding import Status
 from daemons.model.fragment import Props
@@ -13,6 +15,21 @@ from daemons.review.daemon_state import ACTIVE, state_of
 from daemons.review.life import Passage, transition
 from daemons.settings.running import Brakes
 from daemons.store.reader import Reader
+
+
+class RuleRejections(TypedDict):
+    rejected: int
+    decided: int
+
+
+class RejectionPoint(TypedDict):
+    """A decision, and how the rate of rejection and its bound stood after it."""
+
+    at: str
+    rule: str
+    rejected: bool
+    rate: float
+    lower_bound: float
 
 
 def wilson_lower_bound(rejected: int, decided: int, z: float) -> float:
@@ -49,20 +66,20 @@ class Window:
     def trips(self) -> bool:
         return len(self.decisions) >= self.brakes.min_decisions and self.lower_bound > self.brakes.threshold
 
-    def series(self) -> list[Props]:
-        """How the rate and its bound stood after each decision."""
-        points = []
-        for count, decision in enumerate(self.decisions, 1):
-            then = Window(self.decisions[:count], self.brakes)
-            point = {
+    def series(self) -> list[RejectionPoint]:
+        return [
+            {
                 "at": decision["at"],
                 "rule": decision["rule"],
                 "rejected": decision["counts_as"] == "reject",
+                "rate": then.rejected / count,
+                "lower_bound": then.lower_bound,
             }
-            points.append(point | {"rate": then.rejected / count, "lower_bound": then.lower_bound})
-        return points
+            for count, decision in enumerate(self.decisions, 1)
+            for then in [Window(self.decisions[:count], self.brakes)]
+        ]
 
-    def by_rule(self) -> dict[str, dict[str, int]]:
+    def by_rule(self) -> dict[str, RuleRejections]:
         decided = Counter(decision["rule"] for decision in self.decisions)
         rejected = Counter(d["rule"] for d in self.decisions if d["counts_as"] == "reject")
         return {rule: {"rejected": rejected[rule], "decided": decided[rule]} for rule in sorted(decided)}

@@ -1,5 +1,7 @@
 """A daemon's own record: active or paused, and why."""
 
+from typing import Final
+
 from daemons.gate.findings import daemon_ref
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
@@ -9,7 +11,8 @@ from daemons.model.fragment import Props
 from daemons.review.life import bookkeeping
 from daemons.store.reader import Reader
 
-ACTIVE, PAUSED = "active", "paused"
+ACTIVE: Final = "active"
+PAUSED: Final = "paused"
 
 
 def state_of(reader: Reader, daemon: str) -> Props:

@@ -1,7 +1,11 @@
 """An event in words."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NotRequired, cast
+
+from pydantic import JsonValue
+from pydantic.json_schema import SkipJsonSchema
+from typing_extensions import TypedDict
 
 from daemons.model.chain import payload_of
 
@@ -46,6 +50,30 @@ _SENTENCES = {
     "write.refused": "had a write refused",
 }
 _LISTED = 6
+
+
+class Event(TypedDict):
+    seq: int
+    at: str
+    kind: str
+    subject: str
+    actor: str | None
+    reason: str | None
+    hash: str | None
+    payload: NotRequired[SkipJsonSchema[dict[str, JsonValue] | None]]
+    text: str
+
+
+class Events(TypedDict):
+    events: list[Event]
+    next_before: int | None
+
+
+def described(event: Mapping[str, Any], with_payload: bool) -> Event:
+    shown = {key: event.get(key) for key in ("seq", "at", "kind", "subject", "actor", "reason", "hash")}
+    if with_payload:
+        shown["payload"] = payload_of(event) if "payload" in event else None
+    return cast("Event", shown | {"text": in_words(event)})
 
 
 def in_words(event: Mapping[str, Any]) -> str:

@@ -25,11 +25,7 @@ def recent(
     subject: str | None = None,
     kind: str | None = None,
 ) -> list[Props]:
-    """Events newest first. For the next page, pass the last one's `seq` as `before`.
-
-    `subject` may be the start of one, and `kind` a family such as `finding`. Without them the cost
-    does not depend on the size of the log; with them it reads back until it has enough.
-    """
+    """Newest first. The cost depends on the size of the log only when `subject` or `kind` is given."""
     before = _END if before is None else before
     return reader.records("events_before", before=before, limit=limit, subject=subject, kind=kind)
 

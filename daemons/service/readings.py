@@ -1,26 +1,51 @@
 """The instruments' readings of the whole graph, with people's and machines' parts apart."""
 
 from datetime import date
+from typing import cast
 
 import numpy as np
+from typing_extensions import TypedDict
 
 from daemons.instruments.readings import freshness, residues, standing
 from daemons.model.graph import Mask, Nodes
 from daemons.model.vocabulary import ENDS
-from daemons.review.views import View
+from daemons.service.workspace import Workspace
 from daemons.settings.structural import Horizons
 from daemons.store.reader import Reader
 from daemons.store.snapshot import read_graph
 
 ORIGINS = ("human", "machine", "accepted")
+Counts = dict[str, int]
+"""By origin."""
 
 
-def read_readings(reader: Reader, horizons: Horizons, today: date) -> View:
+class Readings(TypedDict):
+    claims: Counts
+    supported: Counts
+    borrowing: Counts
+    cited: Counts
+    ended: Counts
+    bare_premises: Counts
+    fresh: Counts
+    aged: Counts
+    unchecked: Counts
+    residues: dict[str, Counts]
+    arguments: Counts
+    links: Counts
+    links_by_type: dict[str, Counts]
+
+
+def readings_of(workspace: Workspace) -> Readings:
+    horizons, today = workspace.settings.staleness.horizon_days, workspace.clock().date()
+    return workspace.database.read(lambda reader: _read(reader, horizons, today))
+
+
+def _read(reader: Reader, horizons: Horizons, today: date) -> Readings:
     graph = read_graph(reader)
     claims, arguments = _origins(reader, graph.claims), _origins(reader, graph.arguments)
     links = {type_: _links(reader, type_) for type_ in ENDS}
     states = standing(graph) | freshness(graph, horizons, today)
-    return {
+    readings = {
         "claims": _counts(claims),
         **{name: _counts(claims, mask) for name, mask in states.items()},
         "residues": {name: _counts(claims, mask) for name, mask in residues(graph).items()},
@@ -28,6 +53,7 @@ def read_readings(reader: Reader, horizons: Horizons, today: date) -> View:
         "links": {origin: sum(counts[origin] for counts in links.values()) for origin in ORIGINS},
         "links_by_type": links,
     }
+    return cast("Readings", readings)
 
 
 def _origins(reader: Reader, nodes: Nodes) -> dict[str, Mask]:
@@ -38,11 +64,11 @@ def _origins(reader: Reader, nodes: Nodes) -> dict[str, Mask]:
     return {"human": ~made, "machine": made & ~accepted, "accepted": accepted}
 
 
-def _counts(origins: dict[str, Mask], among: Mask | bool = True) -> dict[str, int]:
+def _counts(origins: dict[str, Mask], among: Mask | bool = True) -> Counts:
     return {origin: int((mask & among).sum()) for origin, mask in origins.items()}
 
 
-def _links(reader: Reader, type_: str) -> dict[str, int]:
+def _links(reader: Reader, type_: str) -> Counts:
     start, end = ENDS[type_]
     rows = reader.rows("links_by_origin", {"type": type_, "start": start, "end": end})
     return dict.fromkeys(ORIGINS, 0) | {row["origin"]: row["count"] for row in rows}

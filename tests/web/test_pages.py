@@ -133,7 +133,7 @@ def test_a_move_names_its_links_by_the_claims_texts():
 
 
 def test_a_bug_gives_a_page_with_the_policy_and_without_its_details(site, monkeypatch):
-    monkeypatch.setattr("daemons.web.status_content.digest", lambda space: {}["private"])
+    monkeypatch.setattr("daemons.api.log.Log.digest", lambda _: {}["private"])
     answer = site.client.get("/digest")
     assert (answer.status_code, "Go to the queue" in answer.text) == (500, True)
     assert "private" not in answer.text

@@ -1,12 +1,14 @@
 """Today's use of Claude, and what the waiting work would cost. Nothing here makes a call."""
 
 from functools import reduce
+from typing import cast
+
+from typing_extensions import TypedDict
 
 from daemons.gate.findings import live_graph
 from daemons.model.events import timestamp
 from daemons.model.finding import Status
 from daemons.review import lookup
-from daemons.review.views import View
 from daemons.service.asking import ceiling, spool
 from daemons.service.asking.ceiling import Cost
 from daemons.service.workspace import Workspace
@@ -18,13 +20,43 @@ _BYTES_PER_TOKEN, _ANSWER_TOKENS = 3.5, 100
 """Rough figures for English, used only to estimate."""
 
 
-def statement(workspace: Workspace) -> View:
+class Amount(TypedDict):
+    calls: int
+    tokens: int
+    usd: float | None
+
+
+class DaemonAmount(Amount):
+    name: str
+
+
+class Unanswered(TypedDict):
+    finding: str
+    daemon: str
+    rule: str
+    cause: str
+
+
+class Statement(TypedDict):
+    enabled: bool
+    model: str
+    day: str
+    daemons: list[DaemonAmount]
+    total: Amount
+    ceilings: Amount
+    waiting: Amount
+    blocked: list[Unanswered]
+    unusable: list[Unanswered]
+
+
+def statement(workspace: Workspace) -> Statement:
     settings, day = workspace.settings.llm, ceiling.day_of(timestamp(workspace.clock()))
 
-    def shown(cost: Cost) -> View:
-        return cost._asdict() | {"usd": round(cost.usd, 6) if settings.priced else None}
+    def shown(cost: Cost) -> Amount:
+        usd = round(cost.usd, 6) if settings.priced else None
+        return {"calls": cost.calls, "tokens": cost.tokens, "usd": usd}
 
-    def read(reader: Reader) -> View:
+    def read(reader: Reader) -> Statement:
         spent, briefs = ceiling.spent(reader, day), _waiting(workspace, reader)
         likely = (
             Usage(input_tokens=round(b.most_tokens / _BYTES_PER_TOKEN), output_tokens=_ANSWER_TOKENS)
@@ -37,7 +69,7 @@ def statement(workspace: Workspace) -> View:
             "day": day,
             "daemons": [{"name": name, **shown(cost)} for name, cost in spent.items()],
             "total": shown(ceiling.total(spent)),
-            "ceilings": ceiling.ceilings(settings),
+            "ceilings": cast("Amount", ceiling.ceilings(settings)),
             "waiting": shown(
                 reduce(Cost.plus, (ceiling.cost_of(usage, settings) for usage in likely), Cost())
             ),
@@ -52,10 +84,8 @@ def statement(workspace: Workspace) -> View:
 
 def _waiting(workspace: Workspace, reader: Reader) -> list[Brief]:
     """The spool, and the open findings that have never been in it."""
-    settings, spooled = (
-        workspace.settings.llm,
-        {question.ref: question for question in spool.questions(reader)},
-    )
+    settings = workspace.settings.llm
+    spooled = {question.ref: question for question in spool.questions(reader)}
     asking = {
         (d.name, rule.name) for d in workspace.daemons for rule in d.rules if rule.asks and not rule.conclude
     }
@@ -73,5 +103,5 @@ def _waiting(workspace: Workspace, reader: Reader) -> list[Brief]:
     ]
 
 
-def _line(question: spool.Question) -> View:
-    return {key: question.props[key] for key in ("finding", "daemon", "rule", "cause")}
+def _line(question: spool.Question) -> Unanswered:
+    return cast("Unanswered", {key: question.props[key] for key in Unanswered.__annotations__})

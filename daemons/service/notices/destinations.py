@@ -7,8 +7,8 @@ from typing import Protocol
 
 from daemons.errors import BadInput, DaemonsError
 from daemons.model.codec import digest as hashed
-from daemons.review.views import View
 from daemons.service.notices import digest_text
+from daemons.service.notices.digest import Digest
 from daemons.service.notices.interrupts import Interrupt
 from daemons.settings import Settings
 
@@ -27,7 +27,7 @@ class Destination(Protocol):
 
     def interrupt(self, interrupt: Interrupt) -> None: ...
 
-    def digest(self, digest: View) -> None: ...
+    def digest(self, digest: Digest) -> None: ...
 
 
 class Home:
@@ -41,7 +41,7 @@ class Home:
     def interrupt(self, interrupt: Interrupt) -> None:
         _log.warning("Interrupt: %s", interrupt.text)
 
-    def digest(self, digest: View) -> None:
+    def digest(self, digest: Digest) -> None:
         path = self._folder / f"{datetime.fromisoformat(digest['until']).astimezone():%Y-%m-%d}.md"
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -74,7 +74,7 @@ class Address:
     def interrupt(self, interrupt: Interrupt) -> None:
         self._send(f"graph-daemons: {interrupt.cause}", interrupt.text, "warning")
 
-    def digest(self, digest: View) -> None:
+    def digest(self, digest: Digest) -> None:
         self._send(f"graph-daemons: {digest_text.title(digest)}", digest_text.as_notification(digest), "info")
 
     def _send(self, title: str, body: str, kind: str) -> None:

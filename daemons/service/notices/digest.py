@@ -3,12 +3,14 @@
 from collections import Counter, deque
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from typing import cast
+
+from typing_extensions import TypedDict
 
 from daemons.model.chain import payload_of
 from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.review.daemon_state import state_of
-from daemons.review.views import View
 from daemons.service.notices import interrupts, periods
 from daemons.service.notices.log_watch import HEAD_LOST
 from daemons.service.workspace import Workspace
@@ -19,12 +21,83 @@ _DECIDED = ("accepted", "confirmed", "rejected", "undone", "reopened", "snoozed"
 _CLOSED = ("expired", "resolved", "invalidated", "withdrawn")
 
 
-def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int | None = None) -> View:
+class InterruptItem(TypedDict):
+    cause: str
+    subject: str
+    at: str
+    text: str
+    event: int | None
+
+
+class Interrupts(TypedDict):
+    count: int
+    items: list[InterruptItem]
+
+
+class NewItem(TypedDict):
+    id: str
+    daemon: str
+    rule: str
+    summary: str
+    status: str
+    text: str | None
+
+
+class NewFindings(TypedDict):
+    count: int
+    by_daemon: dict[str, int]
+    items: list[NewItem]
+
+
+class DecidedItem(TypedDict):
+    id: str
+    kind: str
+    rule: str | None
+    at: str
+    by: str | None
+    reason: str | None
+
+
+class KindCounts(TypedDict):
+    count: int
+    by_kind: dict[str, int]
+
+
+class DecidedFindings(KindCounts):
+    items: list[DecidedItem]
+
+
+class DaemonActivity(TypedDict):
+    name: str
+    state: str
+    last_run_at: str | None
+    new: int
+    waiting: int
+    held_back: int
+    failed_runs: int
+    blocked: list[str]
+    unchecked: list[str]
+    quiet_because: str | None
+
+
+class Digest(TypedDict):
+    since: str
+    until: str
+    last_event: int
+    interrupts: Interrupts
+    new: NewFindings
+    decided: DecidedFindings
+    closed: KindCounts
+    waiting: int
+    daemons: list[DaemonActivity]
+
+
+def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int | None = None) -> Digest:
     """The last 24 hours by default. `after` is the `last_event` of a digest that this one continues."""
     now = workspace.clock()
     start = since or now - timedelta(days=1)
 
-    def read(reader: Reader) -> View:
+    def read(reader: Reader) -> Digest:
         head, tally = periods.last_event(reader), _Tally()
         first = periods.last_event_before(reader, start) if after is None or after > head else after
         for page in periods.pages(reader, first, head):
@@ -37,10 +110,10 @@ def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int
             "last_event": head,
             "interrupts": {
                 "count": tally.interrupted + len(conditions),
-                "items": [asdict(one) for one in (*conditions, *tally.interrupts)],
+                "items": [cast("InterruptItem", asdict(one)) for one in (*conditions, *tally.interrupts)],
             },
             "new": {"count": tally.new.total(), "by_daemon": dict(tally.new), "items": tally.heaviest},
-            "decided": _counted(tally.decided) | {"items": list(tally.decisions)},
+            "decided": {**_counted(tally.decided), "items": list(tally.decisions)},
             "closed": _counted(tally.closed),
             "waiting": sum(waiting.values()),
             "daemons": [
@@ -58,8 +131,8 @@ class _Tally:
         self.closed: Counter[str] = Counter()
         self.committed: Counter[str] = Counter()
         self.failed: Counter[str] = Counter()
-        self.heaviest: list[Props] = []
-        self.decisions: deque[View] = deque(maxlen=SHOWN)
+        self.heaviest: list[NewItem] = []
+        self.decisions: deque[DecidedItem] = deque(maxlen=SHOWN)
         self.interrupts: deque[interrupts.Interrupt] = deque(maxlen=SHOWN)
         self.interrupted = 0
 
@@ -71,7 +144,9 @@ class _Tally:
             self._count(event, payload_of(event))
         if ids := {event["subject"] for event in events if _is_new(event)}:
             ids |= {finding["id"] for finding in self.heaviest}
-            self.heaviest = reader.records("heaviest_findings", ids=list(ids), limit=SHOWN)
+            self.heaviest = cast(
+                "list[NewItem]", reader.records("heaviest_findings", ids=list(ids), limit=SHOWN)
+            )
 
     def _count(self, event: Props, payload: Props) -> None:
         about, _, kind = str(event["kind"]).partition(".")
@@ -81,8 +156,10 @@ class _Tally:
             self.closed[kind] += 1
         elif about == "finding" and kind in _DECIDED:
             self.decided[kind] += 1
-            said = {"at": event["at"], "by": event["actor"], "reason": event["reason"]}
-            self.decisions.append({"id": event["subject"], "kind": kind, "rule": payload.get("rule")} | said)
+            id_, at, by, reason = (event[key] for key in ("subject", "at", "actor", "reason"))
+            self.decisions.append(
+                DecidedItem(id=id_, kind=kind, rule=payload.get("rule"), at=at, by=by, reason=reason)
+            )
         elif event["kind"] == "run.committed":
             self.committed[event["subject"]] += 1
         elif event["kind"] == "run.finished" and payload.get("outcome") in ("failed", "refused"):
@@ -94,7 +171,7 @@ def _is_new(event: Props) -> bool:
     return bool(seen_again or event["kind"] == "finding.raised")
 
 
-def _counted(kinds: Counter[str]) -> View:
+def _counted(kinds: Counter[str]) -> KindCounts:
     return {"count": kinds.total(), "by_kind": dict(kinds.most_common())}
 
 
@@ -105,7 +182,7 @@ def _conditions(reader: Reader, workspace: Workspace) -> list[interrupts.Interru
     return found
 
 
-def _daemon(state: Props, tally: _Tally, waiting: int) -> View:
+def _daemon(state: Props, tally: _Tally, waiting: int) -> DaemonActivity:
     name = state["name"]
     why = state.get("last_reason", "it has never run")
     if state["state"] == "paused":

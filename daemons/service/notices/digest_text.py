@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from daemons.review.views import View
+from daemons.service.notices.digest import DaemonActivity, DecidedItem, Digest, NewItem
 from daemons.service.notices.interrupts import local
 from daemons.terminal import one_line
 
@@ -15,22 +15,24 @@ _JOINER = "\u2060"
 _FULL_WIDTH = {ord(mark): ord(mark) + 0xFEE0 for mark in "@#<>[]*_~`|\\&"}
 
 
-def title(digest: View) -> str:
+def title(digest: Digest) -> str:
     return f"Digest, {local(digest['since'])} to {local(digest['until'])}"
 
 
-def summary(digest: View) -> str:
-    new, decided, closed = (digest[key]["count"] for key in ("new", "decided", "closed"))
+def summary(digest: Digest) -> str:
+    new, decided, closed = digest["new"]["count"], digest["decided"]["count"], digest["closed"]["count"]
     return f"{new:,} new, {decided:,} decided, {closed:,} closed. {digest['waiting']:,} in the queue."
 
 
-def sections(digest: View) -> list[tuple[str, list[str]]]:
+def sections(digest: Digest) -> list[tuple[str, list[str]]]:
     """Headings with their lines, which are plain text. Empty sections are left out."""
-    daemons, new, decided = digest["daemons"], digest["new"], digest["decided"]
+    daemons, new, decided, urgent = digest["daemons"], digest["new"], digest["decided"], digest["interrupts"]
     outline = {
-        "Needs a person": _listed(digest["interrupts"], [i["text"] for i in digest["interrupts"]["items"]]),
-        _headed("New", new["by_daemon"]): _listed(new, list(map(_finding, new["items"]))),
-        _headed("Decided", decided["by_kind"]): _listed(decided, list(map(_decision, decided["items"]))),
+        "Needs a person": _listed(urgent["count"], [one["text"] for one in urgent["items"]]),
+        _headed("New", new["by_daemon"]): _listed(new["count"], list(map(_finding, new["items"]))),
+        _headed("Decided", decided["by_kind"]): _listed(
+            decided["count"], list(map(_decision, decided["items"]))
+        ),
         "Closed without a decision": [f"{n:,} {kind}" for kind, n in digest["closed"]["by_kind"].items()],
         "Blocked or held back": [line for daemon in daemons for line in _hindrances(daemon)],
         "Quiet": [_quiet(daemon) for daemon in daemons if daemon["quiet_because"]],
@@ -39,14 +41,14 @@ def sections(digest: View) -> list[tuple[str, list[str]]]:
     return [(head, [one_line(line, _WIDTH) for line in lines]) for head, lines in outline.items() if lines]
 
 
-def as_markdown(digest: View) -> str:
+def as_markdown(digest: Digest) -> str:
     parts = [f"# {title(digest)}", summary(digest)]
     for heading, lines in sections(digest):
         parts += [f"## {_escaped(heading)}", "\n".join(f"- {_escaped(line)}" for line in lines)]
     return "\n\n".join(parts) + "\n"
 
 
-def as_notification(digest: View) -> str:
+def as_notification(digest: Digest) -> str:
     parts = ["\n".join([heading, *(f"- {line}" for line in lines)]) for heading, lines in sections(digest)]
     return "\n\n".join([summary(digest), *parts])
 
@@ -64,25 +66,25 @@ def _headed(heading: str, counts: dict[str, int]) -> str:
     return f"{heading} ({', '.join(f'{name} {count:,}' for name, count in counts.items())})"
 
 
-def _listed(part: View, lines: list[str]) -> list[str]:
-    more = part["count"] - len(lines)
+def _listed(count: int, lines: list[str]) -> list[str]:
+    more = count - len(lines)
     return lines + ([f"{more:,} {'more' if lines else 'since purged'}"] if more > 0 else [])
 
 
-def _finding(finding: View) -> str:
+def _finding(finding: NewItem) -> str:
     status = "" if finding["status"] == "open" else f" (now {finding['status']})"
     said, text = one_line(finding["summary"], 200), one_line(finding["text"] or "", 80)
     quoted = "" if text.rstrip("…") in said else f" “{text}”"
     return f"Finding {finding['id']}, {finding['rule']}{status}:{quoted} {said}"
 
 
-def _decision(decision: View) -> str:
+def _decision(decision: DecidedItem) -> str:
     what = " ".join(filter(None, [decision["id"], decision["rule"] and f"({decision['rule']})"]))
     reason = f": {one_line(decision['reason'], 100)}" if decision["reason"] else ""
     return f"Finding {what} {decision['kind']} by {one_line(decision['by'] or 'someone', 60)}{reason}"
 
 
-def _hindrances(daemon: View) -> Iterator[str]:
+def _hindrances(daemon: DaemonActivity) -> Iterator[str]:
     name = daemon["name"]
     yield from (f"{name}: blocked, {cause}" for cause in daemon["blocked"])
     if daemon["held_back"]:
@@ -91,6 +93,6 @@ def _hindrances(daemon: View) -> Iterator[str]:
         yield f"{name}: {daemon['failed_runs']:,} of its runs failed"
 
 
-def _quiet(daemon: View) -> str:
+def _quiet(daemon: DaemonActivity) -> str:
     when = f" (last run {local(daemon['last_run_at'])})" if daemon["last_run_at"] else ""
     return f"{daemon['name']}: {daemon['quiet_because']}{when}"

@@ -5,8 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from daemons.service.notices import digest_text
-from daemons.web import status_content
+from daemons.api.log import sections
 from daemons.web.pages.visit import Visit
 
 router = APIRouter()
@@ -16,9 +15,9 @@ _JUDGMENT = re.compile(r"\bj-[0-9a-f]{10}\b")
 
 @router.get("/digest")
 def digest(visit: Visit) -> Response:
-    view = status_content.digest(visit.space)
-    sections = [(heading, list(map(_linked, lines))) for heading, lines in digest_text.sections(view)]
-    return visit.page("digest.html", digest=view, sections=sections)
+    view = visit.client.log.digest()
+    linked = [(heading, list(map(_linked, lines))) for heading, lines in sections(view)]
+    return visit.page("digest.html", digest=view, sections=linked)
 
 
 def _linked(line: str) -> tuple[str | None, str, str | None]:
@@ -31,5 +30,5 @@ def _linked(line: str) -> tuple[str | None, str, str | None]:
 def log(
     visit: Visit, before: Annotated[int | None, Query(ge=0, le=2**53)] = None, subject: str = ""
 ) -> Response:
-    found = status_content.log(visit.space, before=before, subject=subject.strip())
+    found = visit.client.log.events(before=before, subject=subject.strip() or None)
     return visit.page("log.html", before=before, subject=subject, **found)

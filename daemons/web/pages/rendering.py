@@ -7,7 +7,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, FileSystemLoader
 
-from daemons.service.notices.interrupts import local
+from daemons.api.log import local
 from daemons.web.pages import wording
 
 NAVIGATION = (

@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Response
 
-from daemons.web import status_content
 from daemons.web.drawing import rejection_plot
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.visit import Typed, Visit
@@ -13,12 +12,12 @@ router = APIRouter()
 
 @router.get("/daemons")
 def daemons(visit: Visit) -> Response:
-    return visit.page("daemons.html", plot=rejection_plot, **status_content.daemons(visit.space))
+    return visit.page("daemons.html", plot=rejection_plot, **visit.client.daemons.status())
 
 
 @router.post("/daemons/{name}/pause")
 def pause(visit: Visit, name: str, typed: Typed) -> Response:
-    done = status_content.pause(visit.space, visit.person, name, typed.get("reason", "").strip())
+    done = visit.client.daemons.pause(visit.person, name, typed.get("reason", "").strip())
     said = "is paused. Its open findings stay in the queue" if done["changed"] else "was paused already"
     return visit.go("/daemons", Notice(f"{done['name']} {said}.", done["changed"]))
 
@@ -26,9 +25,7 @@ def pause(visit: Visit, name: str, typed: Typed) -> Response:
 @router.post("/daemons/{name}/resume")
 def resume(visit: Visit, name: str, typed: Typed) -> Response:
     without, again = typed.getlist("without"), typed.getlist("again")
-    done = status_content.resume(
-        visit.space, visit.person, name, typed.get("reason", "").strip(), without, again
-    )
+    done = visit.client.daemons.resume(visit.person, name, typed.get("reason", "").strip(), without, again)
     said = f"{done['name']} is active."
     if without:
         said += f" It runs without {', '.join(without)}: {counted(done['withdrawn'], 'finding')} withdrawn."

@@ -1,15 +1,12 @@
 """Routes for the daemons, the log and the digest."""
 
-from typing import Any, Literal
-
 from fastapi import APIRouter
 from pydantic import Field
 
-from daemons.review.requests import LONGEST_REASON
-from daemons.review.views import View
-from daemons.web import status_content
-from daemons.web.access import Reviewer, Space
-from daemons.web.routes.common import Answer, Body, Limit, Position
+from daemons.api.daemons import LONGEST_REASON, Paused, Resumed, ServiceStatus
+from daemons.api.log import Digest, Events
+from daemons.web.access import Api, Reviewer
+from daemons.web.routes.common import Body, Limit, Position
 
 router = APIRouter()
 
@@ -23,53 +20,31 @@ class Resuming(Pausing):
     again: list[str] = Field([], description="Rules to switch on again.")
 
 
-class Daemon(Answer):
-    name: str
-    state: Literal["active", "paused"]
+@router.get("/daemons")
+def list_daemons(_: Reviewer, client: Api) -> ServiceStatus:
+    return client.daemons.status()
 
 
-class Daemons(Answer):
-    daemons: list[Daemon]
+@router.post("/daemons/{daemon}/pause")
+def pause(person: Reviewer, client: Api, daemon: str, body: Pausing | None = None) -> Paused:
+    return client.daemons.pause(person, daemon, body.reason if body else "")
 
 
-class Event(Answer):
-    seq: int
-    at: str
-    kind: str
-    subject: str
-    text: str
-
-
-class Events(Answer):
-    events: list[Event]
-    next_before: int | None
-
-
-@router.get("/daemons", response_model=Daemons)
-def list_daemons(_: Reviewer, space: Space) -> View:
-    return status_content.daemons(space)
-
-
-@router.post("/daemons/{daemon}/pause", response_model=Daemon)
-def pause(person: Reviewer, space: Space, daemon: str, body: Pausing | None = None) -> View:
-    return status_content.pause(space, person, daemon, body.reason if body else "")
-
-
-@router.post("/daemons/{daemon}/resume", response_model=Daemon)
-def resume(person: Reviewer, space: Space, daemon: str, body: Resuming | None = None) -> View:
+@router.post("/daemons/{daemon}/resume")
+def resume(person: Reviewer, client: Api, daemon: str, body: Resuming | None = None) -> Resumed:
     asked = body or Resuming()
-    return status_content.resume(space, person, daemon, asked.reason, asked.without, asked.again)
+    return client.daemons.resume(person, daemon, asked.reason, asked.without, asked.again)
 
 
-@router.get("/log", response_model=Events)
+@router.get("/log")
 def read_log(
-    _: Reviewer, space: Space, before: Position | None = None, limit: Limit = 50, subject: str | None = None
-) -> View:
+    _: Reviewer, client: Api, before: Position | None = None, limit: Limit = 50, subject: str | None = None
+) -> Events:
     """Newest first."""
-    return status_content.log(space, before=before, limit=limit, subject=subject)
+    return client.log.events(limit, before, subject or None)
 
 
 @router.get("/digest")
-def read_digest(_: Reviewer, space: Space) -> dict[str, Any]:
+def read_digest(_: Reviewer, client: Api) -> Digest:
     """The last day, as `daemons digest --json` gives it."""
-    return status_content.digest(space)
+    return client.log.digest()
