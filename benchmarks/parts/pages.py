@@ -5,6 +5,7 @@ from functools import partial
 from urllib.request import ProxyHandler, Request, build_opener
 
 from benchmarks.bench import Bench, Figure, medians
+from daemons.api import Client
 from daemons.model.actor import Person
 from daemons.service.queue import queue_of
 from daemons.service.reviewers import Reviewers
@@ -28,7 +29,7 @@ def _medians(bench: Bench) -> dict[str, float]:
         **{f"the {page} page": f"/{page}" for page in ("daemons", "log", "digest")},
     }
     token = Reviewers(space.home).add(Person("Benchmark"), "")
-    with serving(space, 0) as address:
+    with serving(Client.over(space), 0) as address:
         works = {page: partial(_fetch, address + path, token) for page, path in paths.items()}
         return medians(works, _WARM_UP, _ROUNDS)
 

@@ -9,6 +9,7 @@ import httpx2
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from daemons.api import Client
 from daemons.gate.gate import local_time
 from daemons.model.actor import Machine
 from daemons.review import daemon_state
@@ -28,7 +29,7 @@ SECRET = "zebras"
 def prober(space):
     """With no token, and under a name that the pages are not served by."""
     with (
-        serving(space, 0) as url,
+        serving(Client.over(space), 0) as url,
         httpx2.Client(base_url=url, headers={"Host": "daemons:8765"}, timeout=60, trust_env=False) as client,
     ):
         yield client

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import httpx2
 import pytest
 
+from daemons.api import Client
 from daemons.model.actor import Person
 from daemons.service.reviewers import Reviewers
 from daemons.web.server import serving
@@ -12,7 +13,10 @@ from daemons.web.server import serving
 def site(world):
     """The real server on loopback. `client` is signed in as Ada, as a browser would be."""
     token = Reviewers(world.home).add(Person("Ada"), "2026-06-01")
-    with serving(world.space, 0) as url, httpx2.Client(base_url=url, timeout=60, trust_env=False) as client:
+    with (
+        serving(Client.over(world.space), 0) as url,
+        httpx2.Client(base_url=url, timeout=60, trust_env=False) as client,
+    ):
         link = f"{url}/sign-in?token={token}"
         client.get(link)
         client.headers["Origin"] = url

@@ -4,6 +4,7 @@ import socket
 import httpx2
 import pytest
 
+from daemons.api import Client
 from daemons.errors import DaemonsError
 from daemons.web.server import serving
 from tests.graphs import Sketch
@@ -19,7 +20,9 @@ def flagged(world):
 
 
 def test_the_api_pages_searches_decides_and_names_what_is_wrong(world, site, flagged):
-    api = httpx2.Client(base_url=f"{site.url}/api", headers={"Authorization": f"Bearer {site.token}"})
+    api = httpx2.Client(
+        base_url=f"{site.url}/api", headers={"Authorization": f"Bearer {site.token}"}, timeout=60
+    )
     first = api.get("/findings?limit=1").json()
     second = api.get("/findings", params={"limit": 1, "offset": first["next_offset"]}).json()
     assert [page["findings"][0]["id"] for page in (first, second)] == [r.id for r in world.queue()]
@@ -56,6 +59,18 @@ def test_the_api_pages_searches_decides_and_names_what_is_wrong(world, site, fla
     older = api.get("/log", params={"before": newest["next_before"]}).json()
     assert len(newest["events"] + older["events"]) == len(world.events())
     assert api.get("/digest").status_code == 200
+
+
+def test_the_status_routes_give_all_that_the_client_does_and_no_payload(world, site, flagged):
+    world.decide("reject", flagged, "Still true.")
+    world.cypher(
+        "CREATE (:DaemonMade:Import {id: 'import:1', state: 'unfinished', paths: ['a'], started_at: '2026'})"
+    )
+    client = Client.over(world.space)
+    assert site.client.get("/api/daemons").json() == client.daemons.status()
+    assert site.client.get("/api/digest").json() == client.log.digest()
+    assert site.client.get("/api/log").json() == client.log.events()
+    assert "payload" not in client.log.events()["events"][0]
 
 
 def test_without_a_token_no_route_shows_or_changes_anything(world, site, flagged):
@@ -105,7 +120,7 @@ def test_the_usual_port_gives_way_and_one_that_was_asked_for_does_not(world):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         world.configure(f"[web]\nport = {port}")
-        with serving(world.space) as address:
+        with serving(Client.over(world.space)) as address:
             assert not address.endswith(f":{port}")
-        with pytest.raises(DaemonsError, match=f"port {port}"), serving(world.space, port):
+        with pytest.raises(DaemonsError, match=f"port {port}"), serving(Client.over(world.space), port):
             pass

@@ -39,7 +39,7 @@ class NewItem(TypedDict):
     daemon: str
     rule: str
     summary: str
-    status: str
+    status: str | None
     text: str | None
 
 
