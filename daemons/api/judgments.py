@@ -1,7 +1,132 @@
-"""Judgment records."""
+"""Judgment records: commit before the outcome, and let someone else settle."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from typing_extensions import TypedDict
 
 from daemons.api.session import Part
+from daemons.errors import Refused
+from daemons.gate.transaction import Transaction
+from daemons.judgments import drafts, outcomes, publishing, scores, sources, views
+from daemons.judgments.drafts import Terms
+from daemons.judgments.integrity import intact
+from daemons.judgments.publishing import Export, ExportVerdict
+from daemons.judgments.record import CLOSED, MAX_TEXT, STATES, Judgment, worded
+from daemons.judgments.scores import Calibration
+from daemons.judgments.sources import Source
+from daemons.judgments.views import (
+    AdvisedJudgment,
+    FullJudgment,
+    JudgmentView,
+    Step,
+    standing,
+    state_in_words,
+)
+from daemons.model.actor import Person
+from daemons.store import stored_query
+
+__all__ = [
+    "CLOSED",
+    "MAX_TEXT",
+    "STATES",
+    "AdvisedJudgment",
+    "Calibration",
+    "ExportVerdict",
+    "FullJudgment",
+    "JudgmentPage",
+    "JudgmentView",
+    "Judgments",
+    "Source",
+    "Step",
+    "Terms",
+    "standing",
+    "state_in_words",
+]
+
+
+class JudgmentPage(TypedDict):
+    judgments: list[JudgmentView]
+    total: int
+    next_offset: int | None
+
+
+class Observed(JudgmentView):
+    value: str
 
 
 class Judgments(Part):
-    pass
+    def listed(self, state: str | None = None, claim: str | None = None) -> list[JudgmentView]:
+        """Newest first, without the words of internal records."""
+        return self._space.database.read(lambda reader: views.listed(reader, state, claim))
+
+    def page(self, state: str | None, claim: str | None, offset: int, limit: int) -> JudgmentPage:
+        found, end = self.listed(state, claim or None), offset + limit
+        following = end if end < len(found) else None
+        return {"judgments": found[offset:end], "total": len(found), "next_offset": following}
+
+    def read(self, person: Person, id_: str) -> FullJudgment:
+        """A write, since reading an internal record is logged."""
+        return self._space.gate.write(person, lambda tx: views.read(tx, id_))
+
+    def create(self, person: Person, terms: Terms) -> AdvisedJudgment:
+        return self._act(person, lambda tx: drafts.create(tx, terms))
+
+    def edit(self, person: Person, id_: str, terms: Terms) -> AdvisedJudgment:
+        return self._act(person, lambda tx: drafts.edit(tx, id_, terms))
+
+    def commit(self, person: Person, id_: str) -> AdvisedJudgment:
+        return self._act(person, lambda tx: drafts.commit(tx, id_, self._session.home))
+
+    def append(self, person: Person, id_: str, text: str) -> AdvisedJudgment:
+        return self._act(person, lambda tx: outcomes.append(tx, id_, text))
+
+    def observe(
+        self, person: Person, id_: str, source: str, value: str | None, available_at: str | None = None
+    ) -> Observed:
+        """A source with a stored query gives its own value."""
+        space = self._space
+        moment = None if available_at is None else outcomes.available_from(available_at, space.clock())
+        bound = space.database.read(
+            lambda r: outcomes.reporting_source(r, intact(r, id_), source, person.name)
+        )
+        # Outside the write, so that a slow query does not hold the log's lock.
+        if query := bound.get("query"):
+            result = stored_query.result_of(space.database, query, space.settings.judgments.query_time_limit)
+            if value is not None and value.strip() != result:
+                raise Refused(
+                    f"the query of {source!r} gives {result!r:.200}, and only that can be reported for it"
+                )
+            value = result
+        said = value or ""
+        judgment = space.gate.write(person, lambda tx: outcomes.observe(tx, id_, source, said, moment))
+        return {**views.summary(judgment), "value": said}
+
+    def settle(
+        self, person: Person, id_: str, outcome: str, reason: str, source: str | None = None
+    ) -> AdvisedJudgment:
+        return self._act(person, lambda tx: outcomes.settle(tx, id_, outcome, reason, source))
+
+    def dispute(self, person: Person, id_: str, reason: str) -> AdvisedJudgment:
+        return self._act(person, lambda tx: outcomes.dispute(tx, id_, reason))
+
+    def calibration(self, person: Person) -> Calibration:
+        return self._space.database.read(lambda reader: scores.calibration(reader, person.name))
+
+    def export(self, person: Person) -> Export:
+        return self._space.gate.write(person, publishing.export)
+
+    def verify(self, file: Path) -> ExportVerdict:
+        """Checks an export, and opens no database."""
+        return publishing.verify_export(file)
+
+    def sources(self) -> list[Source]:
+        return self._space.database.read(sources.all_sources)
+
+    def add_source(self, person: Person, name: str, query: str | None = None) -> Source:
+        if query is not None:
+            stored_query.require_read_only(self._space.database, worded("query", query))
+        return self._space.gate.write(person, lambda tx: sources.add_source(tx, name, query))
+
+    def _act(self, person: Person, work: Callable[[Transaction], Judgment]) -> AdvisedJudgment:
+        return self._space.gate.write(person, lambda tx: views.advised(tx.reader, work(tx), tx.today))

@@ -1,26 +1,22 @@
 """`judgment`: commit before the outcome, and let someone else settle."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from daemons.cli import judgment_text
-from daemons.cli.common import Operator, person, workspace
+from daemons.cli.common import Operator, connect, person
 from daemons.cli.output import AsJson, emit_json, line, paragraph, say
-from daemons.errors import BadInput
 
 if TYPE_CHECKING:
-    from daemons.gate.transaction import Transaction
-    from daemons.judgments.record import Judgment
+    from daemons.api.judgments import Source, Terms
 
 app = typer.Typer(
     help="Commit to a judgment before its outcome, and let someone else settle it.", no_args_is_help=True
 )
 source_app = typer.Typer(help="Where outcomes come from.", no_args_is_help=True)
 app.add_typer(source_app, name="source")
-_LARGEST_EXPORT = 100_000_000
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A judgment's id, or the start of it.")]
 Who = Annotated[str, typer.Option("--as", metavar="NAME", help="The person who does this.")]
@@ -31,30 +27,14 @@ Confidence = Annotated[float | None, typer.Option(help="Its probability, from 0 
 FalsifiedIf = Annotated[
     str | None, typer.Option(metavar="TEXT", help="The observation that would make it false.")
 ]
-Source = Annotated[str | None, typer.Option(metavar="NAME", help="A registered outcome source.")]
+SourceName = Annotated[str | None, typer.Option(metavar="NAME", help="A registered outcome source.")]
 Day = Annotated[str | None, typer.Option(metavar="DATE", help="Of the window for the outcome.")]
 Claim = Annotated[str | None, typer.Option(metavar="ID", help="The claim that it is about.")]
 Public = Annotated[bool | None, typer.Option("--public/--internal", help="Only a public record is exported.")]
 
 
-def _act(
-    name: str,
-    as_json: bool,
-    work: Callable[["Transaction"], "Judgment"],
-    show: Callable[[dict[str, Any]], None] = judgment_text.print_standing,
-) -> None:
-    from daemons.judgments.views import advice, summary
-
-    def act(tx: "Transaction") -> dict[str, Any]:
-        return summary(judgment := work(tx)) | advice(tx.reader, judgment, tx.today)
-
-    with workspace() as space:
-        view = space.gate.write(person(name), act)
-    (emit_json if as_json else show)(view)
-
-
-def _fields(given: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in given.items() if key not in ("context", "id_", "name", "as_json")}
+def _terms(context: typer.Context) -> "Terms":
+    return cast("Terms", {k: v for k, v in context.params.items() if k not in ("id_", "name", "as_json")})
 
 
 @app.command()
@@ -65,8 +45,8 @@ def create(
     rationale: Rationale = None,
     confidence: Confidence = None,
     falsified_if: FalsifiedIf = None,
-    source: Source = None,
-    fallback: Source = None,
+    source: SourceName = None,
+    fallback: SourceName = None,
     opens: Day = None,
     closes: Day = None,
     claim: Claim = None,
@@ -74,9 +54,9 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Write a draft, and hear what it lacks."""
-    from daemons.judgments import drafts
-
-    _act(name, as_json, lambda tx: drafts.create(tx, _fields(context.params)))
+    with connect() as client:
+        view = client.judgments.create(person(name), _terms(context))
+    (emit_json if as_json else judgment_text.print_standing)(view)
 
 
 @app.command()
@@ -88,8 +68,8 @@ def edit(
     rationale: Rationale = None,
     confidence: Confidence = None,
     falsified_if: FalsifiedIf = None,
-    source: Source = None,
-    fallback: Source = None,
+    source: SourceName = None,
+    fallback: SourceName = None,
     opens: Day = None,
     closes: Day = None,
     claim: Claim = None,
@@ -97,18 +77,17 @@ def edit(
     as_json: AsJson = False,
 ) -> None:
     """Change your draft. An empty --claim or --fallback takes that away."""
-    from daemons.judgments import drafts
-
-    _act(name, as_json, lambda tx: drafts.edit(tx, id_, _fields(context.params)))
+    with connect() as client:
+        view = client.judgments.edit(person(name), id_, _terms(context))
+    (emit_json if as_json else judgment_text.print_standing)(view)
 
 
 @app.command()
 def commit(id_: Id, name: Who, as_json: AsJson = False) -> None:
     """Sign your draft. It can then never be changed or deleted."""
-    from daemons import places
-    from daemons.judgments import drafts
-
-    _act(name, as_json, lambda tx: drafts.commit(tx, id_, places.home()))
+    with connect() as client:
+        view = client.judgments.commit(person(name), id_)
+    (emit_json if as_json else judgment_text.print_standing)(view)
 
 
 @app.command()
@@ -119,9 +98,12 @@ def append(
     as_json: AsJson = False,
 ) -> None:
     """Add evidence or a correction."""
-    from daemons.judgments import outcomes
-
-    _act(name, as_json, lambda tx: outcomes.append(tx, id_, text), judgment_text.print_appended)
+    with connect() as client:
+        view = client.judgments.append(person(name), id_, text)
+    if as_json:
+        emit_json(view)
+    else:
+        line(f"Appended to {view['id']}.")
 
 
 @app.command()
@@ -136,15 +118,12 @@ def observe(
     as_json: AsJson = False,
 ) -> None:
     """Report the outcome for a source that was bound at commitment."""
-    from daemons.judgments.views import summary
-    from daemons.service import judging
-
-    with workspace() as space:
-        judgment, value = judging.observe(space, person(name), id_, source, value, available_at)
+    with connect() as client:
+        view = client.judgments.observe(person(name), id_, source, value, available_at)
     if as_json:
-        emit_json(summary(judgment) | {"value": value})
+        emit_json(view)
     else:
-        paragraph(f"Reported for {judgment.id}: {value}")
+        paragraph(f"Reported for {view['id']}: {view['value']}")
 
 
 @app.command()
@@ -160,26 +139,24 @@ def settle(
     as_json: AsJson = False,
 ) -> None:
     """Settle someone else's judgment, or hear a dispute about it."""
-    from daemons.judgments import outcomes
-
-    _act(name, as_json, lambda tx: outcomes.settle(tx, id_, outcome, reason, source))
+    with connect() as client:
+        view = client.judgments.settle(person(name), id_, outcome, reason, source)
+    (emit_json if as_json else judgment_text.print_standing)(view)
 
 
 @app.command()
 def dispute(id_: Id, name: Who, reason: Why, as_json: AsJson = False) -> None:
     """Contest a settlement. This interrupts the maintainers."""
-    from daemons.judgments import outcomes
-
-    _act(name, as_json, lambda tx: outcomes.dispute(tx, id_, reason))
+    with connect() as client:
+        view = client.judgments.dispute(person(name), id_, reason)
+    (emit_json if as_json else judgment_text.print_standing)(view)
 
 
 @app.command()
 def show(id_: Id, name: Operator = None, as_json: AsJson = False) -> None:
     """Show a record with its timeline. Reading an internal one is logged."""
-    from daemons.judgments.views import read
-
-    with workspace() as space:
-        view = space.gate.write(person(name), lambda tx: read(tx, id_))
+    with connect() as client:
+        view = client.judgments.read(person(name), id_)
     (emit_json if as_json else judgment_text.print_record)(view)
 
 
@@ -191,10 +168,8 @@ def list_(
     as_json: AsJson = False,
 ) -> None:
     """List the records, without the words of internal ones."""
-    from daemons.judgments.views import listed
-
-    with workspace() as space:
-        views = space.database.read(lambda reader: listed(reader, state, claim))
+    with connect() as client:
+        views = client.judgments.listed(state, claim)
     if as_json:
         emit_json({"judgments": views})
     else:
@@ -204,23 +179,16 @@ def list_(
 @app.command()
 def export(name: Operator = None, as_json: AsJson = False) -> None:
     """Write the public records to standard output, with people pseudonymised. This is logged."""
-    from daemons.judgments import publishing
-
-    with workspace() as space:
-        emit_json(exported := space.gate.write(person(name), publishing.export))
+    with connect() as client:
+        emit_json(exported := client.judgments.export(person(name)))
     say(f"Public records exported: {len(exported['judgments']):,}.")
 
 
 @app.command()
 def verify(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: AsJson = False) -> None:
     """Check the signatures in an export. It needs no database."""
-    from daemons.formats import strict_json
-    from daemons.judgments.publishing import verify_export
-
-    with file.open("rb") as stream:
-        if len(content := stream.read(_LARGEST_EXPORT + 1)) > _LARGEST_EXPORT:
-            raise BadInput(f"{file}: it is larger than {_LARGEST_EXPORT // 10**6} MB")
-    verdict = verify_export(strict_json.parse(content, str(file)), str(file))
+    with connect() as client:
+        verdict = client.judgments.verify(file)
     (emit_json if as_json else judgment_text.print_verdict)(verdict)
     raise typer.Exit(0 if verdict["ok"] else 1)
 
@@ -228,10 +196,8 @@ def verify(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: AsJso
 @app.command()
 def calibration(name: Operator = None, as_json: AsJson = False) -> None:
     """Show how well your own judgments, and the forecasts about each daemon, have turned out."""
-    from daemons.judgments import scores
-
-    with workspace() as space:
-        view = space.database.read(lambda reader: scores.calibration(reader, person(name).name))
+    with connect() as client:
+        view = client.judgments.calibration(person(name))
     (emit_json if as_json else judgment_text.print_calibration)(view)
 
 
@@ -245,32 +211,19 @@ def add_source(
     as_json: AsJson = False,
 ) -> None:
     """Register a source that you control. You alone report for it, and you cannot settle on it."""
-    from daemons.service import judging
-
-    with workspace() as space:
-        added = judging.add_source(space, person(name), source, query)
-    _show_sources([added], as_json)
+    with connect() as client:
+        _show_sources([client.judgments.add_source(person(name), source, query)], as_json)
 
 
 @source_app.command("list")
 def list_sources(as_json: AsJson = False) -> None:
     """List the sources, with who controls each."""
-    from daemons.judgments.sources import all_sources
-
-    with workspace() as space:
-        _show_sources(space.database.read(all_sources), as_json)
+    with connect() as client:
+        _show_sources(client.judgments.sources(), as_json)
 
 
-def _show_sources(sources: list[dict[str, Any]], as_json: bool) -> None:
+def _show_sources(sources: "list[Source]", as_json: bool) -> None:
     if as_json:
-        emit_json(
-            {"sources": [{key: one.get(key) for key in ("name", "controller", "query")} for one in sources]}
-        )
-        return
-    for one in sources:
-        paragraph(
-            f"{one['name']}, controlled by {one['controller']}"
-            + (f": {one['query']}" if "query" in one else "")
-        )
-    if not sources:
-        line("There is no source yet. Register one with `daemons judgment source add`.")
+        emit_json({"sources": sources})
+    else:
+        judgment_text.print_sources(sources)

@@ -1,8 +1,23 @@
 """Judgment records in plain words, for a terminal."""
 
-from daemons.cli.finding_text import View, section
-from daemons.cli.output import console, line, paragraph, table
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from daemons.cli.finding_text import section
+from daemons.cli.output import console, flag, line, paragraph, table
 from daemons.terminal import one_line
+
+if TYPE_CHECKING:
+    from daemons.api.judgments import (
+        AdvisedJudgment,
+        Calibration,
+        ExportVerdict,
+        FullJudgment,
+        JudgmentView,
+        Source,
+        Step,
+    )
 
 _TERMS = {
     "proposition": "Proposition",
@@ -18,33 +33,29 @@ _TERMS = {
 }
 
 
-def print_standing(view: View) -> None:
+def print_standing(view: AdvisedJudgment) -> None:
     _print_state(view)
     _print_next(view)
 
 
-def print_appended(view: View) -> None:
-    line(f"Appended to {view['id']}.")
-
-
-def _print_state(view: View) -> None:
-    from daemons.judgments.views import standing
+def _print_state(view: AdvisedJudgment) -> None:
+    from daemons.api.judgments import standing
 
     paragraph(standing(view), style="bold")
-    section("Missing", [f"--{key.replace('_', '-')}" for key in view["missing"]])
+    section("Missing", [flag(key) for key in view["missing"]])
     section("It could not be settled", view["obstacles"])
 
 
-def _print_next(view: View) -> None:
+def _print_next(view: AdvisedJudgment) -> None:
     if view["state"] == "draft":
         next_ = "edit" if view["missing"] or view["obstacles"] else "commit"
         line(f"\nNext: daemons judgment {next_} {view['id']} --as NAME")
 
 
-def print_record(view: View) -> None:
+def print_record(view: FullJudgment) -> None:
     _print_state(view)
     section("Changed behind the product's back", [f"It {fault}." for fault in view["faults"]])
-    terms = [f"{title}: {view[key]}" for key, title in _TERMS.items() if view[key] is not None]
+    terms = [f"{title}: {view.get(key)}" for key, title in _TERMS.items() if view.get(key) is not None]
     section(f"{'Public' if view['public'] else 'Internal'}, by {one_line(view['subject'])}", terms)
     if view["so_far"]:
         line(f"\nSo far {view['so_far']['rejected']} of {view['so_far']['decided']} were rejected.")
@@ -52,7 +63,7 @@ def print_record(view: View) -> None:
     _print_next(view)
 
 
-def _step(step: View) -> str:
+def _step(step: Step) -> str:
     known = f" (available from {_time(step['available_at'])})" if step["available_at"] else ""
     return f"{_time(step['at'])}  {step['actor']} {step['act']}{known}" + (
         f": {step['text']}" if step["text"] else ""
@@ -63,8 +74,8 @@ def _time(at: str) -> str:
     return at[:16].replace("T", " ")
 
 
-def print_list(views: list[View], narrowed: bool) -> None:
-    from daemons.judgments.views import state_in_words
+def print_list(views: list[JudgmentView], narrowed: bool) -> None:
+    from daemons.api.judgments import state_in_words
 
     if not views:
         first = "There is no judgment yet. `daemons judgment create --help` shows how to draft one."
@@ -78,7 +89,7 @@ def print_list(views: list[View], narrowed: bool) -> None:
     console().print(rows)
 
 
-def print_calibration(view: View) -> None:
+def print_calibration(view: Calibration) -> None:
     for title, scores in (
         (view["subject"]["name"], view["subject"]),
         *((f"Forecasts about {d['name']}", d) for d in view["daemons"]),
@@ -93,7 +104,15 @@ def print_calibration(view: View) -> None:
     line("Both figures are best at 0. Always saying 50% gives a Brier score of 0.25.", "dim")
 
 
-def print_verdict(verdict: View) -> None:
+def print_sources(sources: list[Source]) -> None:
+    for one in sources:
+        query = f": {one['query']}" if one["query"] else ""
+        paragraph(f"{one['name']}, controlled by {one['controller']}{query}")
+    if not sources:
+        line("There is no source yet. Register one with `daemons judgment source add`.")
+
+
+def print_verdict(verdict: ExportVerdict) -> None:
     line(f"The export {'verifies' if verdict['ok'] else 'is broken'}. Records: {verdict['records']:,}.")
     section("Faults", verdict["faults"])
     section("Not proved, as a name was taken out", verdict["unproved"])

@@ -6,7 +6,9 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from daemons.errors import BadInput, Refused
+from typing_extensions import TypedDict
+
+from daemons.errors import BadInput, Input, Refused
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.judgments import keys, record
@@ -30,8 +32,23 @@ _UNSETTLEABLE = {
 }
 
 
+class Terms(TypedDict, total=False):
+    """What a person gives for a draft. `None` leaves a term as it is."""
+
+    proposition: str | None
+    rationale: str | None
+    confidence: float | None
+    falsified_if: str | None
+    source: str | None
+    fallback: str | None
+    opens: str | None
+    closes: str | None
+    claim: str | None
+    public: bool | None
+
+
 def create(tx: Transaction, given: Mapping[str, Any]) -> Judgment:
-    """`given` has any of `REQUIRED`, `fallback`, `claim`, `public` and `forecast`."""
+    """`given` holds `Terms`, and perhaps a `forecast`."""
     props = {"subject": person_acting(tx, "draft a judgment"), "created_at": tx.at, "public": False}
     draft = Judgment(Ref("Draft", f"j-{secrets.token_hex(5)}"), props | _cleaned(given))
     tx.apply([AddNode(draft.ref, draft.props)], Tier.JUDGE)
@@ -75,9 +92,11 @@ def obstacles(reader: Reader, draft: Judgment, today: date) -> list[str]:
 def commit(tx: Transaction, id_: str, home: Path) -> Judgment:
     draft = _own(tx, id_, "commit")
     draft.require(DRAFT, to="it has been committed already")
-    lacking = [f"it lacks {', '.join(map(option, absent))}"] if (absent := missing(draft)) else []
-    if faults := lacking + obstacles(tx.reader, draft, tx.today):
-        raise Refused(f"{draft.id} cannot be committed: {'; '.join(faults)}")
+    faults = "; ".join(obstacles(tx.reader, draft, tx.today))
+    if lacking := [part for key in missing(draft) for part in (", ", Input(key))][1:]:
+        raise Refused(f"{draft.id} cannot be committed: it lacks ", *lacking, faults and f"; {faults}")
+    if faults:
+        raise Refused(f"{draft.id} cannot be committed: {faults}")
     props = {key: value for key, value in draft.props.items() if key not in ("edited_at", "erased_at")}
     for role in (role for role in ("source", "fallback") if role in props):
         source = source_named(tx.reader, props[role]) or {}
@@ -92,10 +111,6 @@ def commit(tx: Transaction, id_: str, home: Path) -> Judgment:
     return judgment
 
 
-def option(key: str) -> str:
-    return f"--{key.replace('_', '-')}"
-
-
 def _own(tx: Transaction, id_: str, act: str) -> Judgment:
     name, judgment = person_acting(tx, f"{act} a judgment"), record.find(tx.reader, id_)
     if not is_named(name, judgment.props.get("subject")):
@@ -106,12 +121,12 @@ def _own(tx: Transaction, id_: str, act: str) -> Judgment:
 def _cleaned(given: Mapping[str, Any]) -> Props:
     props = {key: value for key, value in given.items() if value is not None}
     for key in props.keys() & {*JUDGMENT_TEXTS, "source", "fallback", "claim"}:
-        props[key] = worded(option(key), props[key])
+        props[key] = worded(key, props[key])
     for key in props.keys() & {"opens", "closes"}:
         props[key] = day(key, props[key])
     if "confidence" in props:
         if not 0 <= props["confidence"] <= 1:
-            raise BadInput("--confidence is a probability from 0 to 1, such as 0.8")
+            raise BadInput(Input("confidence"), " is a probability from 0 to 1, such as 0.8")
         props["confidence"] = float(props["confidence"])
     return props
 
@@ -121,5 +136,5 @@ def day(key: str, text: str) -> str:
     try:
         spelt = iso(text)
     except ValueError as error:
-        raise BadInput(f"{option(key)}: {error}") from error
+        raise BadInput(Input(key), f": {error}") from error
     return f"{spelt[:10]}-01-01"[:10] if key == "opens" else str(last_day(spelt))

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from daemons.errors import BadInput, Refused
+from daemons.errors import BadInput, Input, Refused
 from daemons.gate.transaction import Transaction
 from daemons.judgments import drafts, record
 from daemons.judgments.outcomes import OBSERVED
@@ -35,10 +35,10 @@ def commit_forecast(
 ) -> Judgment:
     most, count = forecast.at_most, forecast.of
     if not 0 <= most < count:
-        raise BadInput("--at-most must be less than --of, or the forecast cannot fail")
+        raise BadInput(Input("at_most"), " must be less than ", Input("of"), ", or the forecast cannot fail")
     if (closes := drafts.day("by", closes)) < tx.today.isoformat():
-        raise Refused(f"--by {closes} has passed, so the outcome may be known already")
-    rationale = record.worded("--reason", rationale)
+        raise Refused(Input("by"), f" {closes} has passed, so the outcome may be known already")
+    rationale = record.worded("reason", rationale)
     given = {
         "proposition": f"At most {most} of {forecast.daemon}'s next {count} findings will be rejected.",
         "falsified_if": f"Of the first {count} findings that it raises from now on and that other people "

@@ -1,6 +1,8 @@
 """After commitment: appendices, observations, settlement and disputes."""
 
-from daemons.errors import BadInput, Refused
+from datetime import datetime
+
+from daemons.errors import BadInput, Input, Refused
 from daemons.gate.transaction import Transaction
 from daemons.judgments import record
 from daemons.judgments.integrity import intact
@@ -8,6 +10,9 @@ from daemons.judgments.people import Guises, is_named, person_acting
 from daemons.judgments.record import AWAITING, CLOSED, COMMITTED, INVALIDATED, SETTLED, Judgment, worded
 from daemons.judgments.sources import source_named
 from daemons.model.actor import Person
+from daemons.model.date_spellings import iso
+from daemons.model.dates import last_day
+from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.store.reader import Reader
 
@@ -19,7 +24,7 @@ def append(tx: Transaction, id_: str, text: str) -> Judgment:
     judgment = intact(tx.reader, id_)
     judgment.require(COMMITTED, AWAITING, *CLOSED, to="it takes no appendix yet; edit it")
     source = "person" if isinstance(tx.actor, Person) else "agent"
-    record.enter(tx, judgment, "evidence.appended", worded("--text", text), {"source": source})
+    record.enter(tx, judgment, "evidence.appended", worded("text", text), {"source": source})
     return judgment
 
 
@@ -42,6 +47,19 @@ def reporting_source(reader: Reader, judgment: Judgment, name: str, reporter: st
     return source | {"role": role}
 
 
+def available_from(text: str, now: datetime) -> str:
+    """A time with no zone is local. A day alone is its last moment so far, which accuses nobody unfairly."""
+    try:
+        spelt = iso(text)
+        if "T" in spelt:
+            moment = datetime.fromisoformat(spelt)
+            return timestamp(moment if moment.tzinfo else moment.replace(tzinfo=now.tzinfo))
+    except (ValueError, OverflowError) as error:
+        raise BadInput(Input("available_at"), f": {error}") from error
+    end = datetime.combine(last_day(spelt) or now.date(), datetime.max.time(), now.tzinfo)
+    return timestamp(end if spelt > now.date().isoformat() else min(end, now))
+
+
 def observe(tx: Transaction, id_: str, source: str, value: str, available_at: str | None = None) -> Judgment:
     """`available_at` is when the outcome could first be known; now, if it is not given."""
     reporter, judgment = person_acting(tx, "report an outcome"), intact(tx.reader, id_)
@@ -49,14 +67,12 @@ def observe(tx: Transaction, id_: str, source: str, value: str, available_at: st
         judgment.require(COMMITTED, AWAITING, to="no outcome can be reported")
     role, available = reporting_source(tx.reader, judgment, source, reporter)["role"], available_at or tx.at
     if available > tx.at:
-        raise BadInput("--available-at is in the future")
+        raise BadInput(Input("available_at"), " is in the future")
     judgment = open_window(tx, judgment)
     # That the outcome was known too early is worth recording at any time.
     if judgment.state == COMMITTED and available >= judgment.props["committed_at"]:
         raise Refused(f"the window of {judgment.id} does not open until {judgment.props['opens']}")
-    record.enter(
-        tx, judgment, OBSERVED, worded("--value", value), {"source": role, "available_at": available}
-    )
+    record.enter(tx, judgment, OBSERVED, worded("value", value), {"source": role, "available_at": available})
     return judgment
 
 
@@ -64,9 +80,9 @@ def settle(tx: Transaction, id_: str, outcome: str, reason: str, source: str | N
     """Or hears a dispute, which gives the settlement a new version."""
     reviewer, judgment = person_acting(tx, "settle a judgment"), intact(tx.reader, id_)
     if (outcome := outcome.strip().lower()) not in OUTCOMES:
-        raise BadInput(f"--outcome is one of {', '.join(OUTCOMES)}")
+        raise BadInput(Input("outcome"), f" is one of {', '.join(OUTCOMES)}")
     # An empty shell variable must not invalidate a record.
-    source = None if source is None else worded("--source", source)
+    source = None if source is None else worded("source", source)
     if not (disputed := judgment.props.get("disputed_by")):
         judgment.require(
             COMMITTED,
@@ -86,13 +102,8 @@ def settle(tx: Transaction, id_: str, outcome: str, reason: str, source: str | N
     payload |= (
         {"adjustment": {key: judgment.props.get(key) for key in ("state", "outcome")}} if disputed else {}
     )
-    record.enter(
-        tx,
-        judgment,
-        "judgment.reviewed" if disputed else "judgment.settled",
-        worded("--reason", reason),
-        payload,
-    )
+    kind = "judgment.reviewed" if disputed else "judgment.settled"
+    record.enter(tx, judgment, kind, worded("reason", reason), payload)
     settlement = {"settled_by": reviewer, "settled_at": tx.at, "cause": cause, "disputed_by": None}
     return record.update(tx, judgment, settlement | {"state": state, "outcome": value, "version": version})
 
@@ -109,7 +120,7 @@ def dispute(tx: Transaction, id_: str, reason: str) -> Judgment:
         "decided_by": judgment.props["settled_by"],
         "version": judgment.props["version"],
     }
-    record.enter(tx, judgment, "judgment.reviewed", worded("--reason", reason), payload)
+    record.enter(tx, judgment, "judgment.reviewed", worded("reason", reason), payload)
     return record.update(tx, judgment, {"disputed_by": name})
 
 

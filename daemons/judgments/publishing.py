@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from pathlib import Path
+from typing import cast
+
+from typing_extensions import TypedDict
 
 from daemons.errors import BadInput, Refused
+from daemons.formats import strict_json
 from daemons.gate.transaction import Transaction
 from daemons.judgments import record, views
+from daemons.judgments.drafts import Terms
 from daemons.judgments.integrity import faults_of
 from daemons.judgments.people import person_acting
 from daemons.judgments.record import Judgment
@@ -14,12 +19,49 @@ from daemons.judgments.sources import all_sources
 from daemons.model.actor import folded
 from daemons.model.commitment import CLEAR, fault_in, text_salt
 from daemons.model.events import seal
+from daemons.model.fragment import Props
 from daemons.model.vocabulary import JUDGMENT_TEXTS
-from daemons.review.views import View
 from daemons.store.reader import Reader
 
 VERSION = 1
 _SHORTEST_PART = 3
+_LARGEST_EXPORT = 100_000_000
+
+
+class Commitment(TypedDict):
+    terms: dict[str, str | float | bool | None]
+    digest: str
+    key: str
+    signature: str
+
+
+class Published(Terms):
+    id: str
+    state: str
+    subject: str
+    committed_at: str
+    created_at: str
+    outcome: str | None
+    cause: str | None
+    settled_at: str | None
+    version: int
+    disputed: bool
+    commitment: Commitment
+    salts: dict[str, str]
+    timeline: list[views.Step]
+
+
+class Export(TypedDict):
+    version: int
+    judgments: list[Published]
+
+
+class ExportVerdict(TypedDict):
+    ok: bool
+    records: int
+    faults: list[str]
+    unproved: list[str]
+    """The texts that are shown without a salt, and so could say anything."""
 
 
 class Pseudonyms:
@@ -44,7 +86,7 @@ class Pseudonyms:
         return text and self._mention.sub(lambda m: self.of(self._owner.get(m[0].casefold(), m[0])), text)
 
 
-def export(tx: Transaction) -> View:
+def export(tx: Transaction) -> Export:
     person_acting(tx, "export judgments")
     held = record.everything(tx.reader)
     public = [one for one in held if one.state != record.DRAFT and one.props.get("public") is True]
@@ -57,9 +99,9 @@ def export(tx: Transaction) -> View:
     return {"version": VERSION, "judgments": [_published(tx.reader, one, names) for one in public]}
 
 
-def _published(reader: Reader, judgment: Judgment, names: Pseudonyms) -> View:
+def _published(reader: Reader, judgment: Judgment, names: Pseudonyms) -> Published:
     props, (committed,) = judgment.props, record.events_of(reader, judgment.id, "judgment.committed")
-    shown: View = {"id": judgment.id, "state": judgment.state, "subject": names.of(props["subject"])}
+    shown: Props = {"id": judgment.id, "state": judgment.state, "subject": names.of(props["subject"])}
     shown |= {
         key: props.get(key) for key in (*CLEAR, "created_at", "outcome", "cause", "settled_at", "version")
     }
@@ -70,21 +112,20 @@ def _published(reader: Reader, judgment: Judgment, names: Pseudonyms) -> View:
         for key in JUDGMENT_TEXTS
         if key in props and shown[key] == props[key]
     }
-    commitment = {key: committed["payload"][key] for key in ("terms", "digest", "key", "signature")}
-    steps = views.timeline(reader, judgment)
+    commitment = {key: committed["payload"][key] for key in Commitment.__annotations__}
     timeline = [
-        step | {"actor": names.of(step["actor"]), "text": names.within(step["text"])} for step in steps
+        {**step, "actor": names.of(str(step["actor"])), "text": names.within(step["text"])}
+        for step in views.timeline(reader, judgment)
     ]
-    return shown | {
-        "disputed": "disputed_by" in props,
-        "commitment": commitment,
-        "salts": salts,
-        "timeline": timeline,
-    }
+    shown |= {"disputed": "disputed_by" in props, "commitment": commitment, "salts": salts}
+    return cast(Published, shown | {"timeline": timeline})
 
 
-def verify_export(data: Any, file: str) -> View:
-    """`unproved` lists the texts that are shown without a salt, and so could say anything."""
+def verify_export(file: Path) -> ExportVerdict:
+    with file.open("rb") as stream:
+        if len(content := stream.read(_LARGEST_EXPORT + 1)) > _LARGEST_EXPORT:
+            raise BadInput(f"{file}: it is larger than {_LARGEST_EXPORT // 10**6} MB")
+    data = strict_json.parse(content, str(file))
     try:
         if data["version"] != VERSION:
             raise BadInput(
@@ -103,7 +144,7 @@ def verify_export(data: Any, file: str) -> View:
     return {"ok": not faults, "records": len(records), "faults": faults, "unproved": unproved}
 
 
-def _faults(shown: View) -> Iterator[str]:
+def _faults(shown: Props) -> Iterator[str]:
     if fault := fault_in(shown["commitment"], shown["id"]):
         yield fault
         return

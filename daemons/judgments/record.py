@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from daemons.errors import BadInput, NotFound, Refused
+from daemons.errors import BadInput, Input, NotFound, Refused
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.model.actor import Person
@@ -97,7 +97,7 @@ def enter(tx: Transaction, judgment: Judgment, kind: str, text: str, payload: Ma
     return event
 
 
-def worded(option: str, text: str) -> str:
+def worded(field: str, text: str) -> str:
     if not (text := text.strip()) or len(text) > MAX_TEXT:
-        raise BadInput(f"{option} needs a text of 1 to {MAX_TEXT:,} characters")
+        raise BadInput(Input(field), f" needs a text of 1 to {MAX_TEXT:,} characters")
     return text

@@ -1,6 +1,10 @@
 """Judgments as plain data. An internal record's words are given only with a logged read."""
 
 from datetime import date
+from typing import Annotated, cast
+
+from pydantic import Field
+from typing_extensions import TypedDict
 
 from daemons.errors import BadInput
 from daemons.gate.transaction import Transaction
@@ -11,31 +15,8 @@ from daemons.judgments.outcomes import why_not_reviewer
 from daemons.judgments.people import person_acting
 from daemons.judgments.record import DRAFT, STATES, Judgment
 from daemons.model.fragment import Props
-from daemons.model.vocabulary import JUDGMENT_TEXTS
-from daemons.review.views import View
 from daemons.store.reader import Reader
 
-_LISTED = (
-    "subject",
-    "claim",
-    "opens",
-    "closes",
-    "outcome",
-    "cause",
-    "disputed_by",
-    "created_at",
-    "settled_at",
-)
-_IN_FULL = (
-    "confidence",
-    "source",
-    "fallback",
-    "committed_at",
-    "digest",
-    "settled_by",
-    "version",
-    "erased_at",
-)
 _ACTS = {
     "judgment.created": "drafted it",
     "judgment.edited": "edited the draft",
@@ -47,19 +28,76 @@ _ACTS = {
 }
 
 
-def summary(judgment: Judgment) -> View:
-    props = judgment.props
-    shown = {"public": props.get("public") is True, **{key: props.get(key) for key in _LISTED}}
-    shown["proposition"] = props.get("proposition") if shown["public"] else None
-    return {"id": judgment.id, "state": judgment.state} | shown
+class JudgmentView(TypedDict):
+    id: str
+    state: str
+    public: bool
+    subject: str | None
+    claim: str | None
+    opens: str | None
+    closes: str | None
+    outcome: str | None
+    cause: Annotated[str | None, Field(description="Why the product invalidated it.")]
+    disputed_by: str | None
+    created_at: str | None
+    settled_at: str | None
+    proposition: Annotated[
+        str | None, Field(description="Of an internal record, given only when it is read in full.")
+    ]
 
 
-def state_in_words(view: View) -> str:
-    state = f"settled {view['outcome']}" if view["outcome"] else str(view["state"])
+class AdvisedJudgment(JudgmentView):
+    """With what stands between a draft and its commitment."""
+
+    missing: list[str]
+    obstacles: list[str]
+
+
+class Step(TypedDict):
+    seq: int
+    at: str
+    kind: str
+    actor: str | None
+    act: str
+    available_at: str | None
+    text: str | None
+
+
+class SoFar(TypedDict):
+    rejected: int
+    decided: int
+
+
+class FullJudgment(AdvisedJudgment):
+    rationale: str | None
+    falsified_if: str | None
+    confidence: float | None
+    source: str | None
+    fallback: str | None
+    committed_at: str | None
+    digest: str | None
+    settled_by: str | None
+    version: int | None
+    erased_at: str | None
+    faults: Annotated[list[str], Field(description="What was changed behind the product's back.")]
+    timeline: list[Step]
+    why_not_reviewer: Annotated[str | None, Field(description="Why the token's holder may not settle it.")]
+    so_far: SoFar | None
+
+
+def summary(judgment: Judgment) -> JudgmentView:
+    stored = {key: judgment.props.get(key) for key in JudgmentView.__annotations__}
+    public = stored["public"] is True
+    shown = stored | {"id": judgment.id, "state": judgment.state, "public": public}
+    return cast(JudgmentView, shown if public else shown | {"proposition": None})
+
+
+def state_in_words(view: JudgmentView) -> str:
+    state = f"settled {view['outcome']}" if view["outcome"] else view["state"]
     return state + (f", and disputed by {view['disputed_by']}" if view["disputed_by"] else "")
 
 
-def standing(view: View) -> str:
+def standing(view: JudgmentView) -> str:
     state = {DRAFT: "a draft", record.AWAITING: "awaiting its outcome"}.get(view["state"])
     cause = (
         f". It is invalidated since {view['cause']}" if view["disputed_by"] else f", since {view['cause']}"
@@ -67,7 +105,7 @@ def standing(view: View) -> str:
     return f"{view['id']} is {state or state_in_words(view)}{cause if view['cause'] else ''}."
 
 
-def listed(reader: Reader, state: str | None = None, claim: str | None = None) -> list[View]:
+def listed(reader: Reader, state: str | None = None, claim: str | None = None) -> list[JudgmentView]:
     """Newest first."""
     if (state := (state or "").strip().lower() or None) not in (None, *STATES):
         raise BadInput(f"there is no state {state!r}; choose from {', '.join(STATES)}")
@@ -76,40 +114,47 @@ def listed(reader: Reader, state: str | None = None, claim: str | None = None) -
     return sorted(wanted, key=lambda view: (str(view["created_at"]), view["id"]), reverse=True)
 
 
-def advice(reader: Reader, judgment: Judgment, today: date) -> View:
+def advised(reader: Reader, judgment: Judgment, today: date) -> AdvisedJudgment:
     is_draft = judgment.state == DRAFT
     return {
+        **summary(judgment),
         "missing": drafts.missing(judgment) if is_draft else [],
         "obstacles": drafts.obstacles(reader, judgment, today) if is_draft else [],
     }
 
 
-def read(tx: Transaction, id_: str) -> View:
+def read(tx: Transaction, id_: str) -> FullJudgment:
     """One record in full."""
     name, judgment = person_acting(tx, "read a record in full"), record.find(tx.reader, id_)
     if judgment.props.get("public") is not True:
         tx.log("judgment.read", judgment.id, {})
     faults = faults_of(tx.reader, judgment)
     forecast = None if faults else Forecast.made_in(judgment)
-    return (
-        summary(judgment)
-        | {key: judgment.props.get(key) for key in (*JUDGMENT_TEXTS, *_IN_FULL)}
-        | advice(tx.reader, judgment, tx.today)
-        | {"faults": faults, "timeline": timeline(tx.reader, judgment)}
-        | {"why_not_reviewer": why_not_reviewer(tx.reader, judgment, name)}
-        | {
-            "so_far": forecast
-            and dict(zip(("rejected", "decided"), tally(tx.reader, judgment, forecast), strict=True))
-        }
-    )
+    counts = forecast and tally(tx.reader, judgment, forecast)
+    stored = {key: judgment.props.get(key) for key in FullJudgment.__annotations__}
+    return {
+        **cast(FullJudgment, stored),
+        **advised(tx.reader, judgment, tx.today),
+        "proposition": stored["proposition"],
+        "faults": faults,
+        "timeline": timeline(tx.reader, judgment),
+        "why_not_reviewer": why_not_reviewer(tx.reader, judgment, name),
+        "so_far": SoFar(rejected=counts[0], decided=counts[1]) if counts else None,
+    }
 
 
-def timeline(reader: Reader, judgment: Judgment) -> list[View]:
+def timeline(reader: Reader, judgment: Judgment) -> list[Step]:
     entries = record.entries(reader, judgment.id)
     return [
-        {key: event.get(key) for key in ("seq", "at", "kind", "actor")}
-        | {"act": _act(event["kind"], event["payload"]), "available_at": event["payload"].get("available_at")}
-        | {"text": entries.get(record.entry_id(judgment.id, event["seq"]), {}).get("text")}
+        Step(
+            seq=event["seq"],
+            at=event["at"],
+            kind=event["kind"],
+            actor=event.get("actor"),
+            act=_act(event["kind"], event["payload"]),
+            available_at=event["payload"].get("available_at"),
+            text=entries.get(record.entry_id(judgment.id, event["seq"]), {}).get("text"),
+        )
         for event in record.events_of(reader, judgment.id)
     ]
 

@@ -4,11 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from daemons.api.judgments import CLOSED, MAX_TEXT, STATES, JudgmentView, standing
 from daemons.errors import BadInput, Refused
-from daemons.judgments.record import CLOSED, MAX_TEXT, STATES
-from daemons.judgments.views import standing
-from daemons.review.views import View
-from daemons.web import judging
 from daemons.web.drawing import reliability_plot
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.queue import PAGE
@@ -19,7 +16,7 @@ router = APIRouter()
 
 @router.get("/judgments")
 def judgments(visit: Visit, state: str = "", page: Annotated[int, Query(ge=1, le=10**9)] = 1) -> Response:
-    found = judging.listed(visit.space, state=state, offset=(page - 1) * PAGE, limit=PAGE)
+    found = visit.client.judgments.page(state, claim=None, offset=(page - 1) * PAGE, limit=PAGE)
     if page > (pages := max(1, -(-found["total"] // PAGE))):
         return judgments(visit, state, pages)
     return visit.page("judgments.html", state=state.lower(), states=STATES, page=page, pages=pages, **found)
@@ -27,7 +24,7 @@ def judgments(visit: Visit, state: str = "", page: Annotated[int, Query(ge=1, le
 
 @router.get("/calibration")
 def calibration(visit: Visit) -> Response:
-    scores = judging.calibration(visit.space, visit.person)
+    scores = visit.client.judgments.calibration(visit.person)
     return visit.page("calibration.html", plot=reliability_plot, **scores)
 
 
@@ -47,20 +44,20 @@ def act(visit: Visit, id_: str, typed: Typed) -> Response:
     return visit.go(f"/judgments/{done['id']}", Notice(standing(done), not done["cause"]))
 
 
-def _do(visit: Visit, id_: str, typed: Fields) -> View:
-    space, person, text = visit.space, visit.person, typed.get("text", "")
+def _do(visit: Visit, id_: str, typed: Fields) -> JudgmentView:
+    records, person, text = visit.client.judgments, visit.person, typed.get("text", "")
     match typed.get("action"):
         case "settle":
             source = typed.get("other", "").strip() or typed.get("source") or None
-            return judging.settle(space, person, id_, typed.get("outcome", ""), text, source)
+            return records.settle(person, id_, typed.get("outcome", ""), text, source)
         case "dispute":
-            return judging.dispute(space, person, id_, text)
+            return records.dispute(person, id_, text)
         case "append":
-            return judging.append(space, person, id_, text)
+            return records.append(person, id_, text)
     raise BadInput("the action is settle, dispute or append")
 
 
 def _page(visit: Visit, id_: str, typed: Fields, status: int = 200, problem: str | None = None) -> Response:
-    view = judging.read(visit.space, visit.person, id_)
+    view = visit.client.judgments.read(visit.person, id_)
     more = {"closed": view["state"] in CLOSED, "longest": MAX_TEXT}
     return visit.page("judgment.html", status, judgment=view, typed=typed, problem=problem, **more)
