@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from daemons.errors import Blocked, DaemonsError
-    from daemons.instruments.spec import Daemon, Rule, Scene, Unchecked
+    from daemons.instruments.spec import Daemon, Requirement, Rule, Scene, Threshold, Unchecked
     from daemons.model.change import AddEdge, AddNode, SetProperty
     from daemons.model.finding import Finding, Move, Observation, Signal
     from daemons.model.fragment import Edge, Ref, edge
@@ -31,11 +31,13 @@ __all__ = [
     "Observation",
     "Passed",
     "Ref",
+    "Requirement",
     "Ring",
     "Rule",
     "Scene",
     "SetProperty",
     "Signal",
+    "Threshold",
     "Trial",
     "Unchecked",
     "Unlinked",
@@ -46,7 +48,7 @@ __all__ = [
 
 _MODULES = {
     "errors": ("Blocked", "DaemonsError"),
-    "instruments.spec": ("Daemon", "Rule", "Scene", "Unchecked"),
+    "instruments.spec": ("Daemon", "Requirement", "Rule", "Scene", "Threshold", "Unchecked"),
     "model.change": ("AddEdge", "AddNode", "SetProperty"),
     "model.finding": ("Finding", "Move", "Observation", "Signal"),
     "model.fragment": ("Edge", "Ref", "edge"),

@@ -1,16 +1,14 @@
 """`calibrate`: what this graph's decisions say about the thresholds."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemons.cli.common import OnlyRule, workspace
+from daemons.cli.common import OnlyRule, connect
 from daemons.cli.output import AsJson, emit_json, line, paragraph
-from daemons.errors import BadInput
 
 if TYPE_CHECKING:
-    from daemons.instruments.spec import Daemon
+    from daemons.api.rules import RuleReport, Tally, ThresholdReport
 
 app = typer.Typer()
 
@@ -22,18 +20,12 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Show acceptance by rule and signal value, and the thresholds that would have avoided rejections."""
-    from daemons.instruments.registry import chosen
-    from daemons.review.calibration import calibration
-    from daemons.signals.model_files import model_key
-
-    with workspace() as space:
-        rules = _rules(chosen(space.daemons, None if daemon is None else [daemon]), rule)
-        models = {model_key(space.settings.embedding), model_key(space.settings.nli)}
-        reports = space.database.read(lambda reader: calibration(reader, rules, space.settings, models))
-        path = space.home / "daemons.toml"
+    with connect() as client:
+        found = client.rules.calibration(daemon, rule)
     if as_json:
-        emit_json({"rules": reports, "settings_file": path})
+        emit_json(found)
         return
+    reports, path = found["rules"], found["settings_file"]
     for report in reports:
         _print_rule(report)
     if not reports:
@@ -43,24 +35,12 @@ def calibrate(
         line(f"Nothing was changed. To take up a threshold, put its lines in {path}")
 
 
-def _rules(daemons: Sequence["Daemon"], only: str | None) -> dict[str, str]:
-    rules = {rule.name: daemon.name for daemon in daemons for rule in daemon.rules if not rule.commits}
-    if only is None:
-        return rules
-    if (name := only.lower()) not in rules:
-        among = f"{daemons[0].name} has" if len(daemons) == 1 else "there is"
-        raise BadInput(
-            f"{among} no rule {only!r} that raises findings; choose from {', '.join(rules) or 'none'}"
-        )
-    return {name: rules[name]}
-
-
-def _share(tally: dict[str, Any]) -> str:
+def _share(tally: "Tally") -> str:
     decided = tally["accepted"] + tally["rejected"]
     return f"{tally['accepted']:,} of {decided:,} accepted ({tally['acceptance']:.0%})"
 
 
-def _print_rule(report: dict[str, Any]) -> None:
+def _print_rule(report: "RuleReport") -> None:
     line(f"{report['rule']} ({report['daemon']}): {_share(report)}", "bold")
     if report["few"]:
         paragraph("These are few decisions, too few to trust a rate or a threshold drawn from them.", 2)
@@ -79,7 +59,7 @@ def _print_rule(report: dict[str, Any]) -> None:
     line()
 
 
-def _print_setting(setting: dict[str, Any]) -> None:
+def _print_setting(setting: "ThresholdReport") -> None:
     now = ", ".join(f"{key} = {value}" for key, value in setting["current"].items())
     below = setting["below_current"]
     paragraph(

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from daemons.instruments import machine_links
+from daemons.instruments import machine_links, requirements
 from daemons.instruments.authors import canonical, placeholders
-from daemons.instruments.spec import Commit, Scene
+from daemons.instruments.spec import Commit, Rule, Scene, Threshold
 from daemons.instruments.wording import counted, quoted
 from daemons.model.change import AddEdge
 from daemons.model.finding import Observation, Signal
@@ -103,3 +103,37 @@ def _untidiness(graph: ArgumentGraph, author: int) -> tuple[bool, int, int, str]
 def _claims(graph: ArgumentGraph, author: int) -> set[int]:
     voiced = (graph[type_].out(author) for type_ in ("ASSERTS", "AGREES_WITH", "DISPUTES"))
     return set(graph["ATTRIBUTED_TO"].into(author)).union(*voiced)
+
+
+ALIASES = Rule(
+    "aliases",
+    aliases,
+    commits=True,
+    keeps=("ALIAS_OF",),
+    title="Names that differ only in case, spacing or punctuation are linked as one author.",
+    explanation="""It writes `ALIAS_OF`, and rules that ask who said what then treat the authors as one. Both
+    nodes and their edges stay as they are. The main name is the one in mixed case with the most words, and it
+    stays the main one when more spellings arrive. The link goes when either name changes.
+
+    Two authors with exactly the same name are linked too, so make the names of namesakes differ. Placeholders
+    are never linked, and a name is left alone if one of its bearers `OPPOSES` another.""",
+    example="“ANN O'NEIL” and “Ann ONeil” become aliases of “Ann O'Neil”.",
+)
+SAME_AUTHOR = Rule(
+    "same-author",
+    same_author,
+    needs=("embedding", "lexical"),
+    title="Two names may be one author.",
+    explanation="""It proposes `ALIAS_OF` when the embeddings of two names are near, and the names differ in
+    one of four ways. A last name of five letters or more has a slip, or a longer one has two near its end
+    (Whitely and Whitley, but not Hill and Hall). An earlier word has a letter dropped or two swapped (Micheal
+    and Michael, but not Paul and Paula). A first name is shortened (Ben and Benjamin). Or one name adds
+    middle initials, a hyphenated second half or a leading “the” (but not “Junior”).
+
+    A differing word must keep its first letter and hold no digit. The name with fewer claims becomes the
+    alias. The finding shows a claim of each author, so an author with none is skipped. A rejection holds
+    until one of the names changes.""",
+    example="“Nora J. Stone” asserts one claim, and “Nora Stone” asserts twelve.",
+    requires=(requirements.AUTHOR,),
+    thresholds=(Threshold("near_names", "upkeep.name_cosine"),),
+)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from daemons.instruments import requirements
 from daemons.instruments.backing import backing_facts, grounded
 from daemons.instruments.likeness import judgeable
-from daemons.instruments.spec import Scene
+from daemons.instruments.spec import Rule, Scene
 from daemons.instruments.wording import quoted, what_rests_on
 from daemons.model.change import SetProperty
 from daemons.model.finding import Finding, Observation, Signal
@@ -19,7 +20,7 @@ from daemons.signals.residues import residue_cue
 def terminus_candidates(scene: Scene) -> Iterator[Observation]:
     graph, claims = scene.graph, scene.graph.claims
     bears_load = np.bincount(graph.supports.premise, minlength=len(claims)) > 0
-    # What is disputed is no bedrock, and a residue that a person typed is theirs, even an empty one.
+    # What is disputed is no terminus, and a residue that a person typed is theirs, even an empty one.
     settled = (graph["ATTACKS"].in_degree == 0) & ~claims.where("contested", True) & ~claims.where("terminus")
     for claim in np.flatnonzero(bears_load & settled & ~grounded(graph)).tolist():
         if judgeable(scene, claim) and (cue := residue_cue(graph.text[claim])):
@@ -46,3 +47,17 @@ def agreed_terminus(candidate: Finding, answer: Answer, _: ArgumentGraph) -> Obs
         and answer.residue == change.after
     )
     return candidate.seen if agreed else None
+
+
+TERMINUS = Rule(
+    "terminus",
+    terminus_candidates,
+    asks=True,
+    conclude=agreed_terminus,
+    title="A premise with no support may need none.",
+    explanation="""It looks at each premise of a support that has no support, attack or `terminus`, is not
+    `contested`, and has a cue such as “by definition” or “is wrong”. It proposes to set `terminus` if Claude,
+    who is not told what the cue suggests, names the same kind of terminus.""",
+    example="“By definition, a trial has an end date” is true by the meaning of its words.",
+    requires=(requirements.SUPPORT,),
+)

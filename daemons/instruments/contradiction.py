@@ -6,8 +6,8 @@ from itertools import product
 from typing import NamedTuple
 
 from daemons.instruments.authors import canonical
-from daemons.instruments.likeness import Pair, embedding_signal, judgeable, reading, too_long
-from daemons.instruments.spec import Scene, Unchecked
+from daemons.instruments.likeness import COMPARED, Pair, embedding_signal, judgeable, reading, too_long
+from daemons.instruments.spec import Rule, Scene, Threshold, Unchecked
 from daemons.instruments.wording import speakers
 from daemons.model.finding import Move, Observation, Signal
 from daemons.model.vocabulary import CLAIM_LINKS
@@ -149,3 +149,28 @@ def _flag(scene: Scene, clash: Clash, signals: tuple[Signal, ...]) -> Observatio
         moves=(Move("contradicts"),),
         weight=float(scene.load[list(pair)].sum()),
     )
+
+
+UNNOTICED_CONTRADICTION = Rule(
+    "unnoticed-contradiction",
+    unnoticed_contradiction,
+    needs=("embedding", "lexical", "nli"),
+    asks=True,
+    title="Two unlinked claims cannot both hold.",
+    explanation=f"""It compares claims that nothing links, nor links their copies. They must be on one subject
+    and differ by a negation, an antonym or one amount. With `nli` on, the model must read each as
+    contradicting the other, and they may differ in `other_words` further content words. Without it, or
+    within one speaker's claims, the rest must match word for word.
+
+    It leaves alone “some” against “some not”, negated conditions, other tenses, years and labels (“gate 4”),
+    and claims with different `as_of` dates. Each claim is in at most one finding.
+
+    {COMPARED}""",
+    example="“The contract has been signed” and “The contract has not been signed”, with no link between them.",
+    thresholds=(
+        Threshold("same_subject", "coherence.cosine"),
+        Threshold("contradiction", "coherence.contradiction", nli=True),
+    ),
+    settings=("coherence.other_words",),
+    moves=("contradicts",),
+)

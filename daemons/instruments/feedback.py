@@ -1,4 +1,4 @@
-"""Few arguments to retract from a tangle, so that no ring is left.
+"""Few arguments to retract from a strongly connected component, so that no cycle is left.
 
 Put the claims in a row, and the arguments with a premise that is not before their conclusion are such a set.
 The task is to find a good row. Claims are numbered from 0, and ties go by number.
@@ -19,7 +19,7 @@ class Support(NamedTuple):
 
 
 def backward_premises(size: int, supports: Sequence[Support]) -> list[list[int]]:
-    """The premises to take from each support. In a small tangle, the fewest possible supports lose any."""
+    """The premises to take from each support. Among few claims, the fewest possible supports lose any."""
     row = _best_row(size, supports) if size <= EXACT_UP_TO else _Peeling(size, supports).row()
     place = {claim: i for i, claim in enumerate(row)}
     return [[p for p in premises if place[p] >= place[conclusion]] for premises, conclusion in supports]

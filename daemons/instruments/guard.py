@@ -3,8 +3,8 @@
 import math
 import sys
 import traceback
-from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from numbers import Real
 from typing import Any, get_args
 
@@ -14,23 +14,10 @@ from daemons.model.change import Operation, item_of
 from daemons.model.codec import canonical, encode
 from daemons.model.finding import Move, Observation, Signal
 from daemons.model.fragment import Edge, Ref
+from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import CLAIM
 from daemons.model.witness import Fact
 
-# The moves live a layer above. A test holds this list to them.
-MOVE_NAMES = (
-    "attribute",
-    "cite",
-    "common-ground",
-    "contradicts",
-    "kind",
-    "neutral",
-    "reaffirm",
-    "retract",
-    "support",
-    "terminus",
-    "uncite",
-)
 _MECHANISMS = ("lexical", "embedding", "nli", "llm")
 _PARTS: dict[str, tuple[type, ...]] = {
     "about": (str,),
@@ -46,35 +33,48 @@ class RuleFault(DaemonsError):
     """A plug-in's rule raised an error, or gave what no rule may give."""
 
 
-def guarded(find: Callable[[Scene], Any], scene: Scene) -> list[Observation | Unchecked]:
+@contextmanager
+def _plugin_code() -> Iterator[None]:
     try:
         # What a rule prints must not get into a command's JSON.
         with redirect_stdout(sys.stderr):
-            given = find(scene)
-            if not isinstance(given, Iterable):
-                raise RuleFault(f"it returned {given!r:.60}; a rule yields each Observation")
-            items = list(given)
+            yield
     except (Blocked, RuleFault):
         raise
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        # The first frame is this one, and the second is the rule's own.
-        place = f" ({frames[1].filename}, line {frames[1].lineno})" if frames[1:] else ""
+        own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
+        place = f" ({own[0].filename}, line {own[0].lineno})" if own else ""
         raise RuleFault(f"{type(error).__name__}: {error}{place}") from error
+
+
+def guarded_requirement(met: Callable[[ArgumentGraph], object], graph: ArgumentGraph) -> bool:
+    with _plugin_code():
+        return bool(met(graph))
+
+
+def guarded(
+    find: Callable[[Scene], Any], moves: Sequence[str], scene: Scene
+) -> list[Observation | Unchecked]:
+    """`moves` has the name of every move there is."""
+    with _plugin_code():
+        given = find(scene)
+        if not isinstance(given, Iterable):
+            raise RuleFault(f"it returned {given!r:.60}; a rule yields each Observation")
+        items = list(given)
     for item in items:
-        if fault := _fault(item, scene):
+        if fault := _fault(item, moves, scene):
             raise RuleFault(fault)
     return items
 
 
-def _fault(item: object, scene: Scene) -> str | None:
+def _fault(item: object, moves: Sequence[str], scene: Scene) -> str | None:
     if isinstance(item, Unchecked):
         sound = hasattr(item.count, "__index__") and isinstance(item.what, str)
         return None if sound else f"it yielded {item!r:.80}; Unchecked takes a count, then a text"
     if not isinstance(item, Observation):
         return f"it yielded {item!r:.60}, which is neither an Observation nor Unchecked"
     try:
-        return _wrong_type(item) or _wrong_offer(item) or _wrong_grounds(item, scene)
+        return _wrong_type(item) or _wrong_offer(item, moves) or _wrong_grounds(item, scene)
     except (AttributeError, TypeError, ValueError) as error:
         return f"a fact, signal, move or operation of {item.about!r:.60} holds a wrong value: {error}"
 
@@ -97,10 +97,10 @@ def _wrong_type(seen: Observation) -> str | None:
     return None
 
 
-def _wrong_offer(seen: Observation) -> str | None:
+def _wrong_offer(seen: Observation, moves: Sequence[str]) -> str | None:
     for move in seen.moves:
-        if move.name not in MOVE_NAMES:
-            return f"there is no move {move.name!r}; there are {', '.join(MOVE_NAMES)}"
+        if move.name not in moves:
+            return f"there is no move {move.name!r}; there are {', '.join(moves)}"
         if not all(type(p) is tuple and list(map(type, p)) == [str, str] for p in move.arguments):
             return f"the arguments of the move {move.name} must be (key, value) pairs of text"
     return None if seen.moves or seen.change else "an Observation with no change must offer a move"

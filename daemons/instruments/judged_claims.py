@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from daemons.instruments.ages import ABSENT, days
-from daemons.instruments.spec import Scene
+from daemons.instruments.spec import Requirement, Rule, Scene
 from daemons.instruments.wording import what_rests_on
 from daemons.model.finding import Move, Observation
 from daemons.model.graph import ArgumentGraph
@@ -59,3 +59,32 @@ def settled_false(scene: Scene) -> Iterator[Observation]:
 def _claims(graph: ArgumentGraph, judgment: int) -> list[int]:
     claim = graph.claims.index.get(str(graph.judgments.get(judgment, "claim") or ""))
     return [] if claim is None else [claim]
+
+
+def _has_judgments(graph: ArgumentGraph) -> bool:
+    return len(graph.judgments) > 0
+
+
+_JUDGMENT = Requirement("no judgment has been committed", _has_judgments)
+
+JUDGMENT_DUE = Rule(
+    "judgment-due",
+    judgment_due,
+    urgent=True,
+    title="A judgment's window has closed.",
+    explanation="""It fires when the window of a judgment has closed and nobody has settled it. No move mends
+    this: settle the judgment on its page, or with `daemons judgment settle`.""",
+    example="Ada predicted that takings would rise by the end of June. It is July, and no outcome is recorded.",
+    requires=(_JUDGMENT,),
+)
+SETTLED_FALSE = Rule(
+    "settled-false",
+    settled_false,
+    urgent=True,
+    title="A judgment about a claim was settled false.",
+    explanation="""It fires unless the claim's `reviewed_at` is the day of the settlement or later. The
+    finding names what rests on the claim.""",
+    example="Ada's prediction about “Takings will rise” was settled false, and nobody has reviewed the claim.",
+    requires=(_JUDGMENT,),
+    moves=("reaffirm", "cite", "support"),
+)

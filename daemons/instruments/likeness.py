@@ -11,6 +11,11 @@ from daemons.signals.contrast import difference, exchanged, in_one_frame, says_m
 from daemons.signals.lexical import MAX_CHARACTERS, Reading, overlap
 from daemons.signals.word_index import WordIndex
 
+COMPARED = f"""Questions and fragments (“that is true”) match nothing, and claims of more than
+{MAX_CHARACTERS:,} characters are counted as unchecked. Candidates are found by the words that they share, so
+a claim in quite other words is missed."""
+"""For the explanation of each rule that takes its pairs from here."""
+
 _COPIES_TRIED = 50
 _SYNONYM = 0.55
 _SAME_NAME = 0.8

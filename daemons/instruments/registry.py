@@ -50,12 +50,14 @@ def named_rules(daemon: Daemon, names: Iterable[str]) -> list[Rule]:
 
 
 def active_rules(daemon: Daemon, settings: Settings) -> list[Rule]:
+    schedule = settings.schedule(daemon.name)
     possible = (rule for rule in daemon.rules if settings.llm.enabled or not rule.conclude)
-    return [rule for rule in possible if rule.name not in settings.schedule(daemon.name).off]
+    wanted = (rule for rule in possible if rule.on_by_default or rule.name in schedule.on)
+    return [rule for rule in wanted if rule.name not in schedule.off]
 
 
 def check_names(daemons: Sequence[Daemon], settings: Settings) -> None:
-    """Refuses settings for a daemon or a rule that does not exist."""
+    """Refuses settings for a daemon, a rule or a threshold that does not exist."""
     known = {daemon.name: daemon for daemon in daemons}
     for name, schedule in settings.daemons.items():
         if name not in known:
@@ -66,7 +68,13 @@ def check_names(daemons: Sequence[Daemon], settings: Settings) -> None:
                 f"daemons.toml: daemons.{name}: there is no such daemon{did_you_mean(name, known)}; "
                 f"there are {', '.join(known)}"
             )
-        try:
-            named_rules(known[name], schedule.off)
-        except BadInput as error:
-            raise BadInput(f"daemons.toml: daemons.{name}.off: {error}") from error
+        for key, names in (("off", schedule.off), ("on", schedule.on)):
+            try:
+                named_rules(known[name], names)
+            except BadInput as error:
+                raise BadInput(f"daemons.toml: daemons.{name}.{key}: {error}") from error
+    declared = plugins.declared_thresholds(daemons)
+    # Nobody can tell which thresholds a broken plug-in would have declared.
+    if (unknown := settings.thresholds.keys() - declared) and not plugin_faults():
+        key = min(unknown)
+        raise BadInput(f"daemons.toml: thresholds.{key}: no rule declares it{did_you_mean(key, declared)}")

@@ -11,6 +11,15 @@ from daemons.signals.contrast import clash, narrows
 from daemons.signals.lexical import overlap
 from daemons.signals.nli import Nli, Texts
 
+NOT_THE_SAME = """Two claims are not the same if they differ in a number or date, a name, a negation, a
+direction (“increases”, “reduces”, or swapped ends) or a reservation (“only looks good on paper”). If `nli`
+reads each as entailing the other, only two numbers, two names or swapped ends still part them. Claims of
+different kinds, premises of one argument, and claims of which one attacks or contradicts the other are never
+joined. A close match reaches `close_cosine` and `close_words`, has at most one content word more, and makes
+no change between “is”, “should”, “will” and “if”."""
+"""For the explanations of both rules."""
+WEAKER = "It may cost more: both reuse rules also hold the weaker direction to it."
+
 _JUDGED = 2
 """So many of a claim's nearest partners are put to the model, which bounds its work."""
 _CONTRADICTED = 0.5

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from daemons.instruments import machine_links
 from daemons.instruments.likeness import judgeable
-from daemons.instruments.spec import Commit, Scene
+from daemons.instruments.spec import Commit, Rule, Scene
 from daemons.model.fragment import Edge, Props, edge
 from daemons.signals.neighbours import Pairs, ordered
 
@@ -68,3 +68,22 @@ def _nearest_first(near: Pairs, copies: dict[str, list[str]], theirs: list[Edge]
 def _says(props: Props, cosine: float, model: str) -> bool:
     said = props.get("cosine")
     return props.get("model") == model and isinstance(said, float) and abs(said - cosine) < _LAST_DIGIT
+
+
+SIMILAR_CLAIMS = Rule(
+    "similar-claims",
+    similar_claims,
+    needs=("embedding", "lexical"),
+    commits=True,
+    keeps=("SIMILAR_TO",),
+    title="Each claim is linked to the few that are nearest in meaning.",
+    explanation=f"""It writes `SIMILAR_TO`, with `cosine` and `model`, between claims that reach
+    `similar_cosine`, and a claim's page lists them. A claim has at most {MOST}, counting both directions and
+    the edges that you made, which stay. The nearest pairs are linked first, and copies of one text form a
+    chain. Questions and fragments get none. The search is approximate, and can miss a pair.
+
+    A link is replaced or removed when a claim is reworded, when the model or `similar_cosine` changes, or
+    when a nearer claim takes its place.""",
+    example="“The bridge is safe” and “The bridge is not safe” are linked: similar is not the same.",
+    settings=("upkeep.similar_cosine",),
+)

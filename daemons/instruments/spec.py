@@ -1,9 +1,14 @@
 """What a daemon is. It describes; the framework stamps, validates and writes."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from functools import cached_property
+from importlib import import_module
+from operator import attrgetter
+from pkgutil import iter_modules
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +21,8 @@ from daemons.model.load import load
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 from daemons.signals.llm.answers import Answer
+
+Level = Literal["warning", "note"]
 
 
 @dataclass
@@ -54,6 +61,53 @@ class Unchecked:
 
 
 @dataclass(frozen=True)
+class Requirement:
+    """Something without which a rule can find nothing, so that its silence is not taken for health."""
+
+    missing: str
+    """What `doctor` says of a graph that lacks it: "no claim cites a source"."""
+    met: Callable[[ArgumentGraph], object]
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """A setting that is the least value of a signal, so that `calibrate` can suggest a better one."""
+
+    signal: str
+    setting: str
+    """A key of `[thresholds]`, which `default` declares, or a key of another table, as `reuse.entailment`."""
+    default: float | None = None
+    _: KW_ONLY
+    alternative: str = ""
+    """A second key of the same table. Only a finding below both is not raised."""
+    nli: bool | None = None
+    """Set where it applies only while `[nli]` is on, or off."""
+    only_if: str = ""
+    unless: str = ""
+    """These name another signal, where it applies only to findings with, or without, that one."""
+    caveat: str = ""
+
+    @property
+    def table(self) -> str:
+        return self.setting.rpartition(".")[0] or "thresholds"
+
+    def current(self, settings: Settings) -> dict[str, float]:
+        """The value of each of its keys."""
+        if self.default is not None:
+            return {self.setting: settings.thresholds.get(self.setting, self.default)}
+        keys = filter(None, (self.setting.rpartition(".")[2], self.alternative))
+        return {key: attrgetter(f"{self.table}.{key}")(settings) for key in keys}
+
+    def least(self, settings: Settings) -> float:
+        return min(self.current(settings).values())
+
+    def applies(self, settings: Settings, signals: Mapping[str, float]) -> bool:
+        """Whether a finding with these signals is held to it."""
+        excepted = signals.get(self.unless) or (self.only_if and not signals.get(self.only_if))
+        return self.signal in signals and self.nli in (None, settings.nli.enabled) and not excepted
+
+
+@dataclass(frozen=True)
 class Rule:
     """`find` raises `Blocked` if a model that it needs is not to be had."""
 
@@ -71,6 +125,26 @@ class Rule:
     """While `[llm]` is on, Claude confirms or vetoes what it sees."""
     conclude: Callable[[Finding, Answer, ArgumentGraph], Observation | None] | None = None
     """Set where it sees only candidates, which this makes into findings once Claude has said yes."""
+    _: KW_ONLY
+    title: str = ""
+    """One sentence on what it finds. Its daemon's purpose stands in for none."""
+    explanation: str = ""
+    """When it fires and when it does not, in paragraphs. Code stands between backticks."""
+    example: str = ""
+    level: Level = "warning"
+    """A note prompts rather than shows a fault, so it fails `check --fail-on` only when it is named."""
+    on_by_default: bool = True
+    requires: tuple[Requirement, ...] = ()
+    thresholds: tuple[Threshold, ...] = ()
+    settings: tuple[str, ...] = ()
+    """The other settings that it reads, as `stance.min_attacks`."""
+    moves: tuple[str, ...] = ()
+    """The names of the moves that its findings may offer."""
+
+    @property
+    def paragraphs(self) -> list[str]:
+        """The explanation, with each paragraph on one line."""
+        return [" ".join(part.split()) for part in re.split(r"\n\s*\n", self.explanation) if part.strip()]
 
 
 @dataclass(frozen=True)
@@ -79,3 +153,12 @@ class Daemon:
     version: str
     purpose: str
     rules: tuple[Rule, ...] = field(default_factory=tuple)
+
+
+def gathered(package: str, *first: Rule) -> tuple[Rule, ...]:
+    """These rules, in this order, and then every other that a file in the daemon's folder defines."""
+    files = iter_modules(getattr(import_module(package), "__path__", ()), f"{package}.")
+    found = (
+        one for file in files for one in vars(import_module(file.name)).values() if isinstance(one, Rule)
+    )
+    return tuple(dict.fromkeys((*first, *found)))

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from daemons.instruments import requirements
 from daemons.instruments.likeness import judgeable, reading
-from daemons.instruments.spec import Scene
+from daemons.instruments.spec import Rule, Scene
 from daemons.instruments.wording import quoted
 from daemons.model.change import AddEdge, AddNode
 from daemons.model.finding import Finding, Observation, Signal
@@ -69,3 +70,17 @@ def bridged(candidate: Finding, answer: Answer, graph: ArgumentGraph) -> Observa
         signals=(Signal("lexical", "bridge", round(share, 3), detail),),
         change=(AddNode(claim, {"text": text}), AddEdge(edge(claim.id, "PREMISE_OF", argument))),
     )
+
+
+IMPLICIT_PREMISE = Rule(
+    "implicit-premise",
+    gaps,
+    asks=True,
+    conclude=bridged,
+    title="A support rests on a premise that nobody stated.",
+    explanation="""It looks at supports with one or two premises, where at least half of the conclusion's
+    content words are new. It proposes the premise that Claude supplies, if that has words from both sides of
+    the gap and repeats neither. Accepting adds it to the argument, marked as a machine's words.""",
+    example="“Lorries shake the bridge”, so “Freight should go by rail”. Unstated: rail spares the bridge.",
+    requires=(requirements.SUPPORT,),
+)

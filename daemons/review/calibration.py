@@ -5,47 +5,97 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import floor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from typing_extensions import TypedDict
+
+from daemons.instruments.spec import Rule, Threshold
 from daemons.model.finding import Signal
-from daemons.review.governors import GOVERNORS, Governor, Values
 from daemons.settings import Settings
 from daemons.store.reader import Reader
 
 FEW = 20
 """Below this many decisions, a threshold that fits them may well fit by chance."""
 _BANDS = 20
-View = dict[str, Any]
+
+
+class Tally(TypedDict):
+    accepted: int
+    rejected: int
+    acceptance: float
+
+
+_Span = TypedDict("_Span", {"from": float, "below": float | None})
+
+
+class Band(_Span, Tally):
+    pass
+
+
+class SignalBands(TypedDict):
+    signal: str
+    bands: list[Band]
+
+
+class Option(TypedDict):
+    threshold: float
+    avoids: int
+    costs: int
+    toml: str
+
+
+class ThresholdReport(TypedDict):
+    signal: str
+    section: str
+    current: dict[str, float]
+    accepted: int
+    rejected: int
+    below_current: int
+    options: list[Option]
+    caveat: str | None
+
+
+class RuleReport(Tally):
+    daemon: str
+    rule: str
+    few: bool
+    other_model: int
+    signals: list[SignalBands]
+    settings: list[ThresholdReport]
 
 
 class Decided(NamedTuple):
     accepted: bool
-    values: Values
+    values: Mapping[str, float]
+    """Its signals, by name."""
     other_model: bool = False
     """Some signal was measured by a model that is no longer in use, and is left out of `values`."""
 
 
-def calibration(reader: Reader, rules: Mapping[str, str], settings: Settings, models: set[str]) -> list[View]:
-    """A report for each rule that has decisions. `rules` gives each rule's daemon."""
+def calibration(
+    reader: Reader, rules: Sequence[tuple[str, Rule]], settings: Settings, models: set[str]
+) -> list[RuleReport]:
+    """A report for each rule that has decisions. Each rule comes after its daemon's name."""
     by_rule: dict[str, dict[str, Decided]] = defaultdict(dict)
-    for row in reader.rows("counted_decisions", rules=list(rules)):
+    for row in reader.rows("counted_decisions", rules=[rule.name for _, rule in rules]):
         signals = [Signal(**signal) for signal in json.loads(row["signals"])]
         values = {s.name: s.value for s in signals if s.model is None or s.model in models}
         other_model = any(signal.name not in values for signal in signals)
         # A finding counts once, by its latest decision.
         by_rule[row["rule"]][row["finding"]] = Decided(row["counts_as"] == "accept", values, other_model)
     return [
-        {"daemon": daemon, **rule_report(rule, list(by_rule[rule].values()), settings)}
-        for rule, daemon in rules.items()
-        if rule in by_rule
+        rule_report(daemon, rule, list(by_rule[rule.name].values()), settings)
+        for daemon, rule in rules
+        if rule.name in by_rule
     ]
 
 
-def rule_report(rule: str, decided: Sequence[Decided], settings: Settings) -> View:
+def rule_report(daemon: str, rule: Rule, decided: Sequence[Decided], settings: Settings) -> RuleReport:
     names = sorted({name for one in decided for name in one.values})
-    governed = (_thresholds(governor, decided, settings) for governor in GOVERNORS if governor.rule == rule)
+    governed = (_threshold_report(threshold, decided, settings) for threshold in rule.thresholds)
     return {
-        "rule": rule,
+        "daemon": daemon,
+        "rule": rule.name,
         **_tally(decided),
         "few": len(decided) < FEW,
         "other_model": sum(one.other_model for one in decided),
@@ -54,12 +104,12 @@ def rule_report(rule: str, decided: Sequence[Decided], settings: Settings) -> Vi
     }
 
 
-def _tally(decided: Sequence[Decided]) -> View:
+def _tally(decided: Sequence[Decided]) -> Tally:
     accepted = sum(one.accepted for one in decided)
     return {"accepted": accepted, "rejected": len(decided) - accepted, "acceptance": accepted / len(decided)}
 
 
-def _bands(name: str, decided: Iterable[Decided]) -> list[View]:
+def _bands(name: str, decided: Iterable[Decided]) -> list[Band]:
     """Each holds its lower end. A value of exactly 1 has a band of its own: no threshold can reach it."""
     bands = defaultdict(list)
     for one in decided:
@@ -76,40 +126,39 @@ def _steps(value: float, per_unit: int) -> int:
     return floor(round(value * per_unit, 6))
 
 
-def _thresholds(governor: Governor, decided: Sequence[Decided], settings: Settings) -> View | None:
-    name = governor.signal
-    measured = [one for one in decided if name in one.values and governor.applies(settings, one.values)]
-    if not measured:
+def _threshold_report(
+    least: Threshold, decided: Sequence[Decided], settings: Settings
+) -> ThresholdReport | None:
+    if not (measured := [one for one in decided if least.applies(settings, one.values)]):
         return None
-    current = {key: getattr(getattr(settings, governor.section), key) for key in governor.keys}
+    name, current = least.signal, least.current(settings)
     raised = [one for one in measured if one.values[name] >= min(current.values())]
     accepted, rejected = (
         sorted(o.values[name] for o in raised if o.accepted is side) for side in (True, False)
     )
     options = [
-        {"threshold": threshold, "avoids": avoids, "costs": costs}
-        | {"toml": _toml(governor.section, current, threshold)}
+        Option(threshold=threshold, avoids=avoids, costs=costs, toml=_toml(least.table, current, threshold))
         for threshold, avoids, costs in _worth_showing(_options(accepted, rejected))
     ]
     return {
         "signal": name,
-        "section": governor.section,
+        "section": least.table,
         "current": current,
         "accepted": len(accepted),
         "rejected": len(rejected),
         "below_current": len(measured) - len(raised),
         "options": options,
-        "caveat": governor.caveat or None,
+        "caveat": least.caveat or None,
     }
 
 
-class _Option(NamedTuple):
+class _Trade(NamedTuple):
     threshold: float
     avoids: int
     costs: int
 
 
-def _options(accepted: list[float], rejected: list[float]) -> list[_Option]:
+def _options(accepted: list[float], rejected: list[float]) -> list[_Trade]:
     """A threshold just above each rejected value: in two decimals, unless a third spares an acceptance."""
     options = []
     for value in dict.fromkeys(rejected):
@@ -117,12 +166,12 @@ def _options(accepted: list[float], rejected: list[float]) -> list[_Option]:
         if allowed := [threshold for threshold in above if threshold <= 1]:
             threshold = min(allowed, key=lambda least: bisect_left(accepted, least))
             options.append(
-                _Option(threshold, bisect_left(rejected, threshold), bisect_left(accepted, threshold))
+                _Trade(threshold, bisect_left(rejected, threshold), bisect_left(accepted, threshold))
             )
     return options
 
 
-def _worth_showing(options: list[_Option]) -> list[_Option]:
+def _worth_showing(options: list[_Trade]) -> list[_Trade]:
     """The most to be had for nothing, the best trade if it gains, and the one that avoids the most."""
     if not options:
         return []

@@ -1,6 +1,5 @@
 """`doctor`: whether the daemons can work here, and what each rule lacks. It writes nothing to the graph."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
@@ -8,7 +7,6 @@ from daemons import places
 from daemons.errors import BadInput, Blocked, DaemonsError, Stale
 from daemons.gate.versions import version_of
 from daemons.instruments import registry
-from daemons.instruments.lacks import lacks
 from daemons.instruments.wording import quoted
 from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import KINDS, PROPERTIES
@@ -104,13 +102,13 @@ def _mapping(workspace: Workspace, mapping: Mapping, graph: ArgumentGraph) -> It
 
 
 def _rules(workspace: Workspace, graph: ArgumentGraph) -> Iterator[Verdict]:
-    missing = defaultdict(list)
-    for rule, what in lacks(graph):
-        missing[rule].append(what)
     for daemon in workspace.daemons:
-        for rule_ in registry.active_rules(daemon, workspace.settings):
-            if lacking := missing[rule_.name]:
-                yield Verdict(rule_.name, "note", f"can find nothing: {'; '.join(lacking)}")
+        for rule in registry.active_rules(daemon, workspace.settings):
+            try:
+                if lacking := [one.missing for one in rule.requires if not one.met(graph)]:
+                    yield Verdict(rule.name, "note", f"can find nothing: {'; '.join(lacking)}")
+            except DaemonsError as fault:
+                yield Verdict("plug-in", "error", f"a requirement of {rule.name} failed: {fault}")
 
 
 def _models(settings: Settings) -> Iterator[Verdict]:

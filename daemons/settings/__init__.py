@@ -9,7 +9,17 @@ from pydantic import ValidationError
 from daemons.errors import BadInput
 from daemons.settings.base import Section
 from daemons.settings.importing import Importing
-from daemons.settings.judged import Coherence, Completeness, Embedding, Nli, Reuse, Stance, Strawman, Upkeep
+from daemons.settings.judged import (
+    Coherence,
+    Completeness,
+    Embedding,
+    Nli,
+    Reuse,
+    Share,
+    Stance,
+    Strawman,
+    Upkeep,
+)
 from daemons.settings.judgments import Judgments
 from daemons.settings.llm import Llm
 from daemons.settings.logs import Logging
@@ -43,6 +53,8 @@ class Settings(Section):
     stance: Stance = Stance()
     strawman: Strawman = Strawman()
     upkeep: Upkeep = Upkeep()
+    thresholds: dict[str, Share] = {}  # noqa: RUF012
+    """Those that a rule declares itself, with their defaults."""
 
     def schedule(self, daemon: str) -> Schedule:
         return self.daemons.get(daemon, Schedule())

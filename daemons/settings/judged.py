@@ -1,4 +1,4 @@
-"""The models and thresholds of the judged rules."""
+"""The models, and the judged rules' tables. A new threshold needs no key here: its rule declares it."""
 
 from pathlib import Path
 from typing import Annotated, Self

@@ -38,6 +38,8 @@ class Schedule(Section):
     """Of the process that runs the rules, with its copy of the graph and its models."""
     off: tuple[str, ...] = ()
     """Rules that are switched off."""
+    on: tuple[str, ...] = ()
+    """Rules that ship switched off, and are wanted. `off` overrides this."""
 
 
 class Brakes(Section):

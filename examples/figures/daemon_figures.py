@@ -24,9 +24,18 @@ def uncited_figures(scene: Scene) -> Iterator[Observation]:
             )
 
 
+UNCITED_FIGURE = Rule(
+    "uncited-figure",
+    uncited_figures,
+    title="A claim gives a percentage and cites no source.",
+    explanation="It fires on a number before `%` or “per cent”. Any source on the claim itself ends it.",
+    example="“Traffic fell by 12%” cites nothing.",
+    moves=("cite",),
+)
+
 DAEMON = Daemon(
     name="figures",
     version="1",
     purpose="Asks where a percentage comes from.",
-    rules=(Rule("uncited-figure", uncited_figures),),
+    rules=(UNCITED_FIGURE,),
 )

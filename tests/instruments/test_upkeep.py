@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from daemons.instruments.upkeep import embeddings
+from daemons.instruments.embeddings import embeddings
 from tests.graphs import Sketch, scene
 
 

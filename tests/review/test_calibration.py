@@ -5,10 +5,10 @@ import pytest
 from daemons.instruments import registry
 from daemons.instruments.completeness import DAEMON
 from daemons.review.calibration import FEW, Decided, rule_report
-from daemons.review.governors import GOVERNORS
 from daemons.settings import Settings
 from tests.graphs import Sketch, observed
 
+RULES = {rule.name: rule for daemon in registry.shipped() for rule in daemon.rules}
 POLICIES = (
     "We must protect every child from poverty.",
     "The harbour authority should charge cruise ships for their fumes.",
@@ -22,7 +22,7 @@ def report(accepted, rejected, rule="same-claim", signal="same_meaning", others=
         for side, values in ((True, accepted), (False, rejected))
         for value in values
     ]
-    return rule_report(rule, decided, Settings.model_validate(settings))
+    return rule_report("any", RULES[rule], decided, Settings.model_validate(settings))
 
 
 def options(view):
@@ -66,11 +66,12 @@ def test_few_decisions_are_called_few():
     assert [report([0.9] * count, [])["few"] for count in (FEW - 1, FEW)] == [True, False]
 
 
-def test_the_table_names_real_rules_and_settings():
-    rules = {rule.name for daemon in registry.installed() for rule in daemon.rules}
-    for governor in GOVERNORS:
-        assert governor.rule in rules
-        Settings.model_validate({governor.section: dict.fromkeys(governor.keys, 0.99)})
+def test_each_threshold_names_real_settings():
+    for threshold in (one for rule in RULES.values() for one in rule.thresholds):
+        settings = Settings.model_validate(
+            {threshold.table: dict.fromkeys(threshold.current(Settings()), 0.99)}
+        )
+        assert threshold.least(settings) == 0.99
 
 
 def test_the_suggested_line_drops_the_rejected_finding_and_keeps_the_rest(world):

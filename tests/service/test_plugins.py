@@ -12,9 +12,21 @@ from pathlib import Path
 import pytest
 
 import daemons
-from daemons import Daemon, DaemonsError, Degree, Move, Ref, Rule, Signal, Unchecked, try_on
+from daemons import (
+    Daemon,
+    DaemonsError,
+    Degree,
+    Move,
+    Ref,
+    Requirement,
+    Rule,
+    Signal,
+    Threshold,
+    Unchecked,
+    try_on,
+)
 from daemons.formats.native.writer import dumps
-from daemons.instruments import guard, plugins, registry
+from daemons.instruments import plugins, registry
 from daemons.review.moves import MOVES
 from tests import rogues
 from tests.graphs import Sketch
@@ -61,6 +73,7 @@ def test_the_example_is_installed_run_reviewed_and_braked(world, tmp_path, on_pa
     ]
 
     on_path(site)
+    assert "Traffic fell by 12%" in world.cli("rule", "uncited-figure").stdout
     world.cli("accept", first.id, "--as", "Ada", "--move", "cite", "--with", "url=https://example.org/a")
     cited = world.cypher("MATCH (c)-[:CITES]->({url: 'https://example.org/a'}) RETURN c.id AS id")
     assert cited == [{"id": first.props["about"][0]}]
@@ -88,7 +101,9 @@ def test_importing_the_package_loads_nothing_else():
 
 
 def test_the_guard_knows_every_move():
-    assert set(guard.MOVE_NAMES) == set(MOVES)
+    assert {move for daemon in registry.shipped() for rule in daemon.rules for move in rule.moves} == set(
+        MOVES
+    )
 
 
 def with_rule(**fields):
@@ -111,6 +126,15 @@ def with_rule(**fields):
         (with_rule(find=lambda scene: []), "not a lambda"),
         (with_rule(asks=True), "`asks` is only for the built-in"),
         (with_rule(conclude=len), "`conclude` is only for the built-in"),
+        (with_rule(title=None), "must be text"),
+        (with_rule(level="error"), "warning or note"),
+        (with_rule(moves="cite"), "`moves` must be a tuple of str"),
+        (with_rule(moves=("delete",)), "no move 'delete'; there are"),
+        (with_rule(requires=(Requirement(len, "nothing"),)), "a text, then a function"),
+        (with_rule(requires=(Requirement("nothing", lambda graph: True),)), "each `met` must be"),
+        (with_rule(thresholds=(Threshold("near", "reuse.entailment"),)), "a key of lower-case"),
+        (with_rule(thresholds=(Threshold("near", "least", 2),)), "needs a default"),
+        (with_rule(settings=("reuse.nothing",)), "no setting 'reuse.nothing'"),
     ],
 )
 def test_an_unfit_plugin_is_named_and_stops_no_other(given, cause, monkeypatch):
@@ -167,6 +191,8 @@ def test_a_rule_that_raises_or_exits_is_named(file):
 
 def test_a_mistake_in_the_child_fails_the_run_in_plain_words(world):
     world.load(Sketch().claim("p"))
-    report = world.run(plugins.vetted(rogues.daemon(rogues.finding(claim="nope")), ()))["rogue"]
+    report = world.run(plugins.vetted(rogues.daemon(rogues.finding(claim="nope")), registry.shipped()))[
+        "rogue"
+    ]
     assert report.outcome == "failed"
     assert report.reason == "mischief: about names 'nope', and the graph has no claim with this id"

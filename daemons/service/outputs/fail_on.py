@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from daemons.errors import BadInput
+from daemons.errors import BadInput, Input
 from daemons.formats.faults import shown, suggestion
 from daemons.instruments.registry import active_rules
 from daemons.instruments.spec import Daemon, Rule
@@ -28,7 +29,7 @@ class FailOn:
             for word in option.lower().replace(",", " ").split() or [""]:
                 if word not in known:
                     cause = f"{shown(word)} is no class of finding, daemon or rule"
-                    raise BadInput(f"--fail-on: {cause}; {suggestion(word, known)}")
+                    raise BadInput(Input("fail_on"), f": {cause}; {suggestion(word, known)}")
                 words.add("propose" if word == "proposal" else word)
         return cls(frozenset(words), installed)
 
@@ -37,7 +38,14 @@ class FailOn:
         """Whether a finding of any daemon could match."""
         return not self.words.isdisjoint(_CLASSES)
 
+    @cached_property
+    def _notes(self) -> set[str]:
+        """The rules that only their own name matches."""
+        return {rule.name for daemon in self.installed for rule in daemon.rules if rule.level == "note"}
+
     def matches(self, finding: Finding) -> bool:
+        if finding.rule in self._notes:
+            return finding.rule in self.words
         basis = "judged" if finding.seen.signals else "proved"
         return not self.words.isdisjoint(("any", basis, finding.tier, finding.daemon, finding.rule))
 
@@ -61,6 +69,8 @@ class FailOn:
                     yield f"{rule.name}: {left_out or off}"
 
     def _covers(self, daemon: Daemon, rule: Rule) -> bool:
+        if rule.name in self._notes:
+            return rule.name in self.words
         # A blocked rule may hide findings of either tier. One that needs signals hides no proof.
         names = {"any", "flag", "propose", daemon.name, rule.name, *["proved"] * (not rule.needs)}
         return not self.words.isdisjoint(names)

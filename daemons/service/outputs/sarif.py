@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from daemons.instruments.spec import Daemon
+from daemons.instruments.spec import Daemon, Rule
 from daemons.review.views import View
 from daemons.service.checking import Checked, Files
 from daemons.service.outputs.locations import Location
@@ -19,34 +19,14 @@ Json = dict[str, Any]
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _MOST_RELATED = 100
 _MOST_QUOTED = 3
-_FIRES_WHEN = {
-    "expired": "A claim is past the date until which it was valid.",
-    "aged-evidence": "All the evidence for a premise is older than its horizon.",
-    "settled-false": "A judgment about a claim was settled false.",
-    "withdrawn-source": "A claim cites a retracted or superseded source.",
-    "judgment-due": "A judgment's window has closed.",
-    "sorry-frontier": "A claim admitted without argument bears load and has no support.",
-    "unsupported-value": "A value or policy claim bears load and has nothing under it.",
-    "undefended-premise": "A premise is attacked, and has no support, source or answer.",
-    "circular-support": "Claims support each other in a ring.",
-    "supports-and-attacks": "One premise is used both for and against one claim.",
-    "inconsistent-premises": "One argument needs both sides of a contradiction.",
-    "inconsistent-author": "One author asserts both sides of a contradiction.",
-    "unnoticed-contradiction": "Two unlinked claims cannot both hold.",
-    "existing-descent": "A bare premise is already argued for elsewhere.",
-    "same-claim": "Two arguments make one point, so it counts twice.",
-    "agreement-across-opposition": "An agreement between opponents may be one quoting the other.",
-    "misrepresentation": "A view attributed to an author overstates or reverses what they say.",
-    "same-author": "Two names may be one author.",
-}
 
 
 def as_sarif(
     views: Sequence[View], checked: Checked, files: Files, daemons: Sequence[Daemon], failing: Collection[str]
 ) -> Json:
     """`failing` has the ids of the findings that `--fail-on` matches."""
-    rules = [(d, r.name) for d in daemons for r in d.rules if not r.commits and not r.conclude]
-    index = {(daemon.name, rule): i for i, (daemon, rule) in enumerate(rules)}
+    rules = [(d, r) for d in daemons for r in d.rules if not r.commits and not r.conclude]
+    index = {(daemon.name, rule.name): (i, rule) for i, (daemon, rule) in enumerate(rules)}
     notes = [_notification("error", message, file) for file, message in files.wrong.items()]
     notes += (_notification("error", f"{b['rule']} was blocked: {b['reason']}") for b in checked.blocked)
     notes += (_notification("note", f"{u['rule']} could not check: {u['reason']}") for u in checked.unchecked)
@@ -64,27 +44,30 @@ def as_sarif(
         "executionSuccessful": not (files.wrong or checked.blocked),
         "toolExecutionNotifications": notes,
     }
-    results = [_result(view, index[view["daemon"], view["rule"]], view["id"] in failing) for view in views]
+    results = [_result(view, *index[view["daemon"], view["rule"]], view["id"] in failing) for view in views]
     run = {"tool": {"driver": driver}, "invocations": [invocation], "results": results}
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _rule(daemon: Daemon, name: str) -> Json:
-    fires = _FIRES_WHEN.get(name, daemon.purpose)
+def _rule(daemon: Daemon, rule: Rule) -> Json:
+    fires, example = rule.title or daemon.purpose, rule.example and f"Example: {rule.example}"
     again = (
         f"To see its findings with their evidence and moves: daemons check {daemon.name} --file PATH --json"
     )
     return {
-        "id": f"{daemon.name}/{name}",
-        "name": name,
+        "id": f"{daemon.name}/{rule.name}",
+        "name": rule.name,
         "shortDescription": {"text": fires},
         "fullDescription": {"text": f"{fires} A rule of the {daemon.name} daemon."},
-        "help": {"text": f"{fires} {again}"},
+        "help": {
+            "text": f"{fires} {again}",
+            "markdown": "\n\n".join(filter(None, (fires, *rule.paragraphs, example, again))),
+        },
         "properties": {"tags": [daemon.name]},
     }
 
 
-def _result(view: View, rule_index: int, fails: bool) -> Json:
+def _result(view: View, rule_index: int, rule: Rule, fails: bool) -> Json:
     quoted = [f"“{one_line(text, 200)}”" for text in view["texts"][:_MOST_QUOTED]]
     places = [_location(location) for location in view["locations"][: _MOST_RELATED + 1]]
     # A finding in a database stands in no file.
@@ -93,7 +76,7 @@ def _result(view: View, rule_index: int, fails: bool) -> Json:
     return {
         "ruleId": f"{view['daemon']}/{view['rule']}",
         "ruleIndex": rule_index,
-        "level": "error" if fails else "warning" if view["basis"] == "proved" else "note",
+        "level": "error" if fails else rule.level if view["basis"] == "proved" else "note",
         "message": _message("\n".join([view["summary"], *quoted])),
         "locations": first,
         "relatedLocations": [{"id": n, **place} for n, place in enumerate(places[1:], 1)],
