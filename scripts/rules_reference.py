@@ -11,8 +11,9 @@ PAGE = Path(__file__).parents[1] / "docs" / "rules.md"
 OPENING = """<!-- Generated from the rules. To rewrite it, run: python -m scripts.rules_reference -->
 # Rules
 
-This page says when each built-in rule fires, with the defaults of its settings. `daemons rule NAME` prints the same
-with your own settings, and also knows the rules of plug-ins. `daemons doctor` says which rules can find nothing in your graph."""
+This page says when each built-in rule fires, with the defaults of its settings. `daemons rule NAME` prints
+the same with your own settings, and also knows the rules of plug-ins. `daemons doctor` says which rules
+can find nothing in your graph."""
 
 
 def reference() -> str:

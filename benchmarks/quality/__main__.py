@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from benchmarks.quality.measures import Trial
-from daemons.cli.common import workspace
 from daemons.cli.output import progress_bars
+from daemons.progress import unwatched
+from daemons.service.workspace import opened
 from daemons.settings import Settings
 
 SETS = ("perspectrum", "arct", "argkp", "cdcp", "stance", "strawman")
@@ -26,7 +27,9 @@ def main(
     if unknown := set(sets or ()) - set(SETS):
         raise typer.BadParameter(f"there is no set {min(unknown)!r}; there are {', '.join(SETS)}")
     settings = Settings.model_validate({"nli": {"enabled": nli}})
-    with workspace() if llm else nullcontext() as space:
+    with opened(print, unwatched) if llm else nullcontext() as space:
+        if space:
+            space.gate.migrate()
         if space and not space.settings.llm.enabled:
             raise typer.BadParameter(
                 f"--llm needs `enabled = true` under [llm] in {space.home / 'daemons.toml'}"

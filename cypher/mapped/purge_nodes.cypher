@@ -1,4 +1,4 @@
-// As read/purge_nodes, but a claim is known by their labels and id.
+// As native/purge_nodes, but a claim is known by their labels and id.
 MATCH (n:DaemonMade&Finding) WHERE n.daemon = $daemon AND n.id IS :: STRING NOT NULL
   AND NOT EXISTS {
     (n)-[r]-(other)

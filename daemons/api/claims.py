@@ -1,18 +1,17 @@
 """One claim: what surrounds it, and what its strength is made of."""
 
 from daemons.api.session import Part
-from daemons.judgments.views import listed
+from daemons.judgments.views import JudgmentView, listed
 from daemons.review.claims import ClaimView, claim_view
 from daemons.review.excerpt import Excerpt, Surroundings, surroundings
 from daemons.review.picture_subject import Subject, of_claim
 from daemons.review.strengths import Explanation, WeighedArgument, explain
-from daemons.review.views import View
 
 __all__ = ["Excerpt", "Subject", "Surroundings", "WeighedArgument"]
 
 
 class Claim(ClaimView):
-    judgments: list[View]
+    judgments: list[JudgmentView]
 
 
 class Claims(Part):

@@ -73,7 +73,7 @@ class Rules(Part):
 def explained(daemon: Daemon, rule: Rule, settings: Settings) -> Explanation:
     # Each of these says what a field of the rule means, so that no explanation has to.
     traits = {
-        "It raises no finding: it writes at once, moves no strength, and is undone by `daemons purge`.": rule.commits,
+        "It writes with no finding. That moves no strength, and `daemons purge` undoes it.": rule.commits,
         "It runs only while `[llm]` is on.": rule.conclude,
         "While `[llm]` is on, Claude confirms or vetoes each finding.": rule.asks and not rule.conclude,
         "Its findings neither wait for room in the queue nor expire.": rule.urgent,
@@ -109,7 +109,7 @@ def _meaning(threshold: Threshold) -> str:
         threshold.unless and f"for a finding without `{threshold.unless}`",
     )
     least = "one of two least values of" if threshold.alternative else "the least"
-    return ", ".join([f"{least} `{threshold.signal}`", *filter(None, conditions)])
+    return ", ".join([f"{least} `{threshold.signal}`", *(one for one in conditions if one)])
 
 
 def _raising(daemons: Sequence[Daemon], only: str | None) -> list[tuple[str, Rule]]:

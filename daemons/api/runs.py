@@ -97,9 +97,7 @@ class Runs(Part):
         """Imports it, unless that would mix it with other claims."""
         space = self._space
         ours = [ref for ref in read_file(example, space.settings).nodes if ref.label == "Claim"]
-        count, known = space.database.read(
-            lambda r: (r.value("count_nodes", {"label": "Claim"}), r.nodes(ours))
-        )
+        count, known = space.database.read(lambda r: (r.count_nodes("Claim"), r.nodes(ours)))
         if count and not known:
             raise Refused(
                 "this graph has claims of its own, and the example would be mixed in with them. "

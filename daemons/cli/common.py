@@ -1,19 +1,15 @@
-"""The options that commands share, and the way to their workspace."""
+"""The options that commands share, and the way to the `Client`."""
 
 import getpass
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from daemons.cli.output import progress_bars, say
-from daemons.errors import DatabaseDown
 from daemons.model.actor import Person
 
 if TYPE_CHECKING:
     from daemons.api import Client
-    from daemons.service.workspace import Workspace
 
 FindingId = Annotated[str, typer.Argument(metavar="ID", help="A finding's id, or the start of it.")]
 DaemonName = Annotated[str, typer.Argument(metavar="DAEMON")]
@@ -45,18 +41,3 @@ def connect() -> "Client":
     from daemons.api import Client
 
     return Client.open(say, progress_bars)
-
-
-@contextmanager
-def workspace(*, may_be_down: bool = False, as_it_is: bool = False) -> Iterator["Workspace"]:
-    """`as_it_is` leaves the connection and the graph's version for the caller to examine."""
-    from daemons.service.workspace import opened
-
-    with ExitStack() as stack:
-        with progress_bars() as progress:
-            found = stack.enter_context(opened(say, progress))
-        if not as_it_is:
-            with suppress(DatabaseDown) if may_be_down else nullcontext():
-                found.database.ping()
-                found.gate.migrate()
-        yield found

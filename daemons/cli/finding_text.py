@@ -12,7 +12,6 @@ from daemons.terminal import one_line
 if TYPE_CHECKING:
     from daemons.api.findings import FullFinding, Strength
 
-View = dict[str, Any]
 _TEXTS_IN_BRIEF = 3
 _PLACES_IN_BRIEF = 3
 _TEXTS_IN_FULL = 30

@@ -103,7 +103,7 @@ class Gate:
             result = work(transaction)
             transaction.close()
             head = None if transaction.head is start else transaction.head
-            last = _Attempt(result, head, bool(head) and self.anchor.may_advance(writer))
+            last = _Attempt(result, head, bool(head) and self.anchor.may_advance(writer.reader))
             return last
 
         try:
@@ -122,7 +122,7 @@ class Gate:
         def look(writer: Writer) -> bool:
             # Once we have the lock, the commit in doubt has ended one way or the other.
             writer.lock_log(GENESIS, schema.SCHEMA_VERSION)
-            return bool((writer.node(event_ref(head["seq"])) or {}).get("hash") == head["hash"])
+            return bool((writer.reader.node(event_ref(head["seq"])) or {}).get("hash") == head["hash"])
 
         try:
             return transact(self.database, look)

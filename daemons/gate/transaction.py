@@ -16,7 +16,6 @@ from daemons.model.change import AddNode, Operation, applied, is_outstanding, to
 from daemons.model.codec import canonical
 from daemons.model.events import GENESIS, LOG, event_ref, next_event, timestamp
 from daemons.model.fragment import Fragment, Props, Ref
-from daemons.store.reader import Reader
 from daemons.store.schema import SCHEMA_VERSION
 from daemons.store.writer import Writer
 
@@ -38,7 +37,7 @@ class Transaction:
         actor: Actor,
         now: datetime,
     ) -> None:
-        self.reader: Reader = writer
+        self.reader = writer.reader
         self.actor, self.now, self.at = actor, now, timestamp(now)
         self.today = now.date()
         self._writer, self._shapes, self._bulk = writer, shapes, bulk

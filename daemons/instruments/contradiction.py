@@ -166,7 +166,7 @@ UNNOTICED_CONTRADICTION = Rule(
     and claims with different `as_of` dates. Each claim is in at most one finding.
 
     {COMPARED}""",
-    example="“The contract has been signed” and “The contract has not been signed”, with no link between them.",
+    example="“The contract was signed” and “The contract was not signed”, with no link between them.",
     thresholds=(
         Threshold("same_subject", "coherence.cosine"),
         Threshold("contradiction", "coherence.contradiction", nli=True),

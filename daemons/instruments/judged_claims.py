@@ -74,7 +74,7 @@ JUDGMENT_DUE = Rule(
     title="A judgment's window has closed.",
     explanation="""It fires when the window of a judgment has closed and nobody has settled it. No move mends
     this: settle the judgment on its page, or with `daemons judgment settle`.""",
-    example="Ada predicted that takings would rise by the end of June. It is July, and no outcome is recorded.",
+    example="Ada predicted that takings would rise by June. It is July, and no outcome is recorded.",
     requires=(_JUDGMENT,),
 )
 SETTLED_FALSE = Rule(
@@ -84,7 +84,7 @@ SETTLED_FALSE = Rule(
     title="A judgment about a claim was settled false.",
     explanation="""It fires unless the claim's `reviewed_at` is the day of the settlement or later. The
     finding names what rests on the claim.""",
-    example="Ada's prediction about “Takings will rise” was settled false, and nobody has reviewed the claim.",
+    example="Ada's prediction about “Takings will rise” was settled false, and the claim is unreviewed.",
     requires=(_JUDGMENT,),
     moves=("reaffirm", "cite", "support"),
 )

@@ -204,7 +204,7 @@ MISREPRESENTATION = Rule(
     `as_of` dates. A view that the author only reports is not taken for their own.
 
     {COMPARED}""",
-    example="The council asserts “We should ban some lorries”, and is said to hold “We should ban all lorries”.",
+    example="The council asserts “Ban some lorries”, and is said to hold “Ban all lorries”.",
     requires=(requirements.AUTHOR, requirements.links("no claim is ATTRIBUTED_TO anyone", "ATTRIBUTED_TO")),
     thresholds=(
         Threshold("same_subject", "strawman.cosine"),

@@ -103,7 +103,7 @@ SAME_CLAIM = Rule(
     {NOT_THE_SAME}
 
     {COMPARED}""",
-    example="“Disabled people need to park nearby” and “Disabled people need nearby parking” attack one claim.",
+    example="“Traders need to park nearby” and “Traders need nearby parking” attack one claim.",
     requires=(requirements.PREMISE,),
     thresholds=(
         Threshold("same_meaning", "reuse.nli_cosine", nli=True),

@@ -25,7 +25,7 @@ class Guises:
 
     def __init__(self, reader: Reader, name: str) -> None:
         joined: dict[str, set[str]] = defaultdict(set)
-        pairs = [(row["id"], row["name"]) for row in reader.rows("authors")]
+        pairs = [(author.id, author.name) for author in reader.authors()]
         for pair in (*pairs, *((link.start.id, link.end.id) for link in reader.links(["ALIAS_OF"]))):
             keys = {key for one in pair if isinstance(one, str) for key in _keys(one)}
             for key in keys:

@@ -50,7 +50,7 @@ def claim_view(reader: Reader, id_: str) -> ClaimView:
     props = reader.node(Ref(CLAIM, id_)) or {}
     if not is_text(props.get("text")):
         raise NotFound(f"there is no claim {id_!r}")
-    findings = reader.records("claim_findings", id=id_, limit=_MOST)
+    findings = reader.claim_findings(id_, _MOST)
     return {
         "id": id_,
         "text": props["text"],
@@ -68,10 +68,10 @@ def claim_view(reader: Reader, id_: str) -> ClaimView:
 def _linked(reader: Reader, id_: str, types: tuple[str, ...]) -> list[Neighbour]:
     keys = ["id", "text", "name", *PROPERTIES["Source"]]
     found = [
-        _plain(row["other"], keys)
-        | {"type": row["type"], "outgoing": row["outgoing"], "provenance": _provenance(row["props"])}
-        | _plain(row["props"], ["cosine"])
-        for row in reader.rows("claim_links", {"types": types}, id=id_, limit=_MOST)
+        _plain(row.other, keys)
+        | {"type": row.type, "outgoing": row.outgoing, "provenance": _provenance(row.props)}
+        | _plain(row.props, ["cosine"])
+        for row in reader.claim_links(id_, types, _MOST)
     ]
     return sorted(cast(list[Neighbour], found), key=lambda one: (one["type"], str(one.get("id"))))
 

@@ -62,18 +62,15 @@ def surroundings(reader: Reader, subject: Subject) -> Surroundings:
         sample(arguments if first and subject.has_context else (), ["UNDERCUTS"], "in", 1)
         done |= arguments
     for label, ids in by_label({*subject.claims, *_ends([*excerpt.edges, *named])}).items():
-        keys = PROPERTIES[label]
-        for id_, values in reader.rows("captions", {"label": label}, ids=ids, keys=keys, length=TEXT_READ):
-            excerpt.nodes[Ref(label, id_)] = {k: v for k, v in zip(keys, values, strict=True) if v}
+        excerpt.nodes |= reader.captions(label, ids, PROPERTIES[label], TEXT_READ)
     return Surroundings(subject, excerpt)
 
 
 def _sample(reader: Reader, excerpt: Excerpt, ids: list[str], type_: str, way: Way, limit: int) -> None:
     label, other = ENDS[type_] if way == "out" else ENDS[type_][::-1]
-    names = {"label": label, "type": type_, "other": other}
-    for id_, total, others in reader.rows(f"sample_{way}", names, ids=ids, limit=limit):
+    for id_, total, others in reader.sample(ids, type_, way, limit):
         node = Ref(label, id_)
-        for far in (Ref(other, far) for far in others if isinstance(far, str)):
+        for far in (Ref(other, far) for far in others):
             excerpt.edges[Edge(type_, node, far) if way == "out" else Edge(type_, far, node)] = {}
         if total > limit:
             excerpt.unread[node, type_, way] = total

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from daemons.model.fragment import Edge, Fragment, Ref, edge
-from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, CLAIM, ENDS, SOURCE
-from daemons.store.reader import Reader, by_label
+from daemons.model.fragment import Edge, Fragment, Ref
+from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, CLAIM
+from daemons.store.reader import Reader
 
 MAX_CLAIMS = 3000
 MAX_LINKS = 20_000
@@ -40,7 +40,7 @@ class Feed:
             claims, room = sum(ref.label == CLAIM for ref in frontier), MAX_LINKS - len(self._links)
             if not frontier or room <= 0 or self._claims + claims > MAX_CLAIMS:
                 return
-            links, complete = _step(self._reader, "strength_inputs", frontier, room)
+            links, complete = self._reader.strength_step(frontier, "in", room)
             ends = {end for link in links for end in (link.start, link.end)}
             self._links |= links
             self._seen |= ends
@@ -73,20 +73,7 @@ def downstream(reader: Reader, refs: Iterable[Ref]) -> list[Ref]:
     found = sorted(set(refs))
     frontier = set(found)
     while frontier and len(found) < MAX_DOWNSTREAM:
-        links, _ = _step(reader, "strength_outputs", frontier, MAX_DOWNSTREAM)
+        links, _ = reader.strength_step(frontier, "out", MAX_DOWNSTREAM)
         frontier = {receiver for link in links for _, receiver in flows(link)}.difference(found)
         found += sorted(frontier)
     return [ref for ref in found if ref.label == CLAIM]
-
-
-def _step(reader: Reader, name: str, refs: set[Ref], limit: int) -> tuple[set[Edge], bool]:
-    """The links that a query finds between fit nodes, and whether those are all."""
-    ids = by_label(sorted(refs))
-    rows = reader.rows(name, claims=ids[CLAIM], arguments=ids[ARGUMENT], sources=ids[SOURCE], limit=limit + 1)
-    links = {
-        edge(start, type_, end)
-        for type_, start_labels, start, end_labels, end in rows
-        if ENDS[type_][0] in start_labels and ENDS[type_][1] in end_labels
-        if isinstance(start, str) and isinstance(end, str)
-    }
-    return links, len(rows) <= limit

@@ -9,7 +9,7 @@ from daemons.model.actor import folded
 from daemons.model.change import Operation, RemoveEdge, RemoveNode, item_of, touched, updates
 from daemons.model.codec import encode
 from daemons.model.finding import Status
-from daemons.model.fragment import Edge, Props, Ref
+from daemons.model.fragment import Props, Ref
 from daemons.model.record import Record
 from daemons.model.vocabulary import CLAIM
 from daemons.review import ledger, lookup
@@ -114,7 +114,5 @@ def _machine_edges(tx: Transaction, leaving: list[Ref]) -> list[Operation]:
     claims = [ref for ref in leaving if ref.label == CLAIM]
     if not claims:
         return []
-    edges = tx.reader.edges_at(claims, ("SIMILAR_TO",))
-    for finding, claim, props in tx.reader.rows("findings_about", ids=[ref.id for ref in claims]):
-        edges[Edge("ABOUT", Ref("Finding", finding), Ref(CLAIM, claim))] = props
+    edges = tx.reader.edges_at(claims, ("SIMILAR_TO",)) | tx.reader.findings_about([ref.id for ref in claims])
     return [RemoveEdge(link, props) for link, props in edges.items()]

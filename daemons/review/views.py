@@ -1,33 +1,14 @@
-"""Findings and daemons as plain data, for every face that shows them."""
+"""Findings as plain data, for every face that shows them."""
 
-from datetime import datetime
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Literal, cast
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
-from daemons.model.events import timestamp
-from daemons.model.finding import Finding, Status
+from daemons.model.finding import Finding
 from daemons.model.record import Record
 from daemons.model.vocabulary import JUDGMENT
-from daemons.review import lookup
-from daemons.review.brakes import Window
-from daemons.review.daemon_state import state_of
-from daemons.settings.running import Brakes
-from daemons.store.reader import Reader
-
-View = dict[str, Any]
-
-_HEARTBEAT = (
-    "paused_at",
-    "paused_by",
-    "paused_reason",
-    "last_run_at",
-    "last_outcome",
-    "last_reason",
-    "next_run_at",
-)
 
 
 class SignalView(TypedDict):
@@ -114,24 +95,3 @@ def in_words(operation: Operation) -> str:
             return f"{verb} {node}" + (f" “{props['text']}”" if "text" in props else "")
         case SetProperty(node, key, _, after):
             return f"clear {key} of {node}" if after is None else f"set {key} of {node} to {after}"
-
-
-def daemon_view(reader: Reader, name: str, brakes: Brakes, now: datetime) -> View:
-    state, window = state_of(reader, name), Window.of(reader, name, brakes)
-    queue = lookup.waiting(reader, timestamp(now), name)
-    oldest = min((record.props["opened_at"] for record in queue), default=None)
-    return {
-        "name": name,
-        "state": state["state"],
-        **{key: state.get(key) for key in _HEARTBEAT},
-        **{key: state.get(key, []) for key in ("rules_off", "unchecked", "blocked")},
-        **{key: state.get(key, 0) for key in ("failures", "held_back")},
-        "open": len(queue),
-        "oldest_open_days": oldest and (now - datetime.fromisoformat(oldest)).days,
-        "confirmed": len(lookup.listed(reader, timestamp(now), lookup.Listing(Status.CONFIRMED, name))),
-        "decided": len(window.decisions),
-        "rejected": window.rejected,
-        "rejection_lower_bound": round(window.lower_bound, 3),
-        "threshold": brakes.threshold,
-        "rules": window.by_rule(),
-    }

@@ -1,25 +1,26 @@
 """What other tools have broken: the whole graph against the shapes, a page at a time. Writes nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from daemons import places
 from daemons.gate.bulk import BulkShapes
 from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.shapes import Shapes
 from daemons.model.fragment import Edge, Fragment, Props, Ref, edge
-from daemons.model.vocabulary import ARGUMENT, ENDS, MACHINE_EDGES, PROPERTIES, RESERVED_LABEL
+from daemons.model.vocabulary import ARGUMENT, MACHINE_EDGES, PROPERTIES, RESERVED_LABEL
 from daemons.progress import Progress, unwatched
 from daemons.review.hand_edits import LOGGED_STATUS
 from daemons.store.database import Database
-from daemons.store.queries import Names, labels
-from daemons.store.reader import native
+from daemons.store.queries import labels
+from daemons.store.reader import ALL_ENDS
+from daemons.store.rows import AuditedNode
 
+T = TypeVar("T")
 PAGE = 20_000
 _OURS = [*PROPERTIES, RESERVED_LABEL]
-_ENDS = ENDS | {"ABOUT": ("Finding", "Claim"), "RAISED": ("Daemon", "Finding")}
 _UNACCEPTED = "a daemon made it, and nobody accepted it"
 
 
@@ -43,7 +44,7 @@ class Audit:
     def faults(self) -> Iterator[Fault]:
         for label in _OURS:
             yield from self._nodes(label)
-        for type_ in _ENDS:
+        for type_ in ALL_ENDS:
             yield from self._edges(type_)
         yield from self._other_edges()
         yield from self._statuses()
@@ -51,35 +52,30 @@ class Audit:
             yield from self._by_own_shapes(label)
 
     def _by_own_shapes(self, label: str) -> Iterator[Fault]:
-        names: dict[str, Names] = {"label": label}
-        rows = self._paged(
-            f"{label} by your shapes", self._rows("count_nodes", names)[0][0], "audit_nodes", names
-        )
-        refs = (Ref(label, id_) for row in rows if isinstance(id_ := row["props"].get("id"), str))
+        rows = self._all_nodes(label, f"{label} by your shapes")
+        refs = (Ref(label, id_) for row in rows if isinstance(id_ := row.props.get("id"), str))
         while page := list(islice(refs, PAGE)):
             for item, message, value in self._database.read(partial(self._own.stored_faults, refs=page)):
                 yield Fault(str(item), message, f"{value!r:.80}" if value else None)
 
-    def _rows(self, name: str, names: dict[str, Names] | None = None, /, **values: Any) -> Sequence[Any]:
-        return self._database.read(lambda reader: reader.rows(name, names, **values))
+    def _all_nodes(self, label: str, what: str) -> Iterator[AuditedNode]:
+        total = self._database.read(lambda reader: reader.count_nodes(label))
+        return self._paged(what, total, lambda reader, **page: reader.audit_nodes(label, **page))
 
-    def _paged(
-        self, what: str, total: int, name: str, names: dict[str, Names], **values: Any
-    ) -> Iterator[Any]:
+    def _paged(self, what: str, total: int, read: Callable[..., list[T]]) -> Iterator[T]:
         # An odd number of pages keeps them even where items were created in pairs.
         pages = -(-total // PAGE) | 1 if total else 0
         for page in range(pages):
-            yield from self._rows(name, names, pages=pages, page=page, **values)
+            yield from self._database.read(partial(read, page=page, pages=pages))
             self._progress(f"Auditing {what}", total * (page + 1) // pages, total)
 
     def _nodes(self, label: str) -> Iterator[Fault]:
-        names: dict[str, Names] = {"label": label}
-        for id_, times in self._rows("audit_repeated_ids", names):
+        for id_, times in self._database.read(lambda reader: reader.audit_repeated_ids(label)):
             yield Fault(f"{label} {id_}", f"{times} nodes have this id")
-        for row in self._paged(label, self._rows("count_nodes", names)[0][0], "audit_nodes", names):
+        for row in self._all_nodes(label, label):
             if label in PROPERTIES:
                 yield from self._node(label, row)
-            elif (own := self._label(row["labels"])) not in PROPERTIES:
+            elif (own := self._label(row.labels)) not in PROPERTIES:
                 yield from self._node(own, row)
 
     def _label(self, held: list[str]) -> str:
@@ -87,31 +83,30 @@ class Audit:
         known = [one for one in held if one not in ("Flag", "Proposal") and self._shapes.covers(one)]
         return min(known, key=lambda one: one not in PROPERTIES, default=RESERVED_LABEL)
 
-    def _node(self, label: str, row: Any) -> Iterator[Fault]:
-        props = native(row["props"])
+    def _node(self, label: str, row: AuditedNode) -> Iterator[Fault]:
+        props = row.props
         id_ = props.pop("id", None)
         named = isinstance(id_, str)
-        item = f"{label} {id_}" if named and id_.strip() else f"{label} (Neo4j node {row['key']})"
+        item = f"{label} {id_}" if named and id_.strip() else f"{label} (Neo4j node {row.key})"
         if not named:
             yield Fault(item, "it has no id") if id_ is None else Fault(item, "id must be text", repr(id_))
         ref = Ref(label, id_ if named else "unnamed")
-        alone = _with_links(ref, row["premised"], row["aims"]) if label == ARGUMENT else Fragment()
+        alone = _with_links(ref, row.premised, row.aims) if label == ARGUMENT else Fragment()
         alone.nodes[ref] = props
         yield from self._judged(item, alone, ref, props)
         if label in PROPERTIES:
-            yield from (Fault(item, said) for said in _marking(RESERVED_LABEL in row["labels"], props))
+            yield from (Fault(item, said) for said in _marking(RESERVED_LABEL in row.labels, props))
 
     def _edges(self, type_: str) -> Iterator[Fault]:
-        start, end = _ENDS[type_]
+        start, end = ALL_ENDS[type_]
         one = Edge(type_, Ref(start, "start"), Ref(end, "end"))
         ends: dict[Ref, Props] = {one.start: {}, one.end: {}}
         bare = not self._bulk.faults_of(Fragment(ends, {one: {}}), one)
-        names: dict[str, Names] = {"type": type_, "start": labels(start), "end": labels(end)}
-        total = self._rows("count_edges", {"type": type_})[0][0]
-        for row in self._paged(type_, total, "audit_edges", names, bare=bare, ours=_OURS):
-            item, props = f"{row['start'] or '?'}:{type_}:{row['end'] or '?'}", native(row["props"])
-            for side, wanted in (("start", start), ("end", end)):
-                if not set(labels(wanted)).issubset(held := row[f"{side}_labels"]):
+        total = self._database.read(lambda reader: reader.count_edges(type_))
+        for row in self._paged(type_, total, lambda r, **page: r.audit_edges(type_, bare=bare, **page)):
+            item, props = f"{row.start or '?'}:{type_}:{row.end or '?'}", row.props
+            for side, wanted, held in (("start", start, row.start_labels), ("end", end, row.end_labels)):
+                if not set(labels(wanted)).issubset(held):
                     message = (
                         f"an edge of this type must {side} at a node labelled {':'.join(labels(wanted))}"
                     )
@@ -125,7 +120,7 @@ class Audit:
             yield Fault(name, message, None if key is None else f"{props[key]!r:.80}")
 
     def _other_edges(self) -> Iterator[Fault]:
-        for type_, count, machine in self._rows("audit_other_edges", known=list(_ENDS), ours=_OURS):
+        for type_, count, machine in self._database.read(lambda reader: reader.audit_other_edges()):
             if machine:
                 yield Fault(f"{type_} edges", f"no shape covers this type, and {machine:,} name a daemon")
             if count > machine:
@@ -133,9 +128,10 @@ class Audit:
 
     def _statuses(self) -> Iterator[Fault]:
         # A decision that commits during a read shows as a mismatch, but not as the same one twice.
-        suspects = list(self._rows("audit_statuses", implied=LOGGED_STATUS))
+        read = partial(self._database.read, lambda r: r.rows("audit_statuses", implied=LOGGED_STATUS))
+        suspects = read()
         seen = {repr(row) for row in suspects}
-        for row in self._rows("audit_statuses", implied=LOGGED_STATUS) if suspects else ():
+        for row in read() if suspects else ():
             if repr(row) in seen:
                 id_, status, kind, seq = row
                 logged = (

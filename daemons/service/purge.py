@@ -14,12 +14,12 @@ from daemons.gate.transaction import Transaction
 from daemons.model.actor import Person
 from daemons.model.chain import payload_of
 from daemons.model.change import Operation, RemoveEdge, RemoveNode
-from daemons.model.fragment import Edge, Ref, edge
-from daemons.model.vocabulary import CLAIM, ENDS
+from daemons.model.fragment import Edge, Ref
+from daemons.model.vocabulary import CLAIM
 from daemons.progress import Progress, unwatched
 from daemons.review import daemon_state
 from daemons.service.workspace import Workspace
-from daemons.store.reader import Reader, native
+from daemons.store.reader import Reader
 
 BATCH = 500
 _NODES = {"Finding": "findings", "Decision": "decisions", "Run": "runs", "Embedding": "embeddings"}
@@ -106,11 +106,9 @@ def _batch(daemon: str, what: str, forget: bool, reason: str, tx: Transaction) -
 def _node_removals(reader: Reader, daemon: str, label: str, forget: bool) -> list[Operation]:
     nodes: list[Operation] = []
     edges: list[Edge] = []
-    for props, links in reader.rows(
-        "purge_nodes", {"label": label}, daemon=daemon, forget=forget, limit=BATCH
-    ):
+    for props, links in reader.purge_nodes(label, daemon, forget, BATCH):
         ref = Ref(label, props.pop("id"))
-        nodes.append(RemoveNode(ref, native(props)))
+        nodes.append(RemoveNode(ref, props))
         for type_, other in links:
             ends = (ref, Ref(CLAIM, other)) if type_ == "ABOUT" else (Ref("Daemon", other), ref)
             edges.append(Edge(type_, *ends))
@@ -118,9 +116,7 @@ def _node_removals(reader: Reader, daemon: str, label: str, forget: bool) -> lis
 
 
 def _link_removals(reader: Reader, daemon: str, type_: str) -> list[Operation]:
-    start, end = ENDS[type_]
-    rows = reader.rows("purge_edges", {"type": type_, "start": start, "end": end}, daemon=daemon, limit=BATCH)
-    return _edge_removals(reader, [edge(row["start"], type_, row["end"]) for row in rows])
+    return _edge_removals(reader, reader.purge_edges(type_, daemon, BATCH))
 
 
 def _edge_removals(reader: Reader, edges: list[Edge]) -> list[Operation]:

@@ -59,8 +59,8 @@ def _read(reader: Reader, horizons: Horizons, today: date) -> Readings:
 def _origins(reader: Reader, nodes: Nodes) -> dict[str, Mask]:
     made, accepted = nodes.where("daemon"), np.zeros(len(nodes), dtype=bool)
     if made.any():
-        ids = reader.value("accepted_ids", {"label": nodes.label})
-        accepted[[nodes.index[id_] for id_ in ids if isinstance(id_, str) and id_ in nodes.index]] = True
+        ids = reader.accepted_ids(nodes.label)
+        accepted[[nodes.index[id_] for id_ in ids if id_ in nodes.index]] = True
     return {"human": ~made, "machine": made & ~accepted, "accepted": accepted}
 
 
@@ -69,6 +69,4 @@ def _counts(origins: dict[str, Mask], among: Mask | bool = True) -> Counts:
 
 
 def _links(reader: Reader, type_: str) -> Counts:
-    start, end = ENDS[type_]
-    rows = reader.rows("links_by_origin", {"type": type_, "start": start, "end": end})
-    return dict.fromkeys(ORIGINS, 0) | {row["origin"]: row["count"] for row in rows}
+    return dict.fromkeys(ORIGINS, 0) | reader.links_by_origin(type_)

@@ -11,6 +11,9 @@ from neo4j import exceptions
 from daemons.errors import BadInput, DaemonsError, DatabaseDown, ReplyLost
 from daemons.settings.mapping import Mapping
 from daemons.store.address import Address
+from daemons.store.mapped.reader import MappedReader
+from daemons.store.mapped.stored import Stored
+from daemons.store.native_reader import NativeReader
 from daemons.store.reader import Reader
 from daemons.store.watch import Watch
 
@@ -59,8 +62,12 @@ class Database:
 
     def read(self, work: Callable[[Reader], T]) -> T:
         """`work` may be called again after a passing failure, so it must have no side effects."""
+
+        def attempt(tx: neo4j.ManagedTransaction) -> T:
+            return work(MappedReader(tx, Stored(tx, self.mapping)) if self.mapping else NativeReader(tx))
+
         with self.session() as session:
-            return session.execute_read(lambda transaction: work(Reader(transaction, self.mapping)))
+            return session.execute_read(attempt)
 
     @contextmanager
     def session(self) -> Iterator[neo4j.Session]:

@@ -1,10 +1,16 @@
 """Loads the queries in `cypher/`. Values go as parameters; only names of the schema are filled in."""
 
 import re
+from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Any, Literal
+
+import neo4j
 
 from daemons import places
+from daemons.model.fragment import Props
 from daemons.model.vocabulary import PROPERTIES, RESERVED_LABEL
+from daemons.store.values import native
 
 Names = str | tuple[str, ...]
 VERDICT = "DaemonVerdict"
@@ -28,6 +34,38 @@ def query(name_: str, /, **names: Names) -> str:
     text = (places.shipped("cypher") / f"{name_}.cypher").read_text(encoding="utf-8")
     # In one pass, so that nothing in a name is taken for a slot.
     return _SLOT.sub(lambda found: repeat(found) if found[1] else fill(found), text)
+
+
+class Queries:
+    """Runs the queries of one folder that holds only reads, and can run nothing else."""
+
+    def __init__(
+        self, transaction: neo4j.ManagedTransaction, folder: Literal["read", "native", "mapped"]
+    ) -> None:
+        def run(name: str, names: Mapping[str, Names], values: Props) -> Iterable[neo4j.Record]:
+            if not name.isidentifier():
+                raise ValueError(f"{name!r} is not a query in cypher/{folder}")
+            return iter(transaction.run(query(f"{folder}/{name}", **names), values))
+
+        # The transaction may be one that can write, so it is not kept as an attribute.
+        self._run = run
+
+    def stream(
+        self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any
+    ) -> Iterable[neo4j.Record]:
+        return self._run(name, names or {}, values)
+
+    def rows(
+        self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any
+    ) -> list[neo4j.Record]:
+        return list(self.stream(name, names, **values))
+
+    def value(self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any) -> Any:
+        return self.rows(name, names, **values)[0][0]
+
+    def records(self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any) -> list[Props]:
+        """The properties, id included, of each node that a query returns."""
+        return [native(row["props"]) for row in self.rows(name, names, **values)]
 
 
 def labels(label: str) -> tuple[str, ...]:

@@ -1,100 +1,162 @@
 """Reads within one transaction, in the model's terms."""
 
 import sys
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 import neo4j
 
 from daemons.model.fragment import Edge, Fragment, Props, Ref
-from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, PROPERTIES, RESERVED_LABEL
-from daemons.settings.mapping import Mapping as Naming
-from daemons.store.mapped.answers import answer
-from daemons.store.mapped.graph import MappedGraph
-from daemons.store.mapped.stored import Stored
-from daemons.store.queries import VERDICT, Names, labels, query
-from daemons.store.values import native as native
+from daemons.model.graph import ArgumentGraph
+from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, PROPERTIES
+from daemons.store.queries import VERDICT, Queries
+from daemons.store.rows import AuditedEdge, AuditedNode, Author, ClaimLink, Sample, Way
+from daemons.store.values import native
 
-_ARGUED = tuple(type_ for type_ in ENDS if type_ != "SIMILAR_TO")
+if TYPE_CHECKING:
+    from daemons.store.database import Database
+
+ARGUED = tuple(type_ for type_ in ENDS if type_ != "SIMILAR_TO")
+ALL_ENDS = ENDS | {"ABOUT": ("Finding", CLAIM), "RAISED": ("Daemon", "Finding")}
 
 
-class Reader:
-    def __init__(self, transaction: neo4j.ManagedTransaction, mapping: Naming | None = None) -> None:
-        self._transaction = transaction
-        self.mapped = MappedGraph(Stored(transaction, mapping)) if mapping else None
+class Reader(Queries, ABC):
+    """Each read of people's graph is a method, since a mapping changes how it is answered.
 
-    def rows(
-        self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any
-    ) -> list[neo4j.Record]:
-        """The rows of a query in `cypher/read/`."""
-        return list(self._stream(name, names or {}, values))
+    The product's own records are the same under any mapping, and are read by name from `cypher/read/`.
+    """
 
-    def _stream(
-        self, name: str, names: Mapping[str, Names], values: dict[str, Any]
-    ) -> Iterable[neo4j.Record]:
-        if self.mapped and (found := answer(self.mapped, name, names, values)) is not None:
-            return (neo4j.Record(row.items()) for row in found)  # type: ignore[no-untyped-call]
-        return self._transaction.run(query(f"read/{name}", **names), values)
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        super().__init__(transaction, "read")
 
-    def value(self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any) -> Any:
-        return self.rows(name, names, **values)[0][0]
+    @abstractmethod
+    def graph(self, judgments: dict[Ref, Props], beside: "Database | None" = None) -> ArgumentGraph:
+        """See `snapshot.read_graph`."""
 
-    def records(self, name: str, names: Mapping[str, Names] | None = None, /, **values: Any) -> list[Props]:
-        """The properties, id included, of each node that a query returns."""
-        return [native(row["props"]) for row in self.rows(name, names, **values)]
+    @abstractmethod
+    def count_nodes(self, label: str) -> int: ...
+
+    @abstractmethod
+    def count_edges(self, type_: str) -> int: ...
+
+    @abstractmethod
+    def all_nodes(self, label: str) -> list[Props]:
+        """The properties, id included, of each node with one of people's labels."""
+
+    @abstractmethod
+    def all_edges(self, type_: str) -> Iterator[tuple[Edge, Props]]: ...
+
+    @abstractmethod
+    def nodes_with(self, label: str, ids: list[str]) -> list[Props]: ...
+
+    @abstractmethod
+    def edges_between(
+        self, type_: str, start: str, end: str, pairs: list[tuple[str, str]]
+    ) -> list[tuple[Edge, Props]]:
+        """`start` and `end` are labels, and `pairs` holds ids. Parallel edges come one by one."""
+
+    @abstractmethod
+    def edges_at(self, refs: Iterable[Ref], types: tuple[str, ...] = ARGUED) -> dict[Edge, Props]:
+        """Every edge of these types at these nodes, but for those with an unfit node at an end."""
+
+    @abstractmethod
+    def has_other_labels(self, ref: Ref) -> bool: ...
+
+    @abstractmethod
+    def support_step(self, ids: list[str], way: Way) -> set[str]:
+        """The claims that these feed directly, or are fed by."""
+
+    @abstractmethod
+    def strength_step(self, refs: Iterable[Ref], way: Way, limit: int) -> tuple[set[Edge], bool]:
+        """The links that carry strength into or out of these nodes, and whether those are all."""
+
+    @abstractmethod
+    def authors(self) -> list[Author]: ...
+
+    @abstractmethod
+    def accepted_ids(self, label: str) -> list[str]:
+        """Of the nodes that a daemon made and a person accepted."""
+
+    @abstractmethod
+    def links_by_origin(self, type_: str) -> dict[str, int]:
+        """How many are `human`, `machine` and `accepted`. An origin with none is left out."""
+
+    @abstractmethod
+    def captions(self, label: str, ids: list[str], keys: Sequence[str], length: int) -> dict[Ref, Props]:
+        """Those of these properties that each node has, as text that is cut to a length."""
+
+    @abstractmethod
+    def sample(self, ids: list[str], type_: str, way: Way, limit: int) -> list[Sample]:
+        """For each node that has edges of a type, their number and the far ends of the first few."""
+
+    @abstractmethod
+    def claim_links(self, id_: str, types: tuple[str, ...], limit: int) -> list[ClaimLink]: ...
+
+    @abstractmethod
+    def claim_findings(self, id_: str, limit: int) -> list[Props]:
+        """The most recently changed first."""
+
+    @abstractmethod
+    def findings_about(self, ids: list[str]) -> dict[Edge, Props]:
+        """The `ABOUT` edges at these claims."""
+
+    @abstractmethod
+    def attached(self, label: str, ids: list[str]) -> list[tuple[str, str, str]]:
+        """A few edges of any type at these nodes: the id, the stored type, and a name for the far end."""
+
+    @abstractmethod
+    def purge_nodes(
+        self, label: str, daemon: str, forget: bool, limit: int
+    ) -> list[tuple[Props, list[list[str]]]]:
+        """A daemon's records that may go, each with the type and the far id of its edges."""
+
+    @abstractmethod
+    def purge_edges(self, type_: str, daemon: str, limit: int) -> list[Edge]:
+        """A daemon's edges that nobody accepted, and that run beside none of a person's."""
+
+    @abstractmethod
+    def audit_repeated_ids(self, label: str) -> list[tuple[Any, int]]: ...
+
+    @abstractmethod
+    def audit_nodes(self, label: str, page: int, pages: int) -> list[AuditedNode]: ...
+
+    @abstractmethod
+    def audit_edges(self, type_: str, page: int, pages: int, bare: bool) -> list[AuditedEdge]:
+        """With `bare`, those that have the right ends and no properties are left out."""
+
+    @abstractmethod
+    def audit_other_edges(self) -> list[tuple[str, int, int]]:
+        """Each unknown type at our nodes, with how many edges it has and how many name a daemon."""
 
     def node(self, ref: Ref) -> Props | None:
         return self.nodes([ref]).get(ref)
 
     def nodes(self, refs: Iterable[Ref]) -> dict[Ref, Props]:
         return {
-            Ref(label, props.pop("id")): native(props)
+            Ref(label, props.pop("id")): props
             for label, ids in by_label(refs).items()
-            for props in self._with_ids(label, ids)
+            for props in (
+                map(native, self.value("verdict_nodes", ids=ids))
+                if label == VERDICT
+                else self.nodes_with(label, ids)
+            )
         }
-
-    def _with_ids(self, label: str, ids: list[str]) -> Any:
-        if label == VERDICT:
-            return self.value("verdict_nodes", ids=ids)
-        return self.value("nodes", {"label": labels(label)}, ids=ids)
 
     def edges(self, edges: Iterable[Edge]) -> dict[Edge, Props]:
         groups = defaultdict(list)
         for type_, start, end in edges:
             groups[type_, start.label, end.label].append((start.id, end.id))
-        return {
-            Edge(type_, Ref(start, row["start"]), Ref(end, row["end"])): native(row["props"])
-            for (type_, start, end), pairs in groups.items()
-            for row in self.rows(
-                "edges", {"type": type_, "start": labels(start), "end": labels(end)}, pairs=pairs
-            )
-        }
-
-    def edges_at(self, refs: Iterable[Ref], types: tuple[str, ...] = _ARGUED) -> dict[Edge, Props]:
-        """Every edge of these types at these nodes, but for those with an unfit node at an end."""
-        found = {}
-        for label, ids in by_label(refs).items():
-            for row in self.rows("edges_at", {"label": labels(label), "types": types}, ids=ids):
-                start, end = ENDS[row["type"]]
-                if start in row["start_labels"] and end in row["end_labels"] and _has_ids(row):
-                    found[Edge(row["type"], Ref(start, row["start"]), Ref(end, row["end"]))] = native(
-                        row["props"]
-                    )
-        return found
+        return dict(found for kind, pairs in groups.items() for found in self.edges_between(*kind, pairs))
 
     def is_plain(self, item: Ref | Edge) -> bool:
         """Whether its label or type, and one set of properties, are all there is to it."""
         if isinstance(item, Ref):
-            found = self.value("node_labels", {"label": labels(item.label)}, id=item.id)
-            return set(found) <= {item.label, RESERVED_LABEL}
-        names: dict[str, Names] = {
-            "type": item.type,
-            "start": labels(item.start.label),
-            "end": labels(item.end.label),
-        }
-        parallel = [row["props"] for row in self.rows("edges", names, pairs=[(item.start.id, item.end.id)])]
-        return all(props == parallel[0] for props in parallel)
+            return not self.has_other_labels(item)
+        type_, start, end = item
+        parallel = self.edges_between(type_, start.label, end.label, [(start.id, end.id)])
+        return all(one == parallel[0] for one in parallel)
 
     def fragment(self, refs: Iterable[Ref], edges: Iterable[Edge] = ()) -> Fragment:
         """Those of these nodes and edges that exist, with every edge of the arguments among them."""
@@ -119,28 +181,22 @@ class Reader:
         """The whole argument graph with all its properties, but for nodes that have no id."""
         whole = Fragment()
         for label in PROPERTIES:
-            for props in self.records("all_nodes", {"label": label}):
+            for props in self.all_nodes(label):
                 if isinstance(id_ := props.pop("id", None), str):
                     whole.nodes[Ref(label, id_)] = props
-        for type_, (start, end) in ENDS.items():
-            for row in filter(_has_ids, self.rows("all_edges", {"type": type_, "start": start, "end": end})):
-                whole.edges[Edge(type_, Ref(start, row["start"]), Ref(end, row["end"]))] = native(
-                    row["props"]
-                )
+        for type_ in ENDS:
+            whole.edges.update(self.all_edges(type_))
         return whole
 
     def links(self, types: Iterable[str]) -> dict[Edge, Props]:
         """Every edge of these types. Parallel ones that differ get no properties: one may be a person's."""
         found: dict[Edge, Props] = {}
         for type_ in types:
-            start, end = ENDS[type_]
-            rows = self._stream("all_edges", {"type": type_, "start": start, "end": end}, {})
-            for row in filter(_has_ids, rows):
-                link = Edge(type_, Ref(start, row["start"]), Ref(end, row["end"]))
+            for link, held in self.all_edges(type_):
                 # A machine's edges repeat a few strings, which would otherwise be most of their size.
                 props = {
                     sys.intern(key): sys.intern(value) if isinstance(value, str) else value
-                    for key, value in native(row["props"]).items()
+                    for key, value in held.items()
                 }
                 found[link] = props if found.get(link, props) == props else {}
         return found
@@ -150,13 +206,13 @@ class Reader:
 
         The search goes on from whichever end has seen less, so a new claim costs one step.
         """
-        seen = {"feeds": {premise}, "fed_by": {conclusion}}
+        seen: dict[Way, set[str]] = {"out": {premise}, "in": {conclusion}}
         frontier = {way: set(claims) for way, claims in seen.items()}
         while all(frontier.values()):
             way, other = sorted(seen, key=lambda way: len(seen[way]))
             if not frontier[way].isdisjoint(seen[other]):
                 return True
-            frontier[way] = set(self.value(way, ids=list(frontier[way]))) - seen[way]
+            frontier[way] = self.support_step(list(frontier[way]), way) - seen[way]
             if not frontier[way].isdisjoint(seen[other]):
                 return True
             seen[way] |= frontier[way]
@@ -172,7 +228,3 @@ def by_label(refs: Iterable[Ref]) -> dict[str, list[str]]:
 
 def _ends(edges: Iterable[Edge]) -> set[Ref]:
     return {end for edge in edges for end in (edge.start, edge.end)}
-
-
-def _has_ids(row: neo4j.Record) -> bool:
-    return isinstance(row["start"], str) and isinstance(row["end"], str)

@@ -7,18 +7,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from itertools import compress, repeat
 from operator import is_not
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import neo4j
 import numpy as np
 
-from daemons.model.fragment import Fragment, Ref
+from daemons.model.fragment import Fragment, Props, Ref
 from daemons.model.graph import ArgumentGraph, Edges, Indexes, Mask, Nodes, is_text
 from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, JUDGMENT, PROPERTIES
-from daemons.store.database import Database
-from daemons.store.matching import matched, refuse_direct_links
-from daemons.store.queries import Names
-from daemons.store.reader import Reader, native
+from daemons.store.matching import refuse_direct_links
+from daemons.store.queries import Names, Queries
+from daemons.store.reader import Reader
+from daemons.store.values import native
+
+if TYPE_CHECKING:
+    from daemons.store.database import Database
 
 PAGE = 500_000
 _EDGES_PER_NODE = 4
@@ -39,25 +42,26 @@ class _Places:
         return self._table.take(np.asarray(keys, dtype=np.int64), mode="clip").astype(np.int64)
 
 
-def read_graph(reader: Reader, beside: Database | None = None) -> ArgumentGraph:
+def read_graph(reader: Reader, beside: "Database | None" = None) -> ArgumentGraph:
     """The argument graph, less any node that has no id of its own and any claim that has no text.
 
     With `beside`, the edges are read meanwhile on a second connection.
     """
     records = reader.records("records_by_prefix", {"label": JUDGMENT}, prefixes=["j-"])
-    judgments = {Ref(JUDGMENT, props["id"]): props for props in records}
-    if reader.mapped:
-        (whole := reader.everything()).nodes.update(judgments)
-        return matched(ArgumentGraph.of(whole), reader.mapped.stored.mapping)
+    return reader.graph({Ref(JUDGMENT, props["id"]): props for props in records}, beside)
+
+
+def read_columns(queries: Queries, judgments: dict[Ref, Props], beside: "Database | None") -> ArgumentGraph:
+    """For a graph that has the product's own names."""
     nodes, places, texts = {JUDGMENT: ArgumentGraph.of(Fragment(judgments)).judgments}, {}, {}
     with ThreadPoolExecutor(1) as pool:
         # Neo4j does not reuse a deleted node's id while an older transaction is open, as ours is.
-        coming = pool.submit(beside.read, _edge_columns) if beside else None
-        in_use = set(reader.value("property_keys"))
+        coming = pool.submit(_edge_columns_from, beside) if beside else None
+        in_use = set(queries.value("property_keys"))
         for label, keys in PROPERTIES.items():
             wanted = tuple(key for key in (*keys, "daemon") if key in in_use and key != "text")
-            nodes[label], places[label], texts[label] = _read_nodes(reader, label, wanted)
-        raw = coming.result() if coming else _edge_columns(reader)
+            nodes[label], places[label], texts[label] = _read_nodes(queries, label, wanted)
+        raw = coming.result() if coming else _edge_columns(queries)
     edges = {type_: _edges(raw[type_], places[a], places[b]) for type_, (a, b) in ENDS.items()}
     if not len(nodes[ARGUMENT]):
         direct = (_edges(raw[type_], places[CLAIM], places[CLAIM]) for type_ in ("SUPPORTS", "ATTACKS"))
@@ -65,10 +69,10 @@ def read_graph(reader: Reader, beside: Database | None = None) -> ArgumentGraph:
     return ArgumentGraph(nodes, texts[CLAIM], edges)
 
 
-def _read_nodes(reader: Reader, label: str, wanted: tuple[str, ...]) -> tuple[Nodes, _Places, list[str]]:
+def _read_nodes(queries: Queries, label: str, wanted: tuple[str, ...]) -> tuple[Nodes, _Places, list[str]]:
     dense = ("id", "text") if label == CLAIM else ("id",)
     names: dict[str, Names] = {"label": label, "keys": (*dense, *wanted)}
-    pages = _pages(reader, "node_columns", names, reader.value("count_nodes", {"label": label}) / PAGE)
+    pages = _pages(queries, "node_columns", names, queries.value("count_nodes", {"label": label}) / PAGE)
     keys, *columns = _columns((page["columns"] for page in pages), 1 + len(dense) + len(wanted))
     ids, texts, sparse = columns[0], columns[1] if label == CLAIM else [], columns[len(dense) :]
     every_key = np.array(keys, dtype=np.int64)
@@ -96,13 +100,18 @@ def _all_sound(ids: list[Any], texts: list[Any]) -> bool:
     return all_text and all(texts) and not any(map(str.isspace, texts)) and len(set(ids)) == len(ids)
 
 
-def _edge_columns(reader: Reader) -> dict[str, _RawEdges]:
+def _edge_columns(queries: Queries) -> dict[str, _RawEdges]:
     found = {}
     for type_ in ENDS:
-        share = reader.value("count_edges", {"type": type_}) / (PAGE * _EDGES_PER_NODE)
-        starts, ends, machine = _columns(_pages(reader, "edge_columns", {"type": type_}, share), 3)
+        share = queries.value("count_edges", {"type": type_}) / (PAGE * _EDGES_PER_NODE)
+        starts, ends, machine = _columns(_pages(queries, "edge_columns", {"type": type_}, share), 3)
         found[type_] = np.array(starts, np.int64), np.array(ends, np.int64), np.array(machine, bool)
     return found
+
+
+def _edge_columns_from(database: "Database") -> dict[str, _RawEdges]:
+    with database.session() as session:
+        return session.execute_read(lambda transaction: _edge_columns(Queries(transaction, "native")))
 
 
 def _edges(raw: _RawEdges, start: _Places, end: _Places) -> Edges:
@@ -110,10 +119,10 @@ def _edges(raw: _RawEdges, start: _Places, end: _Places) -> Edges:
     return edges.only((edges.start >= 0) & (edges.end >= 0))
 
 
-def _pages(reader: Reader, name: str, names: Mapping[str, Names], share: float) -> Iterator[neo4j.Record]:
+def _pages(queries: Queries, name: str, names: Mapping[str, Names], share: float) -> Iterator[neo4j.Record]:
     pages = math.ceil(share)
     for page in range(pages):
-        yield from reader.rows(name, names, pages=pages, page=page)
+        yield from queries.rows(name, names, pages=pages, page=page)
 
 
 def _columns(pages: Iterable[Iterable[list[Any]]], width: int) -> list[list[Any]]:

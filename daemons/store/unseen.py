@@ -16,7 +16,7 @@ def unseen(database: Database, graph: ArgumentGraph | None = None) -> Iterator[s
     """A line for each kind. Nodes can be counted only against a graph that has been read."""
     for label, nodes in graph.nodes.items() if graph else ():
         if label in (CLAIM, AUTHOR, SOURCE):
-            stored = database.read(lambda reader: reader.value("count_nodes", {"label": label}))  # noqa: B023
+            stored = database.read(lambda reader: reader.count_nodes(label))  # noqa: B023
             if (unfit := stored - len(nodes)) > 0:
                 want = "a text or an id" if label == CLAIM else "an id"
                 yield f"{label.lower()}s skipped for want of {want} of their own: {unfit:,}"

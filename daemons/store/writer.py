@@ -12,8 +12,12 @@ from daemons.errors import Stale
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import RESERVED_LABEL
+from daemons.settings.mapping import Mapping
 from daemons.store.database import Database
+from daemons.store.mapped.reader import MappedReader
+from daemons.store.mapped.stored import Stored
 from daemons.store.mapped.writer import MappedWriter
+from daemons.store.native_reader import NativeReader
 from daemons.store.queries import VERDICT, Names, labels, query
 from daemons.store.reader import Reader, by_label
 
@@ -25,7 +29,14 @@ _TIME_LIMIT_SECONDS = 120
 _FINDING_LABELS = {"flag": "Flag", "propose": "Proposal"}
 
 
-class Writer(Reader):
+class Writer:
+    def __init__(self, transaction: neo4j.ManagedTransaction, mapping: Mapping | None) -> None:
+        self._transaction = transaction
+        # Both share what has been read, so that a write makes the reader forget it.
+        stored = mapping and Stored(transaction, mapping)
+        self.reader: Reader = MappedReader(transaction, stored) if stored else NativeReader(transaction)
+        self._mapped = stored and MappedWriter(transaction, stored)
+
     def lock_log(self, genesis: str, schema_version: int) -> tuple[Props, int]:
         """The head of the log, once no other writer has it, and the server's clock in milliseconds."""
         result = self._transaction.run(
@@ -36,14 +47,14 @@ class Writer(Reader):
 
     def lock(self, refs: Iterable[Ref]) -> None:
         for label, ids in by_label(sorted(refs)).items():
-            if self.mapped:
-                MappedWriter(self.mapped).lock(label, ids)
+            if self._mapped:
+                self._mapped.lock(label, ids)
             else:
                 self._transaction.run(query("write/lock_nodes", label=labels(label)), ids=ids).consume()
 
     def write(self, change: Sequence[Operation]) -> None:
-        if self.mapped:
-            MappedWriter(self.mapped).write(change, self._write)
+        if self._mapped:
+            self._mapped.write(change, self._write)
         else:
             self._write(change)
 
@@ -60,7 +71,7 @@ class Writer(Reader):
         count = self._transaction.run(query(f"write/{name}", **names), rows=rows).single(strict=True)[0]
         if count == len(rows):
             return
-        if name == "remove_nodes" and (attached := self.rows("attached", names, ids=rows)):
+        if name == "remove_nodes" and (attached := self.reader.attached(names["label"][-1], rows)):
             raise Stale(
                 "; ".join(f"{id_} is linked by {type_} with {other}" for id_, type_, other in attached)
             )

@@ -9,19 +9,10 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from daemons.api import Client
 from daemons.model.actor import Person
 from daemons.model.codec import digest
-from daemons.service.workspace import Workspace
 
 router = APIRouter(include_in_schema=False)
 _BEARER = HTTPBearer(auto_error=False, description="The token that `daemons reviewer add NAME` gave.")
 _COOKIE_SECONDS = 30 * 86400
-
-
-def _space(request: Request) -> Workspace:
-    space: Workspace = request.app.state.client._session.unexamined
-    return space
-
-
-Space = Annotated[Workspace, Depends(_space)]
 
 
 def _client(request: Request) -> Client:

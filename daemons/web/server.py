@@ -10,14 +10,12 @@ import uvicorn
 
 from daemons.api import Client
 from daemons.errors import DaemonsError
-from daemons.service.workspace import Workspace
 from daemons.web.app import create_app
 
 
 @contextmanager
-def serving(client: Client | Workspace, port: int | None = None) -> Iterator[str]:
+def serving(client: Client, port: int | None = None) -> Iterator[str]:
     """Gives the address. A `port` that is asked for must be free; the usual one gives way to any other."""
-    client = client if isinstance(client, Client) else Client.over(client)
     web = client.reviewers.web
     with _listening(web.host, web.port if port is None else port, insist=port is not None) as listener:
         # An access log would hold the tokens of sign-in links.

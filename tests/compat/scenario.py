@@ -32,12 +32,13 @@ NOTICES = """Record ID,Title,RetractionDate,RetractionDOI,OriginalPaperDOI,Retra
 """
 TERMS = (
     "--proposition 'Footfall will rise.' --rationale 'It did elsewhere.' --confidence 0.8 "
-    "--falsified-if 'The count shows less.' --source counts --opens {yesterday} --closes {later} --claim close"
+    "--falsified-if 'The count shows less.' --source counts --opens {yesterday} --closes {later} "
+    "--claim close"
 )
 
 
 class Tour:
-    """Notes each answer under its request, in which `{name}` stands for a value that differs between tours."""
+    """Notes each answer under its request, in which `{name}` stands for a value that varies."""
 
     def __init__(self, world):
         self.world, self.environment = world, {}
@@ -73,7 +74,7 @@ class Tour:
 
 
 def take(world):
-    """The fields of what the commands printed and of what the routes gave, and the OpenAPI document's routes."""
+    """The fields that the commands printed and the routes gave, and the OpenAPI document's routes."""
     tour = Tour(world)
     tour.write("daemons.toml", SETTINGS)
     for part in (_review, _files, _judge, _ask_claude, _report):
@@ -151,7 +152,7 @@ def _judge(tour):
 
 
 def _ask_claude(tour):
-    """A stand-in on loopback gives one useless answer and one veto. Then the day's ceiling blocks the rest."""
+    """A stand-in on loopback gives one useless answer and one veto. Then the ceiling blocks the rest."""
     tour.write("daemons.toml", SETTINGS + WITH_CLAUDE)
     with Claude() as claude:
         claude.script, tour.environment = [message("Nonsense."), says("no")], claude.environment

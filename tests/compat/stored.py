@@ -17,12 +17,13 @@ def on_day(day):
 
 
 def dump_graph(world):
-    """JSON Lines: `[labels, properties]` for each node, then `[start, type, end, properties]` by line number."""
+    """JSON Lines: `[labels, properties]` for a node; `[start, type, end, properties]` by line number."""
     nodes = world.cypher("MATCH (n) RETURN elementId(n) AS key, labels(n) AS labels, properties(n) AS props")
     nodes.sort(key=lambda node: (sorted(node["labels"]), node["props"]["id"]))
     line = {node["key"]: number for number, node in enumerate(nodes, 1)}
     edges = world.cypher(
-        "MATCH (a)-[r]->(b) RETURN elementId(a) AS a, type(r) AS type, elementId(b) AS b, properties(r) AS props"
+        "MATCH (a)-[r]->(b) "
+        "RETURN elementId(a) AS a, type(r) AS type, elementId(b) AS b, properties(r) AS props"
     )
     rows = [[sorted(node["labels"]), node["props"]] for node in nodes]
     rows += sorted(([line[e["a"]], e["type"], line[e["b"]], e["props"]] for e in edges), key=lambda e: e[:3])

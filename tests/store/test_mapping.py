@@ -20,7 +20,6 @@ from daemons.model.vocabulary import ENDS
 from daemons.review.claims import claim_view
 from daemons.service.audit import Audit
 from daemons.settings import Settings, read_settings
-from daemons.store.mapped.answers import ANSWERS
 from daemons.store.queries import _quoted
 from daemons.web.drawing import argument_picture
 
@@ -236,11 +235,5 @@ def test_a_mapping_that_cannot_be_meant_is_refused(tmp_path, toml, cause):
 def test_every_query_that_names_peoples_graph_is_answered_through_the_mapping():
     peoples = re.compile(r":(Claim|Argument|Author|Source)\b|(?<!DaemonMade):<<(label|types?)>>")
     paths = (places.shipped("cypher") / "read").glob("*.cypher")
-    unanswered = {path.stem for path in paths if peoples.search(path.read_text())} - ANSWERS.keys()
-    # Columns are read only without a mapping, and the other two concern the product's own nodes.
-    assert unanswered == {
-        "node_columns",
-        "edge_columns",
-        "purge_nodes",
-        "records_by_prefix",
-    }
+    # Only these can be run by name. The one that matches concerns the product's own nodes.
+    assert {path.stem for path in paths if peoples.search(path.read_text())} == {"records_by_prefix"}

@@ -15,14 +15,14 @@ from daemons.settings.importing import Importing
 
 def mark_neutral(tx: Transaction, names: Sequence[str]) -> list[str]:
     """Marks every author who has one of these names or ids. Gives a warning for each that nobody has."""
-    authors = [row for row in tx.reader.rows("authors") if isinstance(row["id"], str)]
+    authors = [row for row in tx.reader.authors() if isinstance(row.id, str)]
     change: dict[str, object] = {}
     warnings = []
     for name in names:
-        found = [row for row in authors if _key(name) in (_key(row["id"]), _key(row["name"] or row["id"]))]
-        change |= {row["id"]: row["neutral"] for row in found if row["neutral"] is not True}
+        found = [row for row in authors if _key(name) in (_key(row.id), _key(row.name or row.id))]
+        change |= {row.id: row.neutral for row in found if row.neutral is not True}
         if not found:
-            near = get_close_matches(name, [str(row["name"]) for row in authors], 1)
+            near = get_close_matches(name, [str(row.name) for row in authors], 1)
             warnings.append(
                 f"No author is called {name!r}." + (f" Did you mean {near[0]!r}?" if near else "")
             )

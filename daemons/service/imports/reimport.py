@@ -128,6 +128,5 @@ def _attachments(reader: Reader, refs: set[Ref]) -> dict[Edge, dict[str, object]
     """Every edge that the product knows of at these nodes, a machine's included."""
     edges = reader.edges_at(refs, tuple(ENDS))
     if claims := [ref.id for ref in refs if ref.label == CLAIM]:
-        for finding, claim, props in reader.rows("findings_about", ids=claims):
-            edges[Edge("ABOUT", Ref("Finding", finding), Ref(CLAIM, claim))] = props
+        edges |= reader.findings_about(claims)
     return edges

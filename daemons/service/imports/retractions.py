@@ -45,7 +45,7 @@ def apply_notices(
     space: Workspace, person: Person, notices: Notices, *, dry_run: bool, progress: Progress = unwatched
 ) -> Report:
     space.gate.check_name(person.name)
-    sources = space.database.read(lambda reader: reader.records("all_nodes", {"label": SOURCE}))
+    sources = space.database.read(lambda reader: reader.all_nodes(SOURCE))
     dois = {Ref(SOURCE, one["id"]): _dois(one) for one in sources if isinstance(one.get("id"), str)}
     # Every row that matters is read before the first write, so a wrong one leaves the graph as it was.
     refs = sorted(ref for ref in dois if notices.about(dois[ref]))

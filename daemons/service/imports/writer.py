@@ -21,7 +21,6 @@ from daemons.service.imports.origins import DONE, UNFINISHED
 from daemons.service.imports.plan import Plan
 from daemons.service.imports.reimport import Update
 from daemons.service.workspace import Workspace
-from daemons.store.queries import labels
 from daemons.store.reader import Reader, by_label
 
 
@@ -83,7 +82,7 @@ class ImportWriter:
         """An edge of people's own type shows only when its node will not go. The next attempt keeps it."""
         for label, ids in by_label(leaving).items():
             left = set(ids)
-            while rows := reader.rows("attached", {"label": labels(label)}, ids=list(left)):
+            while rows := reader.attached(label, list(left)):
                 for id_, type_, other in rows:
                     left.discard(id_)
                     if type_ not in MACHINE_EDGES:

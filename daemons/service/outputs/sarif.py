@@ -9,9 +9,8 @@ from typing import Any
 from urllib.parse import quote
 
 from daemons.instruments.spec import Daemon, Rule
-from daemons.review.views import View
 from daemons.service.checking import Checked, Files
-from daemons.service.outputs.locations import Location
+from daemons.service.outputs.locations import LocatedView, Location
 from daemons.terminal import one_line
 
 Json = dict[str, Any]
@@ -22,7 +21,11 @@ _MOST_QUOTED = 3
 
 
 def as_sarif(
-    views: Sequence[View], checked: Checked, files: Files, daemons: Sequence[Daemon], failing: Collection[str]
+    views: Sequence[LocatedView],
+    checked: Checked,
+    files: Files,
+    daemons: Sequence[Daemon],
+    failing: Collection[str],
 ) -> Json:
     """`failing` has the ids of the findings that `--fail-on` matches."""
     rules = [(d, r) for d in daemons for r in d.rules if not r.commits and not r.conclude]
@@ -67,7 +70,7 @@ def _rule(daemon: Daemon, rule: Rule) -> Json:
     }
 
 
-def _result(view: View, rule_index: int, rule: Rule, fails: bool) -> Json:
+def _result(view: LocatedView, rule_index: int, rule: Rule, fails: bool) -> Json:
     quoted = [f"“{one_line(text, 200)}”" for text in view["texts"][:_MOST_QUOTED]]
     places = [_location(location) for location in view["locations"][: _MOST_RELATED + 1]]
     # A finding in a database stands in no file.
@@ -81,7 +84,9 @@ def _result(view: View, rule_index: int, rule: Rule, fails: bool) -> Json:
         "locations": first,
         "relatedLocations": [{"id": n, **place} for n, place in enumerate(places[1:], 1)],
         "partialFingerprints": {"findingId/v1": view["id"]},
-        "properties": {key: view[key] for key in ("tier", "basis", "about", "evidence", "signals", "moves")},
+        "properties": {
+            key: view.get(key) for key in ("tier", "basis", "about", "evidence", "signals", "moves")
+        },
     }
 
 

@@ -5,7 +5,7 @@ from daemons.model.vocabulary import ARGUMENT, ENDS
 from daemons.store.mapped import direct
 from daemons.store.mapped.stored import Ids, Link, Node, Stored
 
-ALL_ENDS = ENDS | {"ABOUT": ("Finding", "Claim")}
+MAPPED_ENDS = ENDS | {"ABOUT": ("Finding", "Claim")}
 
 
 class MappedGraph:
@@ -26,8 +26,8 @@ class MappedGraph:
         return {node.props["id"]: node.props for node in self.nodes(label, ids) if "id" in node.props}
 
     def links(self, type_: str, starts: Ids = None, ends: Ids = None) -> list[Link]:
-        stored = self._has_arguments or ARGUMENT not in ALL_ENDS[type_]
-        found = self.stored.links(type_, ALL_ENDS[type_], starts, ends) if stored else []
+        stored = self._has_arguments or ARGUMENT not in MAPPED_ENDS[type_]
+        found = self.stored.links(type_, MAPPED_ENDS[type_], starts, ends) if stored else []
         if type_ == "PREMISE_OF":
             steps = direct.steps(self.stored, premises=starts, arguments=ends)
             found += [Link(key, step.premise, step.argument, step.props) for key, step in steps.items()]

@@ -6,6 +6,7 @@ from daemons.errors import Refused
 from daemons.model.fragment import Props
 from daemons.model.vocabulary import CLAIM, PROPERTIES, RESERVED_LABEL
 from daemons.settings.mapping import Mapping
+from daemons.store.queries import Names
 
 _THEIRS = "their:"
 """Marks a property that has one of our names and another meaning."""
@@ -28,6 +29,7 @@ class NodeKind:
         self.is_machines = label not in PROPERTIES
         self.labels = (RESERVED_LABEL,) if self.is_machines else mapping.labels(label)
         self.id = "id" if self.is_machines else mapping.node(label).id
+        self.names: dict[str, Names] = {"labels": self.labels, "id": self.id}
         self._theirs = {} if self.is_machines else mapping.node(label).properties
         self._ours = {theirs: ours for ours, theirs in self._theirs.items()}
         self._kinds = mapping.kinds if label == CLAIM else {}

@@ -8,7 +8,7 @@ import neo4j
 from daemons.model.fragment import Props
 from daemons.settings.mapping import Mapping
 from daemons.store.mapped.names import NodeKind, our_id, their_ids
-from daemons.store.queries import Names, query
+from daemons.store.queries import Names, Queries
 
 Ids = Collection[str] | None
 """`None` is all."""
@@ -31,21 +31,17 @@ class Link(NamedTuple):
 
 class Stored:
     def __init__(self, transaction: neo4j.ManagedTransaction, mapping: Mapping) -> None:
-        self.mapping, self._transaction = mapping, transaction
+        self.mapping, self._queries = mapping, Queries(transaction, "mapped")
         self._answers: dict[str, list[neo4j.Record]] = {}
 
     def run(self, name: str, names: dict[str, Names], /, **values: Any) -> list[neo4j.Record]:
         """A read. With no index each is a scan, and one finding's previews repeat most of theirs."""
         if (key := repr((name, names, values))) not in self._answers:
-            self._answers[key] = list(self._transaction.run(query(name, **names), values))
+            self._answers[key] = self._queries.rows(name, names, **values)
         return self._answers[key]
 
-    def change(self, name: str, names: dict[str, Names], /, **values: Any) -> int:
-        """A write or a lock, after which nothing that was read can be relied on. Gives its count."""
-        self.forget()
-        return int(self._transaction.run(query(name, **names), values).single(strict=True)[0])
-
     def forget(self) -> None:
+        """After a write or a lock, nothing that was read can be relied on."""
         self._answers.clear()
 
     def kind(self, label: str) -> NodeKind:
@@ -54,9 +50,8 @@ class Stored:
     def nodes(self, label: str, ids: Ids = None) -> list[Node]:
         if ids is not None and not ids:
             return []
-        kind, name = self.kind(label), "mapped/all_nodes" if ids is None else "mapped/nodes"
-        names: dict[str, Names] = {"labels": kind.labels, "id": kind.id}
-        rows = self.run(name, names, ids=their_ids(ids or ()), ours=kind.is_machines)
+        kind, name = self.kind(label), "all_nodes" if ids is None else "nodes"
+        rows = self.run(name, kind.names, ids=their_ids(ids or ()), ours=kind.is_machines)
         return [Node(key, labels, kind.read(props)) for key, labels, props in rows]
 
     def links(
@@ -64,7 +59,7 @@ class Stored:
     ) -> list[Link]:
         theirs = self.mapping.link(type_)
         # Most of our types are not in use, and need not be asked for.
-        if set(self.run("mapped/types", {})[0][0]).isdisjoint(theirs.type) or any(
+        if set(self.run("types", {})[0][0]).isdisjoint(theirs.type) or any(
             ids is not None and not ids for ids in (starts, ends, tags)
         ):
             return []
@@ -81,7 +76,7 @@ class Stored:
             "tags": list(tags or ()),
         }
         found = []
-        for key, stored_type, *ids, stored in self.run(f"mapped/{name}", names, where=theirs.where, **values):
+        for key, stored_type, *ids, stored in self.run(name, names, where=theirs.where, **values):
             props = {name: value for name, value in stored.items() if name not in theirs.where}
             props |= {} if stored_type == theirs.type[0] else {OTHER_TYPE: stored_type}
             a, b = map(our_id, ids[::way])

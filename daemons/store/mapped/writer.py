@@ -5,27 +5,27 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+import neo4j
+
 from daemons.errors import Refused, Stale
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, item_of
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, PROPERTIES, RESERVED_LABEL
 from daemons.store.mapped import direct
-from daemons.store.mapped.graph import MappedGraph
 from daemons.store.mapped.names import their_ids
 from daemons.store.mapped.rewiring import rewired
-from daemons.store.mapped.stored import OTHER_TYPE
-from daemons.store.queries import Names
+from daemons.store.mapped.stored import OTHER_TYPE, Stored
+from daemons.store.queries import Names, query
 
 
 class MappedWriter:
-    def __init__(self, graph: MappedGraph) -> None:
-        self._stored = graph.stored
+    def __init__(self, transaction: neo4j.ManagedTransaction, stored: Stored) -> None:
+        self._transaction, self._stored = transaction, stored
         self._sides: dict[Ref, str] = {}
         """The label for each new argument, where that says which side it is on."""
 
     def lock(self, label: str, ids: list[str]) -> None:
-        kind = self._stored.kind(label)
-        self._stored.change("mapped/lock_nodes", {"labels": kind.labels, "id": kind.id}, ids=their_ids(ids))
+        self._change("mapped/lock_nodes", self._stored.kind(label).names, ids=their_ids(ids))
 
     def write(self, change: Sequence[Operation], write_ours: Callable[[Sequence[Operation]], None]) -> None:
         """`write_ours` takes what concerns only the product's own nodes."""
@@ -73,7 +73,7 @@ class MappedWriter:
             label = self._sides.get(addition.node, kind.labels[0])
             batches[*mark, label].append(kind.stored(addition.node.id, addition.props))
         for labels, rows in batches.items():
-            self._run("write/add_nodes", {"label": labels}, rows)
+            self._run("add_nodes", {"label": labels}, rows)
 
     def _add_links(self, links: list[tuple[Edge, Props]]) -> None:
         keys, batches = self._keys([end for edge, _ in links for end in edge[1:]]), defaultdict(list)
@@ -120,8 +120,12 @@ class MappedWriter:
         return keys
 
     def _run(self, name: str, names: dict[str, Names], rows: list[Any]) -> None:
-        if rows and self._stored.change(name, names, rows=rows) != len(rows):
+        if rows and self._change(name, names, rows=rows) != len(rows):
             raise Stale("a node that was to be removed is linked by an edge of your own")
+
+    def _change(self, name: str, names: dict[str, Names], /, **values: Any) -> int:
+        self._stored.forget()
+        return int(self._transaction.run(query(f"write/{name}", **names), values).single(strict=True)[0])
 
 
 def _nodes(operation: Operation) -> Iterator[Ref]:

@@ -6,7 +6,7 @@ from fastapi import Depends, Request
 from fastapi.responses import RedirectResponse, Response
 from starlette.datastructures import ImmutableMultiDict
 
-from daemons.web.access import Api, Reviewer, Space
+from daemons.web.access import Api, Reviewer
 from daemons.web.pages.notices import Notice, Notices
 from daemons.web.pages.rendering import rendered
 
@@ -15,8 +15,8 @@ _NOTICES = Notices()
 
 
 class _Visit:
-    def __init__(self, person: Reviewer, client: Api, space: Space, said: str = "") -> None:
-        self.person, self.client, self.space, self._ticket = person, client, space, said
+    def __init__(self, person: Reviewer, client: Api, said: str = "") -> None:
+        self.person, self.client, self._ticket = person, client, said
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         notice = _NOTICES.take(self.person, self._ticket)
