@@ -18,8 +18,8 @@ from benchmarks.command import Use, run_command
 from benchmarks.generator import generate
 from benchmarks.sample import TODAY, Sample
 from daemons.formats.native.writer import dumps
-from daemons.instruments import registry
 from daemons.progress import unwatched
+from daemons.rules import registry
 from daemons.runs.run import run_pass
 from daemons.service.workspace import Workspace
 from daemons.settings import Settings

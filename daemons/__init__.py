@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from daemons.errors import Blocked, DaemonsError
-    from daemons.instruments.spec import Daemon, Requirement, Rule, Scene, Threshold, Unchecked
     from daemons.model.change import AddEdge, AddNode, SetProperty
     from daemons.model.finding import Finding, Move, Observation, Signal
     from daemons.model.fragment import Edge, Ref, edge
     from daemons.model.graph import ArgumentGraph
     from daemons.model.witness import Degree, Linked, Passed, Ring, Unlinked, Valued
+    from daemons.rules.spec import Daemon, Requirement, Rule, Scene, Threshold, Unchecked
     from daemons.service.trial import Trial, try_on
 
 __all__ = [
@@ -48,7 +48,7 @@ __all__ = [
 
 _MODULES = {
     "errors": ("Blocked", "DaemonsError"),
-    "instruments.spec": ("Daemon", "Requirement", "Rule", "Scene", "Threshold", "Unchecked"),
+    "rules.spec": ("Daemon", "Requirement", "Rule", "Scene", "Threshold", "Unchecked"),
     "model.change": ("AddEdge", "AddNode", "SetProperty"),
     "model.finding": ("Finding", "Move", "Observation", "Signal"),
     "model.fragment": ("Edge", "Ref", "edge"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from daemons.api.rules import Explanation, explained
-from daemons.instruments.registry import shipped
+from daemons.rules.registry import shipped
 from daemons.settings import Settings
 
 PAGE = Path(__file__).parents[1] / "docs" / "rules.md"

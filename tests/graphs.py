@@ -3,10 +3,10 @@
 from datetime import date
 
 from daemons import places
-from daemons.instruments.spec import Scene
 from daemons.model.finding import Finding, Observation
 from daemons.model.fragment import Document, Ref, edge
 from daemons.model.graph import ArgumentGraph
+from daemons.rules.spec import Scene
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 

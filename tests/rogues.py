@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from daemons.instruments.spec import Daemon, Rule
 from daemons.model.finding import Move, Observation
 from daemons.model.fragment import Ref
 from daemons.model.witness import Degree
+from daemons.rules.spec import Daemon, Rule
 
 
 def _yields(items, scene):

@@ -9,9 +9,9 @@ from typing import get_args
 import pytest
 from pydantic import BaseModel
 
-from daemons.instruments import registry
 from daemons.review.brakes import wilson_lower_bound
 from daemons.review.moves import MOVES
+from daemons.rules import registry
 from daemons.settings import Settings, read_settings
 from tests.manual import PAGES, ROOT, command_names, resolve
 

@@ -13,11 +13,11 @@ import pytest
 from daemons.api import Client
 from daemons.cli.main import main
 from daemons.formats.native.writer import dumps
-from daemons.instruments import registry
 from daemons.model.actor import Person
 from daemons.model.events import timestamp
 from daemons.review import lookup
 from daemons.review.requests import Request
+from daemons.rules import registry
 from daemons.runs.run import plan_run, run
 from daemons.runs.snapshot import take_snapshot
 from daemons.runs.worker import Worker

@@ -18,11 +18,11 @@ from tokenizers import Padding, Tokenizer
 from benchmarks.bench import Figure, medians, timed
 from benchmarks.sample import TODAY
 from benchmarks.sentences import sentences, synthetic_vector, worded
-from daemons.instruments.registry import installed
-from daemons.instruments.scan import Result, scan
-from daemons.instruments.spec import Commit, Scene
 from daemons.model.graph import ArgumentGraph
 from daemons.progress import unwatched
+from daemons.rules.registry import installed
+from daemons.rules.scan import Result, scan
+from daemons.rules.spec import Commit, Scene
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 from daemons.signals.embedding import Embedder

@@ -9,7 +9,7 @@ import tomlkit
 from benchmarks.bench import QUERIES, STRUCTURAL, Bench, Figure, timed
 from benchmarks.command import run_command
 from benchmarks.sample import TODAY, Faults
-from daemons.instruments import registry
+from daemons.rules import registry
 from daemons.runs.snapshot import take_snapshot
 from daemons.service.checking import check
 

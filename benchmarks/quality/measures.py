@@ -10,12 +10,12 @@ from scipy.stats import binomtest
 
 from benchmarks.quality.claude import not_vetoed
 from daemons import places
-from daemons.instruments import registry
-from daemons.instruments.spec import Scene
 from daemons.model.finding import Finding
 from daemons.model.fragment import Fragment
 from daemons.model.graph import ArgumentGraph
 from daemons.progress import Progress
+from daemons.rules import registry
+from daemons.rules.spec import Scene
 from daemons.service.checking import check
 from daemons.service.workspace import Workspace
 from daemons.settings import Settings

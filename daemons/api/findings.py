@@ -10,7 +10,6 @@ from typing_extensions import TypedDict
 
 from daemons.api.session import Part
 from daemons.errors import BadInput, DatabaseDown
-from daemons.instruments.registry import chosen
 from daemons.model.actor import Person
 from daemons.model.events import timestamp
 from daemons.model.finding import Status
@@ -25,6 +24,7 @@ from daemons.review.picture_subject import of_finding
 from daemons.review.requests import LONGEST_REASON, Action, Request
 from daemons.review.strengths import Strength
 from daemons.review.views import FindingView, RecordView, record_view
+from daemons.rules.registry import chosen
 from daemons.service.asking.spool import question_about
 from daemons.service.browser_pack import Pack, finding_link, write_pack
 from daemons.service.outputs.finding_table import QUEUED, as_csv

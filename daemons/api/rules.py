@@ -7,10 +7,10 @@ from typing_extensions import TypedDict
 
 from daemons.api.session import Part
 from daemons.errors import BadInput, NotFound
-from daemons.instruments.registry import active_rules, chosen
-from daemons.instruments.spec import Daemon, Level, Rule, Threshold
 from daemons.review.calibration import RuleReport, Tally, ThresholdReport, calibration
 from daemons.review.moves import MOVES
+from daemons.rules.registry import active_rules, chosen
+from daemons.rules.spec import Daemon, Level, Rule, Threshold
 from daemons.service.workspace import configured
 from daemons.settings import Settings
 from daemons.settings.spelling import did_you_mean

@@ -16,8 +16,6 @@ from daemons.api.session import Part
 from daemons.errors import BadInput, DatabaseDown, Input, Refused
 from daemons.formats.files import read_file
 from daemons.gate.gate import local_time
-from daemons.instruments.registry import chosen, plugin_faults
-from daemons.instruments.spec import Daemon, Scene
 from daemons.model.actor import Person
 from daemons.model.date_spellings import iso
 from daemons.model.dates import last_day
@@ -25,6 +23,8 @@ from daemons.model.events import timestamp
 from daemons.model.graph import ArgumentGraph
 from daemons.review import lookup
 from daemons.review.views import RecordView, record_view
+from daemons.rules.registry import chosen, plugin_faults
+from daemons.rules.spec import Daemon, Scene
 from daemons.runs.record import Report
 from daemons.runs.run import run_pass
 from daemons.service.checking import Checked, Files, check, graph_of_files

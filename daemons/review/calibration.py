@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
-from daemons.instruments.spec import Rule, Threshold
 from daemons.model.finding import Signal
+from daemons.rules.spec import Rule, Threshold
 from daemons.settings import Settings
 from daemons.store.reader import Reader
 

@@ -6,12 +6,12 @@ from functools import partial
 
 from daemons.errors import Blocked, Refused
 from daemons.gate.transaction import Transaction
-from daemons.instruments.spec import Daemon
 from daemons.model.events import timestamp
 from daemons.model.finding import Finding, heaviest_first
 from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.progress import Progress
+from daemons.rules.spec import Daemon
 from daemons.runs.backlog import Backlog
 from daemons.runs.plan import Ending, Plan
 from daemons.runs.scan import ScanResult

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, Self
 from pydantic import BaseModel, ByteSize
 
 from daemons.errors import DaemonsError, Refused, Stale
-from daemons.instruments.registry import active_rules, named_rules
-from daemons.instruments.spec import Daemon, Rule
 from daemons.model.actor import Machine
+from daemons.rules.registry import active_rules, named_rules
+from daemons.rules.spec import Daemon, Rule
 from daemons.settings import Settings
 
 Outcome = Literal["done", "idle", "paused", "partial", "blocked", "failed", "refused"]

@@ -7,11 +7,11 @@ from functools import partial
 
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
-from daemons.instruments.spec import Commit, Daemon
 from daemons.model.change import touched
 from daemons.model.codec import digest
 from daemons.progress import Progress, unwatched
 from daemons.review import daemon_state
+from daemons.rules.spec import Commit, Daemon
 from daemons.runs.consult import consult
 from daemons.runs.plan import Ending, Plan
 from daemons.runs.reconcile import reconcile, require_active

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from daemons.errors import Refused
-from daemons.instruments.scan import Result
-from daemons.instruments.scan import scan as apply_rules
-from daemons.instruments.spec import Commit, Daemon, Scene
 from daemons.model.finding import Finding
 from daemons.model.fragment import Props
 from daemons.progress import Progress, unwatched
+from daemons.rules.scan import Result
+from daemons.rules.scan import scan as apply_rules
+from daemons.rules.spec import Commit, Daemon, Scene
 from daemons.runs.plan import Ending, Plan
 from daemons.runs.worker import Crashed, OutOfTime, Saved
 

@@ -6,9 +6,9 @@ from itertools import islice
 
 from daemons import places
 from daemons.errors import Blocked
-from daemons.instruments.spec import Rule, Scene
 from daemons.model.events import timestamp
 from daemons.model.fragment import Edge, Props, Ref
+from daemons.rules.spec import Rule, Scene
 from daemons.service.asking.asker import Line
 from daemons.service.workspace import Workspace
 from daemons.signals.bundle import Signals

@@ -18,9 +18,9 @@ from typing import NamedTuple, Self
 import psutil
 
 from daemons.errors import DaemonsError
-from daemons.instruments.scan import Result, scan
-from daemons.instruments.spec import Commit, Rule, Scene
 from daemons.model.fragment import Edge, Props
+from daemons.rules.scan import Result, scan
+from daemons.rules.spec import Commit, Rule, Scene
 from daemons.runs.plan import Plan
 from daemons.settings import Settings
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from daemons.errors import BadInput
 from daemons.formats.files import find_files, read_file
 from daemons.formats.merge import Merger
-from daemons.instruments.spec import Daemon, Scene
 from daemons.model.finding import Finding, heaviest_first
 from daemons.model.fragment import Document, Edge, Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.progress import Progress
+from daemons.rules.spec import Daemon, Scene
 from daemons.runs.plan import Plan
 from daemons.runs.scan import dry_scan
 from daemons.settings import Settings

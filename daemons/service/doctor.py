@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 from daemons import places
 from daemons.errors import BadInput, Blocked, DaemonsError, Stale
 from daemons.gate.versions import version_of
-from daemons.instruments import registry
-from daemons.instruments.wording import quoted
 from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import KINDS, PROPERTIES
+from daemons.rules import registry
+from daemons.rules.shared.wording import quoted
 from daemons.service.workspace import Workspace
 from daemons.settings import Settings
 from daemons.settings.mapping import Mapping

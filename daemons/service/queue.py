@@ -1,11 +1,11 @@
 """The queue, as a person asks for it."""
 
 from daemons.errors import BadInput
-from daemons.instruments.registry import chosen
 from daemons.model.events import timestamp
 from daemons.model.record import Record
 from daemons.review import lookup
 from daemons.review.lookup import Listing
+from daemons.rules.registry import chosen
 from daemons.service.workspace import Workspace
 
 

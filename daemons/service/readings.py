@@ -6,9 +6,9 @@ from typing import cast
 import numpy as np
 from typing_extensions import TypedDict
 
-from daemons.instruments.readings import freshness, residues, standing
 from daemons.model.graph import Mask, Nodes
 from daemons.model.vocabulary import ENDS
+from daemons.rules.shared.readings import freshness, residues, standing
 from daemons.service.workspace import Workspace
 from daemons.settings.structural import Horizons
 from daemons.store.reader import Reader

@@ -13,11 +13,11 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
 from daemons.errors import DaemonsError, DatabaseDown
-from daemons.instruments.spec import Daemon
 from daemons.model.actor import Machine
 from daemons.model.events import timestamp
 from daemons.progress import unwatched
 from daemons.review import daemon_state
+from daemons.rules.spec import Daemon
 from daemons.runs.plan import Ending, Plan
 from daemons.runs.record import Report, record
 from daemons.runs.run import plan_run, run

@@ -6,13 +6,13 @@ from typing import Literal, cast
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
-from daemons.instruments.registry import plugin_faults
-from daemons.instruments.spec import Daemon
 from daemons.model.events import timestamp
 from daemons.model.finding import Status
 from daemons.review import lookup
 from daemons.review.brakes import RejectionPoint, RuleRejections, Window
 from daemons.review.daemon_state import state_of
+from daemons.rules.registry import plugin_faults
+from daemons.rules.spec import Daemon
 from daemons.service.imports.origins import unfinished_imports
 from daemons.service.workspace import Workspace
 from daemons.settings.running import Brakes

@@ -7,10 +7,10 @@ from typing_extensions import TypedDict
 
 from daemons.errors import BadInput
 from daemons.gate.transaction import Transaction
-from daemons.instruments.registry import chosen, named_rules
 from daemons.judgments.forecasts import Forecast, commit_forecast
 from daemons.model.actor import Person
 from daemons.review import brakes, daemon_state
+from daemons.rules.registry import chosen, named_rules
 from daemons.service.workspace import Workspace
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from daemons import places
 from daemons.errors import Blocked
 from daemons.formats.files import read_file
-from daemons.instruments import plugins, registry
-from daemons.instruments.guard import RuleFault
-from daemons.instruments.spec import Daemon, Scene
 from daemons.model.finding import Finding, heaviest_first
 from daemons.model.graph import ArgumentGraph
+from daemons.rules import plugins, registry
+from daemons.rules.guard import RuleFault
+from daemons.rules.spec import Daemon, Scene
 from daemons.runs.plan import Plan
 from daemons.runs.scan import dry_scan
 from daemons.settings import Settings

@@ -10,13 +10,13 @@ from pathlib import Path
 from daemons import places
 from daemons.gate.anchor import Anchor
 from daemons.gate.gate import Gate, local_time
-from daemons.instruments import registry
-from daemons.instruments.spec import Daemon
 from daemons.model.actor import Person
 from daemons.model.codec import digest
 from daemons.progress import Progress, unwatched
 from daemons.review.decisions import Outcome
 from daemons.review.requests import Request, carry_out
+from daemons.rules import registry
+from daemons.rules.spec import Daemon
 from daemons.settings import Settings, read_settings
 from daemons.store.address import from_environment
 from daemons.store.database import Database

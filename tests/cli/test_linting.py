@@ -11,7 +11,7 @@ import pytest
 from daemons.cli.main import main
 from daemons.errors import Blocked
 from daemons.formats.json_lines import lines_of
-from daemons.instruments.spec import Daemon, Rule
+from daemons.rules.spec import Daemon, Rule
 from daemons.service import workspace
 from daemons.service.outputs.finding_table import as_csv
 

@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 import psutil
 
-from daemons.instruments import staleness
+from daemons.rules import staleness
 from daemons.runs import record
 from daemons.service import scheduler
 from tests.graphs import Sketch

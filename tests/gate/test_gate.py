@@ -8,7 +8,6 @@ from neo4j.exceptions import TransientError
 from daemons.errors import Refused
 from daemons.gate.shapes import Shapes
 from daemons.gate.tiers import Tier
-from daemons.instruments.spec import Commit
 from daemons.model.actor import Machine
 from daemons.model.change import AddEdge, AddNode, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.events import GENESIS, LOG, SEALED, link_hash, seal
@@ -17,6 +16,7 @@ from daemons.model.fragment import Edge, Ref, edge
 from daemons.model.graph import ArgumentGraph
 from daemons.model.witness import Degree, Linked, Ring
 from daemons.review import daemon_state
+from daemons.rules.spec import Commit
 from daemons.runs.reconcile import raise_findings
 from daemons.runs.snapshot import take_snapshot
 from tests import rogues

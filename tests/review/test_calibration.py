@@ -2,9 +2,9 @@ import tomllib
 
 import pytest
 
-from daemons.instruments import registry
-from daemons.instruments.completeness import DAEMON
 from daemons.review.calibration import FEW, Decided, rule_report
+from daemons.rules import registry
+from daemons.rules.completeness import DAEMON
 from daemons.settings import Settings
 from tests.graphs import Sketch, observed
 

@@ -5,11 +5,11 @@ import threading
 from dataclasses import replace
 
 from daemons.errors import Blocked
-from daemons.instruments import reuse, staleness
-from daemons.instruments.spec import Rule
 from daemons.model.change import AddEdge
 from daemons.model.finding import Observation, Signal
 from daemons.model.witness import Unlinked
+from daemons.rules import reuse, staleness
+from daemons.rules.spec import Rule
 from tests.graphs import Sketch
 
 

@@ -10,9 +10,9 @@ from rdflib import RDF, RDFS, Graph
 
 from daemons import places
 from daemons.gate.rdf import GD
-from daemons.instruments.spec import Commit
 from daemons.model.change import AddEdge
 from daemons.model.fragment import edge
+from daemons.rules.spec import Commit
 from daemons.service.browser_pack import finding_link, queue_link, saved_queries, style
 from daemons.service.verdicts import take_up_verdicts
 from daemons.store.address import Address

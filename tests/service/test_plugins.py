@@ -26,8 +26,8 @@ from daemons import (
     try_on,
 )
 from daemons.formats.native.writer import dumps
-from daemons.instruments import plugins, registry
 from daemons.review.moves import MOVES
+from daemons.rules import plugins, registry
 from tests import rogues
 from tests.graphs import Sketch
 

@@ -2,7 +2,7 @@ import threading
 import time
 from dataclasses import replace
 
-from daemons.instruments import staleness
+from daemons.rules import staleness
 from daemons.service.scheduler import Service
 from tests.graphs import Sketch
 

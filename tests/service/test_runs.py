@@ -143,7 +143,7 @@ def test_being_blocked_or_finding_the_database_down_is_no_failure(world, monkeyp
 def test_a_worker_that_was_left_open_does_not_keep_its_process_from_ending():
     script = """
 from datetime import datetime
-from daemons.instruments.staleness import DAEMON
+from daemons.rules.staleness import DAEMON
 from daemons.runs.plan import Plan
 from daemons.runs.worker import Job, Worker
 from tests.graphs import Sketch, scene

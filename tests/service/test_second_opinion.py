@@ -8,8 +8,8 @@ from dataclasses import replace
 import pytest
 
 from daemons.errors import Blocked, DatabaseDown
-from daemons.instruments import reuse
 from daemons.model.actor import Machine
+from daemons.rules import reuse
 from daemons.runs.snapshot import take_snapshot
 from daemons.service.asking import asker, spool
 from daemons.service.asking.statement import statement

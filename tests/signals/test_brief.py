@@ -1,10 +1,10 @@
 import json
 from datetime import timedelta
 
-from daemons.instruments import registry
 from daemons.model.finding import Finding, Observation
 from daemons.model.fragment import Fragment
 from daemons.model.graph import ArgumentGraph
+from daemons.rules import registry
 from daemons.settings.llm import Llm
 from daemons.signals.llm.brief import Brief
 from daemons.signals.llm.instructions import instructions

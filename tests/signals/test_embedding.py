@@ -76,7 +76,7 @@ def test_a_folder_serves_as_the_model_and_without_its_files_the_signal_is_blocke
 
 def test_importing_the_daemons_loads_no_model_library():
     code = (
-        "import sys; from daemons.instruments import reuse, stance, upkeep;"
+        "import sys; from daemons.rules import reuse, stance, upkeep;"
         "print({'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

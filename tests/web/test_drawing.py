@@ -9,10 +9,10 @@ import pytest
 import daemons
 from daemons.api import Client
 from daemons.formats.files import read_file
-from daemons.instruments import coherence, completeness, reuse, staleness, stance
 from daemons.model.record import Record, finding_props
 from daemons.review.excerpt import Excerpt, surroundings
 from daemons.review.picture_subject import of_claim, of_finding
+from daemons.rules import coherence, completeness, reuse, staleness, stance
 from daemons.service.checking import check
 from daemons.settings import Settings
 from daemons.web.drawing import argument_picture, rejection_plot

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from daemons.instruments.spec import Rule
 from daemons.model.finding import Finding, Signal
 from daemons.model.fragment import Props
 from daemons.model.graph import ArgumentGraph
+from daemons.rules.spec import Rule
 from daemons.service.asking.spool import UNUSABLE, Question
 from daemons.signals.llm.answers import Answer
 from daemons.terminal import one_line

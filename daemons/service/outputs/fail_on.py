@@ -6,9 +6,9 @@ from functools import cached_property
 
 from daemons.errors import BadInput, Input
 from daemons.formats.faults import shown, suggestion
-from daemons.instruments.registry import active_rules
-from daemons.instruments.spec import Daemon, Rule
 from daemons.model.finding import Finding
+from daemons.rules.registry import active_rules
+from daemons.rules.spec import Daemon, Rule
 from daemons.settings import Settings
 
 _CLASSES = ("any", "proved", "flag", "propose", "proposal")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from daemons.instruments.spec import Daemon, Rule
+from daemons.rules.spec import Daemon, Rule
 from daemons.service.checking import Checked, Files
 from daemons.service.outputs.locations import LocatedView, Location
 from daemons.terminal import one_line

@@ -1,0 +1,183 @@
+"""`unnoticed-contradiction`: two claims that cannot both hold, and that nothing in the graph sets at odds."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from daemons.model.finding import Move, Observation, Signal
+from daemons.model.vocabulary import CLAIM_LINKS
+from daemons.model.witness import Unlinked
+from daemons.rules.shared.authors import canonical
+from daemons.rules.shared.candidate_pairs import (
+    COMPARED,
+    Pair,
+    embedding_signal,
+    judgeable,
+    reading,
+    too_long,
+)
+from daemons.rules.shared.wording import speakers
+from daemons.rules.spec import Rule, Scene, Threshold, Unchecked
+from daemons.signals import english
+from daemons.signals.denial import Denial, denial, may_deny, word_for_word
+from daemons.signals.word_index import WordIndex
+
+_ON_THE_SUBJECT = 0.6
+_COPIES_TRIED = 20
+_KINDS = {"negation": "a negation", "antonym": "opposite words", "number": "an amount"}
+
+
+class Clash(NamedTuple):
+    pair: Pair
+    denial: Denial
+
+
+def unnoticed_contradiction(scene: Scene) -> Iterator[Observation | Unchecked]:
+    text, settings = scene.graph.text, scene.settings.coherence
+    clashes = {(text[c.pair.claim], text[c.pair.partner]): c for c in _clashes(scene)}
+    cosine = (
+        dict(zip(clashes, scene.signals.embedding.cosines(list(clashes)), strict=True)) if clashes else {}
+    )
+    near = [texts for texts in clashes if cosine[texts] >= settings.cosine]
+    confirmed: dict[tuple[str, str], tuple[Signal, ...]] = dict.fromkeys(near, ())
+    if nli := scene.signals.nli:
+        judged = nli.both_ways(near, lambda found: found.contradiction >= settings.contradiction)
+        confirmed = {
+            t: (_nli_signal(min(i.contradiction for i in two), nli.key),) for t, two in judged.items()
+        }
+    raised: set[int] = set()
+    # A claim that was said in five ways, and denied in five, is not twenty-five findings.
+    for texts in sorted(confirmed, key=lambda texts: (-cosine[texts], texts)):
+        if raised.isdisjoint((clash := clashes[texts]).pair):
+            raised.update(clash.pair)
+            on_one_subject = embedding_signal(scene, "same_subject", cosine[texts])
+            yield _flag(scene, clash, (on_one_subject, _words_signal(clash.denial), *confirmed[texts]))
+    yield from too_long(scene)
+
+
+def _clashes(scene: Scene) -> Iterator[Clash]:
+    context = _Context(scene)
+    for these, those, denied in _denials(scene):
+        if context.noticed(these, those):
+            continue
+        pairs = (Pair(*both) for both in product(these[:_COPIES_TRIED], those[:_COPIES_TRIED]))
+        if pair := next((pair for pair in pairs if context.allows(pair, denied)), None):
+            yield Clash(Pair(*sorted(pair, key=scene.graph.claims.ids.__getitem__)), denied)
+
+
+def _denials(scene: Scene) -> Iterator[tuple[list[int], list[int], Denial]]:
+    """The copies of two wordings, one of which denies the other."""
+    copies: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for claim in sorted(range(len(scene.graph.claims)), key=scene.graph.claims.ids.__getitem__):
+        if judgeable(scene, claim):
+            copies[reading(scene, claim).words].append(claim)
+    wordings = list(copies.values())
+    readings = [reading(scene, claims[0]) for claims in wordings]
+    index = WordIndex(readings)
+    pairs = {
+        (min(a, b), max(a, b))
+        for a, one in enumerate(readings)
+        if may_deny(one)
+        for b in index.near(one, _ON_THE_SUBJECT)
+        if a != b
+    }
+    for a, b in sorted(pairs):
+        if denied := denial(readings[a], readings[b]):
+            yield wordings[a], wordings[b], denied
+
+
+class _Context:
+    """What the graph says of two claims, apart from their words."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._graph = scene, scene.graph
+        self._person: list[int] = canonical(scene.graph).tolist()
+
+    def noticed(self, these: list[int], those: list[int]) -> bool:
+        """Someone has linked them, or their copies, or claims marked as the same."""
+        few, many = sorted((self._with_twins(these), self._with_twins(those)), key=len)
+        return any(not many.isdisjoint(self._linked(claim)) for claim in few)
+
+    def allows(self, pair: Pair, denied: Denial) -> bool:
+        graph, (a, b) = self._graph, (reading(self._scene, claim) for claim in pair)
+        mine, yours = (self._people(graph["ASSERTS"].into(claim)) for claim in pair)
+        quoted = [self._people(graph["ATTRIBUTED_TO"].out(claim)) for claim in pair]
+        dates = [graph.claims.get(claim, "as_of") for claim in pair]
+        # A rendering that reverses its author is `strawman`'s. Facts of two dates can both be right.
+        if quoted[0] & yours or quoted[1] & mine or (None not in dates and dates[0] != dates[1]):
+            return False
+        if mine and yours and not mine & yours and english.SPEAKERS.intersection(a.words):
+            return False
+        # People seldom deny their own words, so a near miss by one speaker is a distinction being drawn.
+        if mine & yours or not self._scene.signals.nli:
+            return word_for_word(a, b, denied)
+        return sum(denied.leftover) <= self._scene.settings.coherence.other_words
+
+    def _people(self, authors: list[int]) -> set[int]:
+        return {self._person[author] for author in authors}
+
+    def _with_twins(self, claims: list[int]) -> set[int]:
+        same = self._graph["SAME_AS"]
+        return {twin for claim in claims for twin in (claim, *same.out(claim), *same.into(claim))}
+
+    def _linked(self, claim: int) -> Iterator[int]:
+        graph = self._graph
+        for type_ in CLAIM_LINKS:
+            yield from (*graph[type_].out(claim), *graph[type_].into(claim))
+        for type_ in ("SUPPORTS", "ATTACKS"):
+            yield from (c for a in graph["PREMISE_OF"].out(claim) for c in graph[type_].out(a))
+            yield from (c for a in graph[type_].into(claim) for c in graph["PREMISE_OF"].into(a))
+
+
+def _words_signal(denied: Denial) -> Signal:
+    others = sum(denied.leftover)
+    rest = (
+        f"{others} other content word{'s differ' if others > 1 else ' differs'}" if others else "nothing else"
+    )
+    detail = f"they differ by {_KINDS[denied.kind]} ({denied.words}), and {rest}"
+    return Signal("lexical", "denial", 1.0, detail)
+
+
+def _nli_signal(probability: float, model: str) -> Signal:
+    detail = f"the model reads each as contradicting the other (at least {probability:.2f})"
+    return Signal("nli", "contradiction", probability, detail, model)
+
+
+def _flag(scene: Scene, clash: Clash, signals: tuple[Signal, ...]) -> Observation:
+    graph, pair = scene.graph, clash.pair
+    authors = [(graph.claims.ids[claim], speakers(graph, [claim])) for claim in pair]
+    return Observation(
+        about=tuple(id_ for id_, _ in authors),
+        summary="These two claims cannot both hold, and nothing in the graph sets them against each other.",
+        evidence=tuple(f"{id_} is asserted by {names}." for id_, names in authors if names),
+        witness=(Unlinked(graph.edge(pair.claim, "CONTRADICTS", pair.partner)),),
+        signals=signals,
+        moves=(Move("contradicts"),),
+        weight=float(scene.load[list(pair)].sum()),
+    )
+
+
+UNNOTICED_CONTRADICTION = Rule(
+    "unnoticed-contradiction",
+    unnoticed_contradiction,
+    needs=("embedding", "lexical", "nli"),
+    asks=True,
+    title="Two unlinked claims cannot both hold.",
+    explanation=f"""It compares claims that nothing links, nor links their copies. They must be on one subject
+    and differ by a negation, an antonym or one amount. With `nli` on, the model must read each as
+    contradicting the other, and they may differ in `other_words` further content words. Without it, or
+    within one speaker's claims, the rest must match word for word.
+
+    It leaves alone “some” against “some not”, negated conditions, other tenses, years and labels (“gate 4”),
+    and claims with different `as_of` dates. Each claim is in at most one finding.
+
+    {COMPARED}""",
+    example="“The contract was signed” and “The contract was not signed”, with no link between them.",
+    thresholds=(
+        Threshold("same_subject", "coherence.cosine"),
+        Threshold("contradiction", "coherence.contradiction", nli=True),
+    ),
+    settings=("coherence.other_words",),
+    moves=("contradicts",),
+)

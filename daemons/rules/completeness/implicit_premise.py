@@ -1,0 +1,86 @@
+"""`implicit-premise`: a step whose conclusion brings in words from nowhere, and Claude's premise for it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from daemons.model.change import AddEdge, AddNode
+from daemons.model.finding import Finding, Observation, Signal
+from daemons.model.fragment import Ref, edge
+from daemons.model.graph import ArgumentGraph
+from daemons.model.vocabulary import ARGUMENT, CLAIM
+from daemons.model.witness import Degree, Linked
+from daemons.rules.shared import requirements
+from daemons.rules.shared.candidate_pairs import judgeable, reading
+from daemons.rules.shared.wording import quoted
+from daemons.rules.spec import Rule, Scene
+from daemons.signals.lexical import overlap, read
+from daemons.signals.llm.answers import Answer, PremiseAnswer
+
+MAX_PREMISE = 300
+_MOST_STATED = 2
+_GAP = 0.5
+"""The share of the conclusion's content words that no premise has."""
+_REPEATS = 0.8
+
+
+def gaps(scene: Scene) -> Iterator[Observation]:
+    graph, ids = scene.graph, scene.graph.claims.ids
+    for argument, conclusion in graph["SUPPORTS"].pairs():
+        if graph["PREMISE_OF"].in_degree[argument] > _MOST_STATED:
+            continue
+        premises = sorted(graph["PREMISE_OF"].into(argument), key=ids.__getitem__)
+        claims = [conclusion, *premises]
+        # One supplied premise is enough: a machine must not go on building on its own.
+        if conclusion in premises or not all(
+            judgeable(scene, c) and not graph.claims.get(c, "daemon") for c in claims
+        ):
+            continue
+        said = reading(scene, conclusion).stems
+        if len(said.difference(*(reading(scene, premise).stems for premise in premises))) >= _GAP * len(said):
+            yield Observation(
+                about=tuple(ids[claim] for claim in claims),
+                summary="The step to the first claim seems to rest on a premise that nobody stated. "
+                "Accept to add it to the argument, marked as a machine's words.",
+                witness=(
+                    Linked(graph.edge(argument, "SUPPORTS", conclusion)),
+                    *(Linked(graph.edge(premise, "PREMISE_OF", argument)) for premise in premises),
+                    Degree(graph.arguments.ref(argument), "PREMISE_OF", "in", len(premises)),
+                ),
+                weight=float(scene.load[premises].sum()),
+            )
+
+
+def bridged(candidate: Finding, answer: Answer, graph: ArgumentGraph) -> Observation | None:
+    """The second signal: the premise must take up words from both sides of the gap, and repeat neither."""
+    text = " ".join(answer.premise.split()) if isinstance(answer, PremiseAnswer) else ""
+    conclusion, *premises = (read(graph.text[graph.claims.index[id_]]) for id_ in candidate.seen.about)
+    supplied, stated = read(text), frozenset().union(*(premise.stems for premise in premises))
+    below, above = supplied.stems & stated, supplied.stems & conclusion.stems - stated
+    if not (text.isprintable() and len(text) <= MAX_PREMISE and supplied.stands_alone and below and above):
+        return None
+    if any(overlap(supplied, other) >= _REPEATS for other in (conclusion, *premises)):
+        return None
+    (argument,) = {node.id for node in candidate.nodes() if node.label == ARGUMENT}
+    claim = Ref(CLAIM, f"implicit-{candidate.id}")
+    share = len(below | above) / len(supplied.stems)
+    detail = f"it joins the premises' words to those that only the conclusion has; {share:.0%} are theirs"
+    return replace(
+        candidate.seen,
+        evidence=(f"The premise, in Claude's words: {quoted(text, MAX_PREMISE)}",),
+        signals=(Signal("lexical", "bridge", round(share, 3), detail),),
+        change=(AddNode(claim, {"text": text}), AddEdge(edge(claim.id, "PREMISE_OF", argument))),
+    )
+
+
+IMPLICIT_PREMISE = Rule(
+    "implicit-premise",
+    gaps,
+    asks=True,
+    conclude=bridged,
+    title="A support rests on a premise that nobody stated.",
+    explanation="""It looks at supports with one or two premises, where at least half of the conclusion's
+    content words are new. It proposes the premise that Claude supplies, if that has words from both sides of
+    the gap and repeats neither. Accepting adds it to the argument, marked as a machine's words.""",
+    example="“Lorries shake the bridge”, so “Freight should go by rail”. Unstated: rail spares the bridge.",
+    requires=(requirements.SUPPORT,),
+)

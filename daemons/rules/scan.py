@@ -1,0 +1,41 @@
+"""Runs a daemon's rules over a scene, and gives what they see its identity."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from daemons.errors import Blocked
+from daemons.model.finding import Finding
+from daemons.rules.guard import RuleFault
+from daemons.rules.spec import Commit, Rule, Scene, Unchecked
+
+
+@dataclass
+class Result:
+    """All that one rule saw."""
+
+    rule: str
+    findings: dict[str, Finding] = field(default_factory=dict)
+    unchecked: list[str] = field(default_factory=list)
+    blocked: str | None = None
+    failed: bool = False
+    """Set where it is blocked by a mistake of its own, in a plug-in."""
+
+
+def scan(daemon: str, rules: Iterable[Rule], scene: Scene) -> Iterator[Commit | Result]:
+    """Each commit as soon as it is made, and a result as each rule ends."""
+    for rule in rules:
+        result = Result(rule.name)
+        try:
+            for item in rule.find(scene):
+                if isinstance(item, Commit):
+                    yield item
+                elif isinstance(item, Unchecked):
+                    result.unchecked += [f"{item.what}: {item.count:,}"] if item.count else []
+                else:
+                    finding = Finding.of(daemon, rule.name, item, scene.graph)
+                    result.findings[finding.id] = finding
+        except Blocked as cause:
+            result.blocked = str(cause)
+        except RuleFault as cause:
+            result.blocked, result.failed = str(cause), True
+        yield result

@@ -1,0 +1,108 @@
+"""When two claims say one thing: which pairs to look at, and what the two signals make of them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from daemons.model.finding import Signal
+from daemons.rules.spec import Scene, Unchecked
+from daemons.signals.contrast import difference, exchanged, in_one_frame, says_more
+from daemons.signals.lexical import MAX_CHARACTERS, Reading, overlap
+from daemons.signals.word_index import WordIndex
+
+COMPARED = f"""Questions and fragments (“that is true”) match nothing, and claims of more than
+{MAX_CHARACTERS:,} characters are counted as unchecked. Candidates are found by the words that they share, so
+a claim in quite other words is missed."""
+"""For the explanation of each rule that takes its pairs from here."""
+
+_COPIES_TRIED = 50
+_SYNONYM = 0.55
+_SAME_NAME = 0.8
+
+
+class Pair(NamedTuple):
+    claim: int
+    partner: int
+
+
+class Likeness(NamedTuple):
+    cosine: float
+    words: float
+
+
+def reading(scene: Scene, claim: int) -> Reading:
+    return scene.signals.lexical.read(scene.graph.text[claim])
+
+
+def judgeable(scene: Scene, claim: int) -> bool:
+    return scene.graph.claims.get(claim, "kind") != "question" and reading(scene, claim).stands_alone
+
+
+def too_long(scene: Scene) -> Iterator[Unchecked]:
+    if count := sum(len(text) > MAX_CHARACTERS for text in scene.graph.text):
+        yield Unchecked(count, f"claims longer than the {MAX_CHARACTERS:,} characters that are compared")
+
+
+def candidates(
+    scene: Scene,
+    claims: Iterable[int],
+    partners: Iterable[int],
+    least: float,
+    fits: Callable[[int, int], bool],
+) -> Iterator[Pair]:
+    """Each claim with partners that share enough of its words: of one text's copies, the first that fits."""
+    copies: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for partner in sorted(partners, key=scene.graph.claims.ids.__getitem__):
+        copies[reading(scene, partner).words].append(partner)
+    texts = list(copies.values())
+    index = WordIndex([reading(scene, text[0]) for text in texts])
+    for claim in claims:
+        for place in index.near(reading(scene, claim), least):
+            fitting = (p for p in islice(texts[place], _COPIES_TRIED) if p != claim and fits(claim, p))
+            yield from (Pair(claim, partner) for partner in islice(fitting, 1))
+
+
+def alike(scene: Scene, pairs: Iterable[tuple[str, str]], least: Likeness) -> dict[tuple[str, str], Likeness]:
+    """Those pairs of texts that both signals take for one claim. Only what the words allow is embedded."""
+    embedding, read = scene.signals.embedding, scene.signals.lexical.read
+    worded = [
+        (a, b)
+        for a, b in dict.fromkeys(pairs)
+        if overlap(read(a), read(b)) >= least.words and not difference(read(a), read(b))
+    ]
+    return {
+        (a, b): Likeness(cosine, overlap(read(a), read(b)))
+        for (a, b), cosine in zip(worded, embedding.cosines(worded), strict=True)
+        if cosine >= least.cosine
+        and not (in_one_frame(read(a), read(b)) and _changes_the_point(scene, read(a), read(b)))
+    }
+
+
+def restates(scene: Scene, pair: Pair, likeness: Likeness) -> bool:
+    """The closer likeness that is asked for where sharing a subject proves little."""
+    settings = scene.settings.reuse
+    close = likeness.cosine >= settings.close_cosine and likeness.words >= settings.close_words
+    a, b = reading(scene, pair.claim), reading(scene, pair.partner)
+    return close and not says_more(a, b) and not _changes_the_point(scene, a, b)
+
+
+def embedding_signal(scene: Scene, name: str, cosine: float, what: str = "the two texts") -> Signal:
+    detail = f"the model reads {what} as near in meaning (cosine {cosine:.2f})"
+    return Signal("embedding", name, cosine, detail, scene.signals.embedding.key)
+
+
+def words_signal(share: float) -> Signal:
+    detail = (
+        f"{share:.0%} of their content words are shared, and no number, date, name or direction conflicts"
+    )
+    return Signal("lexical", "shared_words", round(share, 3), detail)
+
+
+def _changes_the_point(scene: Scene, a: Reading, b: Reading) -> bool:
+    """As in "a shortage of staff" and "a shortage of supplies": each has words with no near counterpart."""
+    if not (own := exchanged(a, b)):
+        return False
+    # A first word's capital may hide a name, and the names of two countries are near without being one.
+    named = a.capital and b.capital and own == ([a.words[0]], [b.words[0]])
+    return scene.signals.embedding.nearest_words(*own) < (_SAME_NAME if named else _SYNONYM)

@@ -1,0 +1,223 @@
+"""Claims that have expired, or whose evidence is old or withdrawn."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from daemons.model.finding import Move, Observation
+from daemons.model.graph import ArgumentGraph, is_text
+from daemons.model.witness import Fact, Linked, Passed, Valued
+from daemons.rules.shared import requirements
+from daemons.rules.shared.ages import ABSENT, UNREADABLE, Ages, days
+from daemons.rules.shared.backing import backing_facts
+from daemons.rules.shared.wording import capped, counted, quoted, what_rests_on
+from daemons.rules.spec import Requirement, Rule, Scene, Unchecked
+from daemons.settings.structural import Horizons
+
+MOVES = (Move("reaffirm"), Move("cite"))
+YEAR = 365.2
+
+
+def expired(scene: Scene) -> Iterator[Observation | Unchecked]:
+    claims, today = scene.graph.claims, scene.today.toordinal()
+    until = days(claims, "valid_until")
+    for claim in np.flatnonzero((until > ABSENT) & (until < today)).tolist():
+        value = claims.get(claim, "valid_until")
+        yield Observation(
+            about=(claims.ids[claim],),
+            summary=f"This claim was valid until {value}, which has passed.",
+            evidence=(f"It expired {_span(today - until[claim])} ago.", *what_rests_on(scene.graph, claim)),
+            witness=(Passed(claims.ref(claim), "valid_until", value),),
+            moves=MOVES,
+            weight=float(scene.load[claim]),
+        )
+    if unreadable := int((until == UNREADABLE).sum()):
+        yield Unchecked(unreadable, "claims with a valid_until that is not a date")
+
+
+def aged_evidence(scene: Scene) -> Iterator[Observation | Unchecked]:
+    graph = scene.graph
+    ages = Ages.of(graph, scene.settings.staleness.horizon_days)
+    due = ages.ageing(graph) & ~ages.fresh(scene.today)
+    dated = ages.evidence > ABSENT
+    for claim in np.flatnonzero(due & dated & ~ages.doubtful).tolist():
+        yield _aged(scene, claim, ages)
+    if undated := int((due & ~dated & ~ages.doubtful).sum()):
+        yield Unchecked(undated, "premises with no date")
+    if doubtful := int((due & ages.doubtful).sum()):
+        yield Unchecked(doubtful, "premises with an undated source, or an unreadable date, kind or horizon")
+
+
+def withdrawn_source(scene: Scene) -> Iterator[Observation | Unchecked]:
+    graph, sources = scene.graph, scene.graph.sources
+    withdrawn = sources.where("retracted", True)
+    withdrawn[[i for i, successor in sources.column("superseded_by").items() if is_text(successor)]] = True
+    cites = graph["CITES"].only(withdrawn[graph["CITES"].end])
+    for claim in np.unique(cites.start).tolist():
+        excused = _reaffirmed(graph, claim) or []
+        if cited := [source for source in cites.out(claim) if sources.ids[source] not in excused]:
+            yield _withdrawn(scene, claim, sorted(cited, key=sources.ids.__getitem__))
+    odd = sources.where("retracted") & ~sources.where("retracted", False)
+    odd |= sources.where("superseded_by") & ~sources.where("superseded_by", False, "")
+    if unreadable := int((odd & ~withdrawn & (graph["CITES"].in_degree > 0)).sum()):
+        yield Unchecked(unreadable, "cited sources with an unreadable retracted or superseded_by")
+
+
+def _aged(scene: Scene, claim: int, ages: Ages) -> Observation:
+    graph, horizon = scene.graph, int(ages.horizon[claim])
+    cited = sorted(graph["CITES"].out(claim), key=graph.sources.ids.__getitem__)
+    age = _span(scene.today.toordinal() - ages.evidence[claim])
+    return Observation(
+        about=(graph.claims.ids[claim],),
+        summary=f"The newest evidence for this claim is {age} old; it was good for {_span(horizon)}.",
+        evidence=(*_date_lines(graph, claim, cited), *what_rests_on(graph, claim)),
+        witness=(*_age_facts(graph, claim, cited, horizon), *backing_facts(graph, claim)),
+        moves=MOVES,
+        weight=float(scene.load[claim]),
+    )
+
+
+def _date_lines(graph: ArgumentGraph, claim: int, cited: list[int]) -> Iterator[str]:
+    lines = (f"Cites {_source_named(graph, s)}, published {_published(graph, s)}." for s in cited)
+    yield from capped(lines, len(cited))
+    if as_of := graph.claims.get(claim, "as_of"):
+        yield f"Stated as of {as_of}."
+    reviewed = graph.claims.get(claim, "reviewed_at")
+    yield f"Last reviewed {reviewed}." if reviewed else "No review is recorded."
+
+
+def _published(graph: ArgumentGraph, source: int) -> str:
+    inferred = graph.sources.get(source, "published_from") == "url"
+    return f"{graph.sources.get(source, 'published')}{' (a date taken from its URL)' if inferred else ''}"
+
+
+def _age_facts(graph: ArgumentGraph, claim: int, cited: list[int], horizon: int) -> Iterator[Fact]:
+    node = graph.claims.ref(claim)
+    for source in cited:
+        yield Linked(graph.edge(claim, "CITES", source))
+        yield Passed(graph.sources.ref(source), "published", graph.sources.get(source, "published"), horizon)
+    for key in ("as_of", "reviewed_at"):
+        value = graph.claims.get(claim, key)
+        yield Valued(node, key, None) if value is None else Passed(node, key, value, horizon)
+    for key in ("kind", "horizon_days"):
+        yield Valued(node, key, graph.claims.get(claim, key))
+
+
+def _withdrawn(scene: Scene, claim: int, cited: list[int]) -> Observation:
+    graph = scene.graph
+    fates = " or ".join(sorted({_fate(graph, source) for source in cited}))
+    sources = "a source that has" if len(cited) == 1 else f"{len(cited):,} sources that have"
+    lines = capped((_withdrawal_line(graph, source) for source in cited), len(cited))
+    uncite = Move("uncite", tuple(("source", graph.sources.ids[source]) for source in cited))
+    return Observation(
+        about=(graph.claims.ids[claim],),
+        summary=f"This claim cites {sources} been {fates}.",
+        evidence=(*lines, *what_rests_on(graph, claim)),
+        witness=tuple(_withdrawal_facts(graph, claim, cited)),
+        moves=(Move("cite"), uncite, Move("reaffirm")),
+        weight=float(scene.load[claim]),
+    )
+
+
+def _fate(graph: ArgumentGraph, source: int) -> str:
+    return "retracted" if graph.sources.get(source, "retracted") in (True,) else "superseded"
+
+
+def _withdrawal_line(graph: ArgumentGraph, source: int) -> str:
+    if _fate(graph, source) == "retracted":
+        return f"Retracted: {_source_named(graph, source)}{_notice(graph, source)}"
+    successor = graph.sources.get(source, "superseded_by")
+    known = graph.sources.index.get(successor)
+    by = quoted(successor) if known is None else _source_named(graph, known)
+    return f"Superseded: {_source_named(graph, source)}, by {by}"
+
+
+def _notice(graph: ArgumentGraph, source: int) -> str:
+    """It is evidence and no part of the witness, so a finding keeps its id when a notice arrives."""
+    day, doi, reason = (graph.sources.get(source, f"retraction_{key}") for key in ("date", "doi", "reason"))
+    parts = (day and f"on {day}", doi and f"by the notice {doi}", reason and f"for {quoted(reason, 300)}")
+    return "".join(f", {part}" for part in parts if part)
+
+
+def _withdrawal_facts(graph: ArgumentGraph, claim: int, cited: list[int]) -> Iterator[Fact]:
+    for source in cited:
+        yield Linked(graph.edge(claim, "CITES", source))
+        if _fate(graph, source) == "retracted":
+            yield Valued(graph.sources.ref(source), "retracted", True)
+        else:
+            yield Valued(
+                graph.sources.ref(source), "superseded_by", graph.sources.get(source, "superseded_by")
+            )
+    # An unreadable list excuses nothing, and cannot be stored in a witness.
+    stated = graph.claims.get(claim, "reaffirmed_sources")
+    if stated is None or _reaffirmed(graph, claim) is not None:
+        yield Valued(graph.claims.ref(claim), "reaffirmed_sources", stated)
+
+
+def _reaffirmed(graph: ArgumentGraph, claim: int) -> list[str] | None:
+    value = graph.claims.get(claim, "reaffirmed_sources")
+    ids = [value] if isinstance(value, str) else value
+    return ids if isinstance(ids, list) and all(isinstance(id_, str) for id_ in ids) else None
+
+
+def _source_named(graph: ArgumentGraph, source: int) -> str:
+    names = filter(is_text, (graph.sources.get(source, key) for key in ("title", "url", "doi")))
+    name, id_ = next(names, None), graph.sources.ids[source]
+    return f"{quoted(name)} ({id_})" if name else f"source {id_}"
+
+
+def _span(length: float) -> str:
+    return counted(int(length / YEAR), "year") if length >= 2 * YEAR else counted(int(length), "day")
+
+
+def _has_dates(graph: ArgumentGraph) -> bool:
+    return bool(
+        (days(graph.sources, "published") > ABSENT).any() or (days(graph.claims, "as_of") > ABSENT).any()
+    )
+
+
+def _has_withdrawals(graph: ArgumentGraph) -> bool:
+    return bool(graph.sources.column("retracted") or graph.sources.column("superseded_by"))
+
+
+EXPIRED = Rule(
+    "expired",
+    expired,
+    title="A claim is past the date until which it was valid.",
+    explanation="""It fires once a claim's `valid_until` has passed, and only a new `valid_until` ends it.
+    A year or a month alone means its last day. A value that is not a date is counted as unchecked.""",
+    example="“The grant covers the cost” is valid until 2024-03, and it is now April 2024.",
+    requires=(requirements.claim_property("no claim has valid_until", "valid_until"),),
+    moves=("reaffirm", "cite"),
+)
+AGED_EVIDENCE = Rule(
+    "aged-evidence",
+    aged_evidence,
+    title="All the evidence for a premise is older than its horizon.",
+    explanation="""It looks at each premise or terminus that is dated, by its `as_of` or by its sources. It
+    fires when no date or `reviewed_at`, on the claim or on anything that supports it, is within the horizon.
+
+    The horizon depends on the claim's `kind`, and its own `horizon_days` overrides that. `unknown` is for
+    claims with no kind, and a kind with no horizon does not age. A premise with no date, an undated source
+    or an unreadable value is counted as unchecked.""",
+    example="“Most shoppers come on foot” is a fact, and cites only a survey of eight years ago.",
+    requires=(Requirement("no source has a date, and no claim has as_of", _has_dates), requirements.PREMISE),
+    settings=tuple(f"staleness.horizon_days.{kind}" for kind in Horizons.model_fields),
+    moves=("reaffirm", "cite"),
+)
+WITHDRAWN_SOURCE = Rule(
+    "withdrawn-source",
+    withdrawn_source,
+    urgent=True,
+    title="A claim cites a retracted or superseded source.",
+    explanation="""It fires when a claim cites sources that are `retracted` or have `superseded_by`, unless
+    they are in the claim's `reaffirmed_sources`. There is one finding for each claim.""",
+    example="“The air is cleaner without cars” cites a study that its journal has retracted.",
+    requires=(
+        requirements.links("no claim cites a source", "CITES"),
+        Requirement(
+            "no source is marked retracted or superseded; see `daemons retractions`", _has_withdrawals
+        ),
+    ),
+    moves=("cite", "uncite", "reaffirm"),
+)
