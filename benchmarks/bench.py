@@ -18,14 +18,14 @@ from benchmarks.command import Use, run_command
 from benchmarks.generator import generate
 from benchmarks.sample import TODAY, Sample
 from daemons.formats.native.writer import dumps
+from daemons.local_neo4j import LocalServer
 from daemons.progress import unwatched
 from daemons.rules import registry
 from daemons.runs.run import run_pass
-from daemons.service.workspace import Workspace
 from daemons.settings import Settings
 from daemons.store import schema
 from daemons.store.database import Database
-from daemons.store.local import LocalServer
+from daemons.workspace import Workspace
 
 T = TypeVar("T")
 Measure = Callable[["Bench"], dict[str, float]]

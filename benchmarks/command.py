@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from daemons.service.workspace import Workspace
+from daemons.workspace import Workspace
 
 _SAMPLE_SECONDS = 0.1
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from daemons.model.graph import ArgumentGraph
     from daemons.model.witness import Degree, Linked, Passed, Ring, Unlinked, Valued
     from daemons.rules.spec import Daemon, Requirement, Rule, Scene, Threshold, Unchecked
-    from daemons.service.trial import Trial, try_on
+    from daemons.runs.trial import Trial, try_on
 
 __all__ = [
     "AddEdge",
@@ -54,7 +54,7 @@ _MODULES = {
     "model.fragment": ("Edge", "Ref", "edge"),
     "model.graph": ("ArgumentGraph",),
     "model.witness": ("Degree", "Linked", "Passed", "Ring", "Unlinked", "Valued"),
-    "service.trial": ("Trial", "try_on"),
+    "runs.trial": ("Trial", "try_on"),
 }
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 from neo4j import GraphDatabase
 
+from daemons.local_neo4j import LocalServer
 from daemons.progress import unwatched
 from daemons.store.address import Address
 from daemons.store.database import Database
-from daemons.store.local import LocalServer
 from tests.world import World
 
 settings.register_profile(

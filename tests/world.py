@@ -13,6 +13,7 @@ import pytest
 from daemons.api import Client
 from daemons.cli.main import main
 from daemons.formats.native.writer import dumps
+from daemons.importing.importing import Importer
 from daemons.model.actor import Person
 from daemons.model.events import timestamp
 from daemons.review import lookup
@@ -21,9 +22,8 @@ from daemons.rules import registry
 from daemons.runs.run import plan_run, run
 from daemons.runs.snapshot import take_snapshot
 from daemons.runs.worker import Worker
-from daemons.service.imports.importing import Importer
-from daemons.service.workspace import Workspace
 from daemons.settings import read_settings
+from daemons.workspace import Workspace
 from tests.graphs import TODAY
 
 STRUCTURAL = ("staleness", "completeness", "coherence")

@@ -9,9 +9,9 @@ from daemons.gate.transaction import Transaction
 from daemons.model.actor import Machine, Person
 from daemons.model.change import AddEdge, RemoveEdge
 from daemons.model.fragment import edge
+from daemons.monitoring.queue import queue_of
 from daemons.review.requests import Request
-from daemons.service.queue import queue_of
-from daemons.service.workspace import Workspace
+from daemons.workspace import Workspace
 
 _WARM_UP, _ROUNDS = 15, 25
 

@@ -5,10 +5,10 @@ from functools import partial
 from urllib.request import ProxyHandler, Request, build_opener
 
 from benchmarks.bench import Bench, Figure, medians
+from daemons.admin.reviewers import Reviewers
 from daemons.api import Client
 from daemons.model.actor import Person
-from daemons.service.queue import queue_of
-from daemons.service.reviewers import Reviewers
+from daemons.monitoring.queue import queue_of
 from daemons.web.server import serving
 
 _WARM_UP, _ROUNDS = 10, 15

@@ -10,8 +10,8 @@ from benchmarks.bench import QUERIES, STRUCTURAL, Bench, Figure, timed
 from benchmarks.command import run_command
 from benchmarks.sample import TODAY, Faults
 from daemons.rules import registry
+from daemons.runs.check import check
 from daemons.runs.snapshot import take_snapshot
-from daemons.service.checking import check
 
 _RULES = [rule.name for daemon in STRUCTURAL for rule in daemon.rules]
 _ROUNDS = 3

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.bench import STRUCTURAL, Bench, Figure, medians, timed
-from daemons.service.scheduler import Service
+from daemons.scheduling.scheduler import Service
 
 
 def measure(bench: Bench) -> Iterator[Figure]:

@@ -10,8 +10,8 @@ import typer
 from benchmarks.quality.measures import Trial
 from daemons.cli.output import progress_bars
 from daemons.progress import unwatched
-from daemons.service.workspace import opened
 from daemons.settings import Settings
+from daemons.workspace import opened
 
 SETS = ("perspectrum", "arct", "argkp", "cdcp", "stance", "strawman")
 

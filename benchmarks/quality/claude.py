@@ -7,10 +7,10 @@ from daemons.model.actor import Machine
 from daemons.model.finding import Finding
 from daemons.model.graph import ArgumentGraph
 from daemons.progress import Progress
-from daemons.service.asking import spool
-from daemons.service.asking.asker import Asker, Line
-from daemons.service.workspace import Workspace
+from daemons.second_opinion import spool
+from daemons.second_opinion.asker import Asker, Line
 from daemons.signals.llm.brief import Brief
+from daemons.workspace import Workspace
 
 
 def not_vetoed(

@@ -16,10 +16,10 @@ from daemons.model.graph import ArgumentGraph
 from daemons.progress import Progress
 from daemons.rules import registry
 from daemons.rules.spec import Scene
-from daemons.service.checking import check
-from daemons.service.workspace import Workspace
+from daemons.runs.check import check
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
+from daemons.workspace import Workspace
 
 BASELINE_COSINE = 0.8
 

@@ -14,7 +14,7 @@ from daemons.api.reviewers import Reviewers
 from daemons.api.rules import Rules
 from daemons.api.runs import Runs
 from daemons.api.session import Say, Session, Watching
-from daemons.service.workspace import Workspace
+from daemons.workspace import Workspace
 
 
 class Client:

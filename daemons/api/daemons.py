@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 
+from daemons.admin import pausing
+from daemons.admin.pausing import Paused, Promise, Resumed
 from daemons.api.session import Part
 from daemons.model.actor import Person
+from daemons.monitoring.health import Health, Probe, Pulse, health_from_outside
+from daemons.monitoring.readings import Readings, readings_of
+from daemons.monitoring.status import DaemonStatus, ServiceStatus, status_of
 from daemons.review.requests import LONGEST_REASON
-from daemons.service import tending
-from daemons.service.asking.statement import Amount, Statement, statement
-from daemons.service.health import Health, Probe, Pulse, health_from_outside
-from daemons.service.readings import Readings, readings_of
-from daemons.service.status import DaemonStatus, ServiceStatus, status_of
-from daemons.service.tending import Paused, Promise, Resumed
+from daemons.second_opinion.statement import Amount, Statement, statement
 
 __all__ = [
     "LONGEST_REASON",
@@ -41,7 +41,7 @@ class Daemons(Part):
         return statement(self._space)
 
     def pause(self, person: Person, daemon: str, reason: str = "") -> Paused:
-        return tending.pause(self._space, person, daemon, reason)
+        return pausing.pause(self._space, person, daemon, reason)
 
     def resume(
         self,
@@ -52,7 +52,7 @@ class Daemons(Part):
         again: Sequence[str] = (),
         promise: Promise | None = None,
     ) -> Resumed:
-        return tending.resume(self._space, person, daemon, reason, without, again, promise)
+        return pausing.resume(self._space, person, daemon, reason, without, again, promise)
 
     def now(self) -> datetime:
         return self._session.unexamined.clock()

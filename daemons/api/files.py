@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from daemons.api.session import Part
+from daemons.exporting.exporting import Exported, Format, exported
 from daemons.formats.files import find_files, read_retractions
+from daemons.importing.difference import Difference
+from daemons.importing.importing import Importer, Summary
+from daemons.importing.neutrals import mark_neutral
+from daemons.importing.origins import abandon_imports
+from daemons.importing.retractions import Report, apply_notices
 from daemons.model.actor import Person, folded
-from daemons.service.imports.difference import Difference
-from daemons.service.imports.importing import Importer, Summary
-from daemons.service.imports.neutrals import mark_neutral
-from daemons.service.imports.origins import abandon_imports
-from daemons.service.imports.retractions import Report, apply_notices
-from daemons.service.outputs.exporting import Exported, Format, exported
 from daemons.settings import read_settings
 
 __all__ = ["Difference", "Exported", "Files", "Imported", "Report", "Summary"]

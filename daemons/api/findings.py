@@ -9,7 +9,10 @@ from typing import NamedTuple
 from typing_extensions import TypedDict
 
 from daemons.api.session import Part
+from daemons.browser.pack import Pack, finding_link, write_pack
+from daemons.browser.verdicts import take_up_verdicts
 from daemons.errors import BadInput, DatabaseDown
+from daemons.exporting.finding_table import QUEUED, as_csv
 from daemons.model.actor import Person
 from daemons.model.events import timestamp
 from daemons.model.finding import Status
@@ -25,10 +28,7 @@ from daemons.review.requests import LONGEST_REASON, Action, Request
 from daemons.review.strengths import Strength
 from daemons.review.views import FindingView, RecordView, record_view
 from daemons.rules.registry import chosen
-from daemons.service.asking.spool import question_about
-from daemons.service.browser_pack import Pack, finding_link, write_pack
-from daemons.service.outputs.finding_table import QUEUED, as_csv
-from daemons.service.verdicts import take_up_verdicts
+from daemons.second_opinion.spool import question_about
 
 __all__ = [
     "LONGEST_REASON",

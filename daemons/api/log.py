@@ -9,17 +9,17 @@ from dateutil.parser import isoparse
 from daemons.api.session import Part
 from daemons.errors import BadInput, Input
 from daemons.gate.gate import local_time
+from daemons.log import live
+from daemons.log.event_text import Event, Events, described
+from daemons.log.exported import verify_file
 from daemons.model.actor import Person
 from daemons.model.chain import Event as SealedEvent
 from daemons.model.chain import Verdict
 from daemons.model.date_spellings import iso
-from daemons.service import journal
-from daemons.service.event_text import Event, Events, described
-from daemons.service.log_file import verify_file
-from daemons.service.notices.destinations import Address, Undelivered, addresses
-from daemons.service.notices.digest import Digest, digest_of
-from daemons.service.notices.digest_text import as_markdown, sections, summary, title
-from daemons.service.notices.interrupts import local
+from daemons.notifications.destinations import Address, Undelivered, addresses
+from daemons.notifications.digest import Digest, digest_of
+from daemons.notifications.digest_text import as_markdown, sections, summary, title
+from daemons.notifications.interrupts import local
 
 __all__ = ["Digest", "Event", "Events", "Log", "as_markdown", "local", "sections", "summary", "title"]
 
@@ -35,19 +35,19 @@ class Log(Part):
         payloads: bool = False,
     ) -> Events:
         """Newest first. `subject` may be the start of one, and `kind` a family such as `finding`."""
-        found = self._space.database.read(lambda r: journal.recent(r, limit + 1, before, subject, kind))
+        found = self._space.database.read(lambda r: live.recent(r, limit + 1, before, subject, kind))
         page = [described(event, payloads) for event in found[:limit]]
         return {"events": page, "next_before": page[-1]["seq"] if len(found) > limit else None}
 
     def export(self) -> Iterator[SealedEvent]:
         space = self._space
         with self._session.watching() as progress:
-            yield from journal.exported(space, progress)
+            yield from live.exported(space, progress)
 
     def verify(self) -> Verdict:
         space = self._space
         with self._session.watching() as progress:
-            return journal.verify_live(space, progress)
+            return live.verify_live(space, progress)
 
     def verify_file(self, path: Path, head: str | None = None) -> Verdict:
         """Needs no database. `head` is the hash of an event that the export must hold."""
@@ -60,7 +60,7 @@ class Log(Part):
             raise BadInput(Input("reason"), " must say what happened to the log")
         space = self._space
         with self._session.watching() as progress:
-            return journal.reanchor(space, person, reason, progress)
+            return live.reanchor(space, person, reason, progress)
 
     def digest(self, since: str | None = None) -> Digest:
         """From the start of that day, or of the last 24 hours."""

@@ -4,14 +4,14 @@ from contextlib import suppress
 
 from typing_extensions import TypedDict
 
+from daemons.admin import reviewers
 from daemons.api.session import Part
 from daemons.errors import BadInput
 from daemons.gate.gate import local_time
 from daemons.model.actor import Person, require_person
 from daemons.model.events import timestamp
-from daemons.service import reviewers
-from daemons.service.workspace import configured
 from daemons.settings.web import Web
+from daemons.workspace import configured
 
 _PORT_FILE = "web-port"
 

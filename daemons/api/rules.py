@@ -11,10 +11,10 @@ from daemons.review.calibration import RuleReport, Tally, ThresholdReport, calib
 from daemons.review.moves import MOVES
 from daemons.rules.registry import active_rules, chosen
 from daemons.rules.spec import Daemon, Level, Rule, Threshold
-from daemons.service.workspace import configured
 from daemons.settings import Settings
 from daemons.settings.spelling import did_you_mean
 from daemons.signals.model_files import model_key
+from daemons.workspace import configured
 
 __all__ = ["Calibration", "Explanation", "RuleReport", "Rules", "Tally", "ThresholdReport", "explained"]
 

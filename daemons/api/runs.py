@@ -13,39 +13,39 @@ from apscheduler.triggers.interval import IntervalTrigger
 
 from daemons import places
 from daemons.api.session import Part
+from daemons.browser.verdicts import take_up_verdicts
 from daemons.errors import BadInput, DatabaseDown, Input, Refused
+from daemons.exporting.fail_on import FailOn
+from daemons.exporting.finding_table import CHECKED, as_csv
+from daemons.exporting.locations import LocatedView, located, spelt
+from daemons.exporting.sarif import as_sarif
 from daemons.formats.files import read_file
 from daemons.gate.gate import local_time
+from daemons.importing.importing import Importer
 from daemons.model.actor import Person
 from daemons.model.date_spellings import iso
 from daemons.model.dates import last_day
 from daemons.model.events import timestamp
 from daemons.model.graph import ArgumentGraph
+from daemons.notifications.delivery import deliver_pending
+from daemons.notifications.destinations import addresses
+from daemons.notifications.notifying import add_notifying
 from daemons.review import lookup
 from daemons.review.views import RecordView, record_view
 from daemons.rules.registry import chosen, plugin_faults
 from daemons.rules.spec import Daemon, Scene
+from daemons.runs.check import Checked, Files, check, graph_of_files
 from daemons.runs.record import Report
 from daemons.runs.run import run_pass
-from daemons.service.checking import Checked, Files, check, graph_of_files
-from daemons.service.imports.importing import Importer
-from daemons.service.judging import tend_judgments
-from daemons.service.notices.delivery import deliver_pending
-from daemons.service.notices.destinations import addresses
-from daemons.service.notices.notifying import add_notifying
-from daemons.service.outputs.fail_on import FailOn
-from daemons.service.outputs.finding_table import CHECKED, as_csv
-from daemons.service.outputs.locations import LocatedView, located, spelt
-from daemons.service.outputs.sarif import as_sarif
-from daemons.service.scheduler import Service
-from daemons.service.verdicts import take_up_verdicts
-from daemons.service.workspace import Workspace, configured
+from daemons.scheduling.judgment_timer import tend_judgments
+from daemons.scheduling.scheduler import Service
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 from daemons.store.matching import require_claims
 from daemons.store.snapshot import read_graph
 from daemons.store.unseen import unseen
 from daemons.terminal import one_line
+from daemons.workspace import Workspace, configured
 
 __all__ = ["Check", "Demo", "Report", "Runs", "spelt"]
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from daemons.progress import Progress, unwatched
-from daemons.service.workspace import Workspace, opened
+from daemons.workspace import Workspace, opened
 
 Say = Callable[[str], None]
 Watching = Callable[[], AbstractContextManager[Progress]]

@@ -21,13 +21,13 @@ from daemons.cli import (
     health,
     judgment,
     log,
+    pausing,
     reviewer,
     running,
     serving,
     setup,
     spend,
     strength,
-    tending,
 )
 from daemons.cli.output import flag, say
 from daemons.errors import BadInput, DaemonsError
@@ -84,7 +84,7 @@ for part in (
     deciding,
     browser,
     strength,
-    tending,
+    pausing,
     spend,
     digest,
     auditing,

@@ -16,10 +16,10 @@ from daemons.runs.backlog import Backlog
 from daemons.runs.plan import Ending, Plan
 from daemons.runs.scan import ScanResult
 from daemons.runs.snapshot import Snapshot
-from daemons.service.asking import spool
-from daemons.service.asking.asker import Asker, TurnedDown
-from daemons.service.asking.opinions import Opinions
-from daemons.service.asking.spool import Question
+from daemons.second_opinion import spool
+from daemons.second_opinion.asker import Asker, TurnedDown
+from daemons.second_opinion.opinions import Opinions
+from daemons.second_opinion.spool import Question
 from daemons.signals.llm.brief import Brief
 
 _REJECTIONS_IN_A_ROW = 2

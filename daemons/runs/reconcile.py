@@ -22,8 +22,8 @@ from daemons.runs.backlog import Backlog
 from daemons.runs.plan import Ending, Paused, Plan
 from daemons.runs.scan import ScanResult
 from daemons.runs.snapshot import Snapshot
-from daemons.service.workspace import Workspace
 from daemons.settings.running import Brakes
+from daemons.workspace import Workspace
 
 # Urgent findings have no cap, so they are written in parts that each stay a short transaction.
 _URGENT_PER_WRITE = 500

@@ -13,8 +13,8 @@ from daemons.model.fragment import Props, Ref
 from daemons.review import daemon_state
 from daemons.runs.plan import Ending, Outcome, Plan
 from daemons.runs.scan import ScanResult
-from daemons.service.workspace import Workspace
 from daemons.settings.running import Brakes
+from daemons.workspace import Workspace
 
 RUNS_KEPT = 100
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
+from daemons.importing.origins import unfinished_imports
 from daemons.model.change import touched
 from daemons.model.codec import digest
 from daemons.progress import Progress, unwatched
@@ -19,9 +20,8 @@ from daemons.runs.record import Report, record
 from daemons.runs.scan import ScanResult, scan
 from daemons.runs.snapshot import Snapshot, stored_embeddings, stored_links, take_snapshot
 from daemons.runs.worker import Job, Worker
-from daemons.service.asking.asker import Asker
-from daemons.service.imports.origins import unfinished_imports
-from daemons.service.workspace import Workspace
+from daemons.second_opinion.asker import Asker
+from daemons.workspace import Workspace
 
 
 def run_pass(

@@ -9,12 +9,12 @@ from daemons.errors import Blocked
 from daemons.model.events import timestamp
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.rules.spec import Rule, Scene
-from daemons.service.asking.asker import Line
-from daemons.service.workspace import Workspace
+from daemons.second_opinion.asker import Line
 from daemons.signals.bundle import Signals
 from daemons.signals.model_files import model_key
 from daemons.signals.vector_cache import VectorCache, embedding_id
 from daemons.store.snapshot import read_graph
+from daemons.workspace import Workspace
 
 _VECTORS_PER_READ = 5000
 

@@ -5,7 +5,7 @@ import pytest
 
 from daemons.cli.running import EXAMPLE
 from tests.graphs import Sketch
-from tests.service.rules import expired_claims
+from tests.runs.rules import expired_claims
 
 CONTRACT = {"id", "daemon", "rule", "tier", "about", "summary", "signals", "moves"}
 NO_SERVER = {"NEO4J_URI": ""}

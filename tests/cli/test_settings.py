@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from daemons import places
 from daemons.errors import BadInput
-from daemons.service.workspace import configured
 from daemons.settings import Settings
+from daemons.workspace import configured
 
 
 def refusal(toml):

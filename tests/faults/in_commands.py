@@ -4,8 +4,8 @@ import time
 from dataclasses import dataclass
 
 from daemons.formats.native.writer import dumps
+from daemons.importing.importing import Importer
 from daemons.model.actor import Person
-from daemons.service.imports.importing import Importer
 from tests.faults import promises
 from tests.faults.proxy import Cut, Trap
 from tests.graphs import Sketch

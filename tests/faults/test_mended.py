@@ -10,19 +10,19 @@ from neo4j.exceptions import Neo4jError
 
 from daemons.errors import BadInput, DatabaseDown
 from daemons.model.actor import Machine
+from daemons.notifications.log_watch import glance_at_log
 from daemons.review import daemon_state
 from daemons.runs import record
-from daemons.service.lease import LeaseLost
-from daemons.service.notices.log_watch import glance_at_log
-from daemons.service.resting import Resting
-from daemons.service.scheduler import Service
-from daemons.service.triggers import Skipping, trigger_of
+from daemons.scheduling.changes import Resting
+from daemons.scheduling.lease import LeaseLost
+from daemons.scheduling.scheduler import Service
+from daemons.scheduling.triggers import Skipping, trigger_of
 from daemons.settings import read_settings
 from daemons.settings.running import Schedule
 from daemons.store.database import Database
 from tests.faults import year
 from tests.faults.proxy import Cut, Proxy
-from tests.service.rules import expired_claims
+from tests.runs.rules import expired_claims
 
 
 @pytest.mark.parametrize("delivered", [True, False])

@@ -14,7 +14,7 @@ import psutil
 
 from daemons.rules import staleness
 from daemons.runs import record
-from daemons.service import scheduler
+from daemons.scheduling import scheduler
 from tests.graphs import Sketch
 from tests.world import WORKER
 

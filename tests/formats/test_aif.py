@@ -1,8 +1,8 @@
 import pytest
 
 from daemons.formats.merge import Merger
+from daemons.importing.neutrals import likely_moderators
 from daemons.model.fragment import Ref
-from daemons.service.imports.neutrals import likely_moderators
 from daemons.settings.importing import Importing
 from tests.formats.merging import merged
 from tests.graphs import Sketch

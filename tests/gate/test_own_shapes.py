@@ -9,9 +9,9 @@ from daemons.errors import Refused
 from daemons.formats.native.writer import dumps
 from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.tiers import Tier
+from daemons.importing import batches
 from daemons.model.change import AddEdge, AddNode, RemoveEdge, SetProperty
 from daemons.model.fragment import Fragment, Ref, edge
-from daemons.service.imports import batches
 from tests import rogues
 from tests.graphs import Sketch
 

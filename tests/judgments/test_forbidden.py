@@ -5,11 +5,11 @@ import pytest
 from daemons.errors import BadInput, Refused
 from daemons.gate.tiers import Tier
 from daemons.judgments import drafts, outcomes, record
+from daemons.log.live import verify_live
 from daemons.model.actor import Machine, Person
 from daemons.model.change import AddNode, RemoveNode, SetProperty
 from daemons.model.fragment import Ref
-from daemons.service import judging
-from daemons.service.journal import verify_live
+from daemons.scheduling import judgment_timer
 from tests.graphs import Sketch
 from tests.judgments.desk import REPORTER, REVIEWER, SUBJECT, TERMS
 
@@ -55,7 +55,7 @@ def test_a_daemon_may_append_but_never_commit_report_or_settle(desk, world):
 def test_neither_the_subject_in_any_guise_nor_a_controller_settles(desk, world):
     world.load(Sketch().node("Author", "a", name=SUBJECT).node("Author", "b", name="The Countess"))
     world.cypher("MATCH (a:Author {id: 'a'}), (b:Author {id: 'b'}) CREATE (b)-[:ALIAS_OF]->(a)")
-    judging.add_source(world.space, Person("Di"), "tills", None)
+    judgment_timer.add_source(world.space, Person("Di"), "tills", None)
     id_ = desk.observe(desk.committed(fallback="tills"))
     for guise in (SUBJECT, "ada  EXAMPLE", "Example, Ada", "Ádá Example", "ada.example", "the countess"):
         with refused(desk, "cannot settle it under any name"):
@@ -87,14 +87,14 @@ def test_a_commitment_is_the_subjects_and_is_never_edited_or_deleted(desk, world
 
 
 def test_only_a_bound_source_reports_and_only_through_its_controller(desk, world):
-    judging.add_source(world.space, Person("Di"), "tills", None)
+    judgment_timer.add_source(world.space, Person("Di"), "tills", None)
     id_ = desk.committed()
     with refused(desk, "is bound to 'counts'"):
         desk.observe(id_, "Di", "tills")
     with refused(desk, "only Bo"):
         desk.observe(id_, SUBJECT)
     with refused(desk, "cannot be changed or taken over"):
-        judging.add_source(world.space, Person(SUBJECT), "COUNTS", None)
+        judgment_timer.add_source(world.space, Person(SUBJECT), "COUNTS", None)
     with refused(desk, "at most inconclusive"):
         desk.settle(id_)
     assert desk.settle(desk.observe(id_), source="tills").state == "invalidated"
@@ -126,16 +126,16 @@ def test_a_stored_query_only_reads_and_is_stopped_at_its_limit(desk, world):
         "SHOW TRANSACTIONS",
     ):
         with refused(desk, "may only read"):
-            judging.add_source(world.space, Person("Di"), "bad", query)
+            judgment_timer.add_source(world.space, Person("Di"), "bad", query)
     with refused(desk, "--query", BadInput):
-        judging.add_source(world.space, Person("Di"), "bad", "RETRUN 1")
+        judgment_timer.add_source(world.space, Person("Di"), "bad", "RETRUN 1")
     endless = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b RETURN sum(a * b % 7)"
     for name, query in (("sum", "RETURN 6 * 7"), ("endless", endless)):
-        judging.add_source(world.space, Person("Di"), name, query)
+        judgment_timer.add_source(world.space, Person("Di"), name, query)
     id_ = desk.committed(source="sum", fallback="endless")
     with refused(desk, "gives '42'"):
         desk.observe(id_, "Di", "sum", "41")
-    assert judging.observe(world.space, Person("Di"), id_, "sum", None)[1] == "42"
+    assert judgment_timer.observe(world.space, Person("Di"), id_, "sum", None)[1] == "42"
     world.configure("[judgments]\nquery_time_limit = 0.2")
     with refused(desk, "ran past its 0.2 s"):
         desk.observe(id_, "Di", "endless", None)

@@ -5,18 +5,18 @@ from datetime import UTC, datetime
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from daemons.admin import pausing
 from daemons.errors import Refused
 from daemons.judgments import outcomes, scores, views
 from daemons.judgments.record import STATES
+from daemons.log.live import verify_live
 from daemons.model.actor import Person
 from daemons.model.commitment import signed
-from daemons.service import tending
-from daemons.service.journal import verify_live
-from daemons.service.judging import tend_judgments
-from daemons.service.notices import interrupts
+from daemons.notifications import interrupts
+from daemons.scheduling.judgment_timer import tend_judgments
 from tests.graphs import Sketch
 from tests.judgments.desk import REPORTER, REVIEWER, SUBJECT, TERMS, Desk
-from tests.service.rules import expired_claims
+from tests.runs.rules import expired_claims
 
 
 def test_the_commands_take_a_draft_to_its_settlement_and_both_exports_verify(world, tmp_path):
@@ -99,8 +99,8 @@ def test_a_forecast_counts_other_peoples_decisions_on_new_findings(desk, world):
     world.load(expired_claims(1))
     world.run("staleness")
     (seen_before,) = world.queue()
-    promise = tending.Promise(at_most=1, of=3, confidence=0.9, by=desk.day(30))
-    id_ = tending.resume(world.space, Person(SUBJECT), "staleness", "I fixed its dates.", [], [], promise)[
+    promise = pausing.Promise(at_most=1, of=3, confidence=0.9, by=desk.day(30))
+    id_ = pausing.resume(world.space, Person(SUBJECT), "staleness", "I fixed its dates.", [], [], promise)[
         "judgment"
     ]
     world.load(expired_claims(6), "more.json")

@@ -1,8 +1,8 @@
 from collections import Counter
 
+from daemons.monitoring.status import status_of
 from daemons.review import decisions
-from daemons.service.status import status_of
-from tests.service.rules import expired_claims
+from tests.runs.rules import expired_claims
 
 
 def reject_one(world):

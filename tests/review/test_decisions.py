@@ -3,13 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from daemons.errors import BadInput, Refused
+from daemons.importing.importing import Importer
 from daemons.model.actor import Person
+from daemons.monitoring.status import status_of
 from daemons.review import decisions
-from daemons.service.imports.importing import Importer
-from daemons.service.status import status_of
 from tests.graphs import Sketch
-from tests.service import rules
-from tests.service.rules import expired_claims, reuse_that
+from tests.runs import rules
+from tests.runs.rules import expired_claims, reuse_that
 
 SAME = "MATCH ()-[r:SAME_AS]->() RETURN properties(r) AS props"
 

@@ -9,7 +9,7 @@ import pytest
 from daemons.errors import BadInput, Refused
 from daemons.review.brakes import Window
 from tests.graphs import Sketch
-from tests.service.rules import expired_claims
+from tests.runs.rules import expired_claims
 
 
 def counted(world, daemon="staleness"):

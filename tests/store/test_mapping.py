@@ -9,6 +9,7 @@ import tomlkit
 
 import daemons
 from daemons import places
+from daemons.admin.audit import Audit
 from daemons.api import Client
 from daemons.errors import BadInput, Refused
 from daemons.formats.files import read_file
@@ -18,7 +19,6 @@ from daemons.model.change import AddEdge, AddNode
 from daemons.model.fragment import Ref, edge
 from daemons.model.vocabulary import ENDS
 from daemons.review.claims import claim_view
-from daemons.service.audit import Audit
 from daemons.settings import Settings, read_settings
 from daemons.store.queries import _quoted
 from daemons.web.drawing import argument_picture

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import httpx2
 import pytest
 
+from daemons.admin.reviewers import Reviewers
 from daemons.api import Client
 from daemons.model.actor import Person
-from daemons.service.reviewers import Reviewers
 from daemons.web.server import serving
 
 

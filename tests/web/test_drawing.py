@@ -13,7 +13,7 @@ from daemons.model.record import Record, finding_props
 from daemons.review.excerpt import Excerpt, surroundings
 from daemons.review.picture_subject import of_claim, of_finding
 from daemons.rules import coherence, completeness, reuse, staleness, stance
-from daemons.service.checking import check
+from daemons.runs.check import check
 from daemons.settings import Settings
 from daemons.web.drawing import argument_picture, rejection_plot
 from daemons.web.drawing.choosing import choose

@@ -8,11 +8,11 @@ import re
 
 import pytest
 
+from daemons.admin import pausing
+from daemons.browser.pack import saved_queries
 from daemons.judgments import drafts
 from daemons.model.actor import Person
-from daemons.service import tending
-from daemons.service.browser_pack import saved_queries
-from daemons.service.judging import tend_judgments
+from daemons.scheduling.judgment_timer import tend_judgments
 from daemons.web.drawing import reliability_plot
 from daemons.web.pages import judgments as pages
 from tests.graphs import Sketch
@@ -111,8 +111,8 @@ def test_the_api_acts_as_the_tokens_holder_and_calibration_is_theirs_alone(world
     assert (settled["state"], settled["outcome"], settled["proposition"]) == ("settled", "false", None)
     desk.settle(mine, "false")
 
-    promise = tending.Promise(at_most=0, of=1, confidence=0.9, by=desk.day(30))
-    forecast = tending.resume(world.space, Person(SUBJECT), "staleness", "Why.", [], [], promise)["judgment"]
+    promise = pausing.Promise(at_most=0, of=1, confidence=0.9, by=desk.day(30))
+    forecast = pausing.resume(world.space, Person(SUBJECT), "staleness", "Why.", [], [], promise)["judgment"]
     world.load(Sketch().claim("old", valid_until="2020"))
     world.run("staleness")
     world.decide("accept", world.queue()[0].id, name="Cy")

@@ -1,0 +1,131 @@
+"""`doctor`: whether the daemons can work here, and what each rule lacks. It writes nothing to the graph."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from daemons import places
+from daemons.errors import BadInput, Blocked, DaemonsError, Stale
+from daemons.gate.versions import version_of
+from daemons.model.graph import ArgumentGraph
+from daemons.model.vocabulary import KINDS, PROPERTIES
+from daemons.rules import registry
+from daemons.rules.shared.wording import quoted
+from daemons.settings import Settings
+from daemons.settings.mapping import Mapping
+from daemons.signals.classifier import Classifier
+from daemons.signals.encoder import Encoder
+from daemons.signals.llm.client import Failure, require_key
+from daemons.store import survey
+from daemons.store.matching import require_claims
+from daemons.store.queries import query
+from daemons.store.schema import SCHEMA_VERSION
+from daemons.store.snapshot import read_graph
+from daemons.store.unseen import unseen
+from daemons.workspace import Workspace
+
+OLDEST_SERVER = (5, 26)
+
+
+class Verdict(NamedTuple):
+    check: str
+    level: Literal["ok", "note", "error"]
+    message: str
+
+
+def examine(workspace: Workspace) -> Iterator[Verdict]:
+    try:
+        yield from _database(workspace)
+    except DaemonsError as error:
+        yield Verdict("mapping" if isinstance(error, BadInput) else "connection", "error", str(error))
+    yield from (Verdict("plug-in", "error", str(fault)) for fault in registry.plugin_faults())
+    yield from _models(workspace.settings)
+
+
+def _database(workspace: Workspace) -> Iterator[Verdict]:
+    database = workspace.database
+    database.ping()
+    yield Verdict("connection", "ok", database.address.uri)
+    version, edition = survey.server_version(database)
+    if tuple(int(part) for part in version.split("-")[0].split(".")[:2]) < OLDEST_SERVER:
+        yield Verdict(
+            "version", "error", f"Neo4j {version} is older than {'.'.join(map(str, OLDEST_SERVER))}"
+        )
+        return
+    yield Verdict("version", "ok", f"Neo4j {version} {edition}")
+    try:
+        written = database.read(version_of)
+    except Stale as error:
+        yield Verdict("version", "error", str(error))
+        return
+    if written != SCHEMA_VERSION:
+        yield Verdict("version", "note", f"the next command migrates the graph from schema version {written}")
+        return
+    graph = require_claims(database.read(read_graph))
+    counts = ", ".join(
+        f"{label.lower()}s {len(nodes):,}" for label, nodes in graph.nodes.items() if label in PROPERTIES
+    )
+    yield Verdict("graph", "ok", counts)
+    yield from (Verdict("not seen", "note", line) for line in unseen(database, graph))
+    if strange := sorted({str(k) for k in graph.claims.column("kind").values() if k not in KINDS}):
+        advice = f"[mapping.kinds] can translate them to {', '.join(KINDS)}"
+        yield Verdict("graph", "note", f"kinds that are not ours: {', '.join(strange[:8]):.200}; {advice}")
+    if mapping := workspace.settings.mapping:
+        yield from _mapping(workspace, mapping, graph)
+    yield from _rules(workspace, graph)
+
+
+def _mapping(workspace: Workspace, mapping: Mapping, graph: ArgumentGraph) -> Iterator[Verdict]:
+    indexed = survey.indexed(workspace.database)
+    for label in (label for label in PROPERTIES if getattr(mapping, label.lower(), None)):
+        names, nodes = mapping.node(label), graph.nodes[label]
+        if names.label and not len(nodes):
+            yield Verdict(
+                "mapping", "error", f"no {' or '.join(names.label)} has the id property {names.id!r}"
+            )
+        for ours, theirs in names.properties.items():
+            if ours != "text" and len(nodes) and not nodes.column(ours):
+                yield Verdict(
+                    "mapping", "note", f"no {label.lower()} has {theirs!r}, which stands for {ours}"
+                )
+        for theirs in (one for one in names.label or () if (one, names.id) not in indexed):
+            advice = " ".join(query("survey/advice", label=theirs, key=names.id).split())
+            yield Verdict("mapping", "note", f"on a large graph, decisions are slow without: {advice}")
+    for ours, link in mapping.links.items():
+        if not len(graph[ours]):
+            yield Verdict("mapping", "note", f"no {' or '.join(link.type)} joins the nodes that {ours} needs")
+    for type_ in ("SUPPORTS", "ATTACKS"):
+        # A link that is read the wrong way round breaks no rule, so only a person can tell.
+        pairs = ((p, end) for start, end in graph[type_].pairs() for p in graph["PREMISE_OF"].into(start))
+        if pair := next(pairs, None):
+            said = f" {type_.lower()} ".join(quoted(graph.text[claim]) for claim in pair)
+            yield Verdict("mapping", "note", f"if this is backwards, change `reversed` in {type_}: {said}")
+
+
+def _rules(workspace: Workspace, graph: ArgumentGraph) -> Iterator[Verdict]:
+    for daemon in workspace.daemons:
+        for rule in registry.active_rules(daemon, workspace.settings):
+            try:
+                if lacking := [one.missing for one in rule.requires if not one.met(graph)]:
+                    yield Verdict(rule.name, "note", f"can find nothing: {'; '.join(lacking)}")
+            except DaemonsError as fault:
+                yield Verdict("plug-in", "error", f"a requirement of {rule.name} failed: {fault}")
+
+
+def _models(settings: Settings) -> Iterator[Verdict]:
+    loaders: dict[str, Callable[[], object]] = {"embedding": lambda: Encoder(settings.embedding)}
+    loaders |= {"nli": lambda: Classifier(settings.nli, places.cache())} if settings.nli.enabled else {}
+    for name, load in loaders.items():
+        try:
+            load()
+            model = getattr(settings, name)
+            yield Verdict(name, "ok", str(model.folder or model.model))
+        except Blocked as cause:
+            yield Verdict(name, "error", str(cause))
+    try:
+        if settings.llm.enabled:
+            require_key()
+        yield Verdict(
+            "llm", "ok", f"{settings.llm.model}; no call was made" if settings.llm.enabled else "off"
+        )
+    except Failure as failure:
+        yield Verdict("llm", "error", str(failure))

@@ -1,0 +1,58 @@
+"""The people who may sign in to the web page. The home keeps a hash of each token, never the token."""
+
+import json
+import secrets
+from pathlib import Path
+
+from typing_extensions import TypedDict
+
+from daemons.local_neo4j.folder import write_private
+from daemons.model.actor import Person, folded
+from daemons.model.codec import digest
+
+
+class Entry(TypedDict):
+    name: str
+    added_at: str
+
+
+class Reviewers:
+    """A file for each token, so that a running server sees an addition or a revocation at once."""
+
+    def __init__(self, home: Path) -> None:
+        self._folder = home / "reviewers"
+
+    def add(self, person: Person, at: str) -> str:
+        # With 256 random bits there is nothing to guess, so a slow or salted hash would add nothing.
+        token = secrets.token_hex(32)
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_private(self._path(token), json.dumps({"name": person.name, "added_at": at}))
+        return token
+
+    def holder(self, token: str) -> Person | None:
+        entry = _entry(self._path(token.strip()))
+        return Person(entry["name"]) if entry else None
+
+    def listed(self) -> list[Entry]:
+        return sorted(self._entries().values(), key=lambda entry: (entry["name"], entry["added_at"]))
+
+    def revoke(self, name: str) -> int:
+        """Ends every token of that person, and counts them."""
+        paths = [path for path, entry in self._entries().items() if folded(entry["name"]) == folded(name)]
+        for path in paths:
+            path.unlink(missing_ok=True)
+        return len(paths)
+
+    def _entries(self) -> dict[Path, Entry]:
+        return {path: entry for path in self._folder.glob("*.json") if (entry := _entry(path))}
+
+    def _path(self, token: str) -> Path:
+        return self._folder / f"{digest(token)}.json"
+
+
+def _entry(path: Path) -> Entry | None:
+    try:
+        entry = json.loads(path.read_bytes())
+        return {"name": str(entry["name"]), "added_at": str(entry["added_at"])}
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return None

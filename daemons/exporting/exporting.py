@@ -1,0 +1,45 @@
+"""`export`: the graph in one format, and all that the format leaves out."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from daemons.exporting import turtle
+from daemons.formats.aif import writer as aif
+from daemons.formats.faults import shown
+from daemons.formats.files import collector_paused
+from daemons.formats.native import writer as native
+from daemons.model.fragment import Fragment
+from daemons.model.vocabulary import MACHINE_EDGES, PROPERTIES, PROVENANCE
+
+Format = Literal["native", "aif", "turtle"]
+_WRITERS: dict[Format, Callable[[Fragment, list[str]], str]] = {
+    "native": native.dumps,
+    "aif": aif.dumps,
+    "turtle": turtle.dumps,
+}
+
+
+class Exported(NamedTuple):
+    text: str
+    left_out: list[str]
+
+
+def exported(graph: Fragment, format_: Format) -> Exported:
+    left_out: list[str] = []
+    with collector_paused():
+        text = _WRITERS[format_](graph, left_out)
+    left_out += [f"{what}: {n:,}" for what, n in sorted(Counter(_in_no_format(graph)).items())]
+    return Exported(text, left_out)
+
+
+def _in_no_format(graph: Fragment) -> Iterator[str]:
+    for ref, props in graph.nodes.items():
+        for key in props.keys() - {*PROPERTIES[ref.label], *PROVENANCE}:
+            yield f"your own property {shown(key)} of {ref.label.lower()}s"
+    for edge, props in graph.edges.items():
+        if edge.type not in MACHINE_EDGES:
+            for key in props.keys() - {*PROVENANCE, *["value"] * (edge.type == "VOTED")}:
+                yield f"the property {shown(key)} of {edge.type} links"
+        elif "accepted_by" not in props:
+            yield f"{edge.type} links that a daemon keeps"

@@ -1,0 +1,117 @@
+"""One import's logged batches. From the first of them until `finish`, the import shows as unfinished."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from daemons.errors import Stale
+from daemons.gate.tiers import Tier
+from daemons.gate.transaction import Transaction
+from daemons.importing import origins
+from daemons.importing.batches import batches
+from daemons.importing.origins import DONE, UNFINISHED
+from daemons.importing.plan import Plan
+from daemons.importing.reimport import Update
+from daemons.model.actor import Person
+from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, updates
+from daemons.model.codec import canonical, digest, encode
+from daemons.model.fragment import Ref
+from daemons.model.vocabulary import MACHINE_EDGES
+from daemons.progress import Progress
+from daemons.store.reader import Reader, by_label
+from daemons.workspace import Workspace
+
+
+class ImportWriter:
+    def __init__(
+        self, workspace: Workspace, person: Person, paths: Sequence[Path], progress: Progress
+    ) -> None:
+        self._write, self._progress = partial(workspace.gate.write, person), progress
+        self._paths = sorted(os.path.realpath(path) for path in paths)
+        self._ref = Ref("Import", f"import:{digest(canonical(self._paths))[:12]}")
+        self.added = Counter[str]()
+        self.pinned: dict[Ref, str] = {}
+        """Nodes that would not go, with the reason."""
+
+    def finish(self) -> None:
+        self._write(self._finish)
+
+    def write_new(self, plan: Plan) -> None:
+        done, total = 0, len(plan.new.nodes) + len(plan.new.edges) + len(plan.filled)
+        for batch in batches(plan.new, plan.filled):
+            self.added += self._write(partial(self._write_batch, batch))
+            self._progress("Writing", done := done + len(batch), total)
+        # Last, so that a file counts as imported only when all of it is in.
+        record = [
+            operation
+            for source in plan.sources
+            for operation in origins.rewritten(source, origins.entries(source.document), self._ref.id)
+        ]
+        if record:
+            self._write(partial(self._write_batch, record))
+
+    def write_update(self, update: Update) -> None:
+        done, total = 0, sum(map(len, update.additions + update.changes))
+        for batch in update.additions:
+            self.added += self._write(partial(self._write_batch, batch))
+            self._progress("Writing", done := done + len(batch), total)
+        for batch in update.changes:
+            self._write(partial(self._write_changes, update.source.document.file, batch))
+            self._progress("Writing", done := done + len(batch), total)
+        conflicts = sum(one.kind == "conflict" for one in update.differences)
+        if record := origins.rewritten(update.source, update.entries, self._ref.id, update.last, conflicts):
+            self._write(partial(self._write_batch, record))
+
+    def _write_changes(self, file: str, batch: list[Operation], tx: Transaction) -> None:
+        self._begin(tx)
+        # People's own tools do not wait for the log's lock.
+        tx.lock(one.node for one in batch if isinstance(one, SetProperty | RemoveNode))
+        try:
+            tx.apply(batch, Tier.IMPORT)
+        except Stale as stale:
+            if "is linked by" in str(stale):
+                self._pin([one.node for one in batch if isinstance(one, RemoveNode)], tx.reader)
+            raise
+        told = [one for one in batch if not (isinstance(one, SetProperty) and one.key == "origin")]
+        payload = {"file": os.path.realpath(file), "places": len(batch) - len(told), "change": encode(told)}
+        tx.log("import.updated", self._ref.id, payload)
+
+    def _pin(self, leaving: list[Ref], reader: Reader) -> None:
+        """An edge of people's own type shows only when its node will not go. The next attempt keeps it."""
+        for label, ids in by_label(leaving).items():
+            left = set(ids)
+            while rows := reader.attached(label, list(left)):
+                for id_, type_, other in rows:
+                    left.discard(id_)
+                    if type_ not in MACHINE_EDGES:
+                        self.pinned[Ref(label, id_)] = f"it is linked by {type_} with {other}"
+
+    def _begin(self, tx: Transaction) -> None:
+        if (current := tx.reader.node(self._ref)) is None or current["state"] == DONE:
+            props = {"state": UNFINISHED, "paths": self._paths, "started_at": tx.at}
+            change = updates(self._ref, current, props) if current else [AddNode(self._ref, props)]
+            tx.apply(change, Tier.IMPORT)
+            tx.log("import.started", self._ref.id, {"paths": self._paths})
+
+    def _write_batch(self, batch: list[Operation], tx: Transaction) -> Counter[str]:
+        self._begin(tx)
+        tx.apply(batch, Tier.IMPORT)
+        counts = Counter(map(counted_as, batch))
+        tx.log("import.batch", self._ref.id, counts)
+        del counts["origins"]
+        return counts
+
+    def _finish(self, tx: Transaction) -> None:
+        if (current := tx.reader.node(self._ref)) and current["state"] != DONE:
+            tx.apply(updates(self._ref, current, {"state": DONE, "finished_at": tx.at}), Tier.IMPORT)
+            tx.log("import.finished", self._ref.id, {"added": self.added})
+
+
+def counted_as(operation: Operation) -> str:
+    if isinstance(operation, AddEdge | RemoveEdge):
+        return "links"
+    if isinstance(operation, SetProperty):
+        return "properties"
+    return f"{operation.node.label.lower()}s"

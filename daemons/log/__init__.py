@@ -1,0 +1,1 @@
+"""The log as people read and verify it. The gate writes it."""

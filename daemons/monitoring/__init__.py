@@ -1,0 +1,1 @@
+"""How the daemons, the queue and the graph stand. Nothing here writes."""

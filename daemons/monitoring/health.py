@@ -1,0 +1,171 @@
+"""Whether the service is doing its work. It is shown without a sign-in, so it holds no text of the graph."""
+
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from daemons.errors import DatabaseDown, Stale
+from daemons.gate.versions import version_of
+from daemons.local_neo4j import LocalServer
+from daemons.model.events import timestamp
+from daemons.model.fragment import Props
+from daemons.notifications.interrupts import is_overdue
+from daemons.notifications.outbox import LOG_CHECK
+from daemons.review.brakes import Window
+from daemons.review.daemon_state import ACTIVE, state_of
+from daemons.scheduling import lease
+from daemons.second_opinion import ceiling
+from daemons.store.address import from_environment
+from daemons.store.database import Database
+from daemons.store.reader import Reader
+from daemons.workspace import Workspace, configured
+
+# A renewal queues behind other writes, and a watchdog must not restart the scheduler for that.
+_LATE_SECONDS = 45
+_FAULTS = {
+    "down": "The database does not answer.",
+    "unreadable": "The database refused the login or the read, or holds a record that makes no sense.",
+    "incompatible": "The graph's schema version is not one that this release knows.",
+    "never-started": "No scheduler has ever run on this graph. `daemons serve` starts one.",
+    "stopped": "The scheduler was stopped. `daemons serve` starts it.",
+    "dead": "The scheduler has died or is frozen: it no longer renews its lease.",
+}
+
+
+@dataclass(frozen=True)
+class Pulse:
+    name: str
+    state: Literal["active", "paused", "silent"]
+    last_run: datetime | None
+    failures: int
+    open: int
+    held_back: int
+    decided: int
+    rejected: int
+    spent: ceiling.Cost
+
+
+@dataclass(frozen=True)
+class Health:
+    database: Literal["up", "down", "unreadable", "incompatible"]
+    scheduler: Literal["running", "never-started", "stopped", "dead", "unknown"] = "unknown"
+    daemons: tuple[Pulse, ...] = ()
+    log_broken: bool = False
+    detail: str = field(default="", compare=False)
+    """For the operator's terminal only: an error can quote the graph."""
+
+    @property
+    def faults(self) -> list[str]:
+        return [_FAULTS[state] for state in (self.database, self.scheduler) if state in _FAULTS] + [
+            f"{one.name} is silent: " + (f"its last run was at {at}." if at else "it has never run.")
+            for one in self.daemons
+            if one.state == "silent"
+            for at in [_written(one.last_run)]
+        ]
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "healthy": not self.faults,
+            "faults": self.faults,
+            "database": self.database,
+            "scheduler": self.scheduler,
+            "daemons": [
+                {"name": one.name, "state": one.state, "last_run_at": _written(one.last_run)}
+                for one in self.daemons
+            ],
+        }
+
+
+class Probe:
+    """Looks from a thread of its own, since a frozen server holds a read for minutes."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._turn = workspace, threading.Lock()
+        self._latest: Future[Health] | None = None
+
+    def look(self) -> Future[Health]:
+        """Callers share the look that is under way, so any number of them cost one read at a time."""
+        with self._turn:
+            if self._latest is None or self._latest.done():
+                self._latest = Future()
+                # One caller who gives up must not cancel it for the others.
+                self._latest.set_running_or_notify_cancel()
+                threading.Thread(target=self._answer, args=[self._latest], name="health", daemon=True).start()
+            return self._latest
+
+    def _answer(self, future: Future[Health]) -> None:
+        database = self._workspace.database
+        try:
+            # A read would be tried again for seconds.
+            database.ping()
+            future.set_result(database.read(self._read))
+        except DatabaseDown as error:
+            future.set_result(Health("down", detail=str(error)))
+        except Stale as error:
+            future.set_result(Health("incompatible", detail=str(error)))
+        except Exception as error:
+            future.set_result(Health("unreadable", detail=str(error)))
+
+    def _read(self, reader: Reader) -> Health:
+        version_of(reader)
+        space, held = self._workspace, reader.node(lease.LEASE) or {}
+        now = timestamp(space.clock())
+        waiting = {row["daemon"]: row["waiting"] for row in reader.rows("waiting_counts", now=now)}
+        spent = ceiling.spent(reader, ceiling.day_of(now))
+
+        def pulse(name: str) -> Pulse:
+            state, window = state_of(reader, name), Window.of(reader, name, space.settings.brakes)
+            last = _moment(state.get("last_run_at"))
+            heard = last or _moment(held.get("since"))
+            silent = heard and is_overdue(space, name, heard)
+            return Pulse(
+                name,
+                "paused" if state["state"] != ACTIVE else "silent" if silent else "active",
+                last,
+                failures=int(state.get("failures", 0)),
+                open=waiting.get(name, 0),
+                held_back=int(state.get("held_back", 0)),
+                decided=len(window.decisions),
+                rejected=window.rejected,
+                spent=spent.get(name, ceiling.Cost()),
+            )
+
+        return Health(
+            "up",
+            _scheduler(held, reader.value("clock")),
+            tuple(pulse(daemon.name) for daemon in space.daemons),
+            log_broken="fault" in (reader.node(LOG_CHECK) or {}),
+            detail=f"The lease was last taken by {held['holder']}." if held else "",
+        )
+
+
+def health_from_outside(home: Path, patience: float) -> Health:
+    settings, daemons = configured()
+    if (address := from_environment() or LocalServer(home).address()) is None:
+        return Health("down", detail=f"The local Neo4j of {home} is not running.")
+    with Database(address, settings.mapping) as database:
+        try:
+            return Probe(Workspace(home, settings, daemons, database)).look().result(patience)
+        except TimeoutError:
+            return Health("down", detail=f"Neo4j at {address.uri} gave no answer in {patience:g} seconds.")
+
+
+def _scheduler(held: Props, server_clock: int) -> Literal["running", "never-started", "stopped", "dead"]:
+    if not held:
+        return "never-started"
+    if not held["expires"]:
+        return "stopped"
+    # A renewal far in the future was made before the database's clock was set back.
+    renewed = (server_clock - held["expires"]) / 1000 + lease.SECONDS
+    return "running" if abs(renewed) <= lease.SECONDS + _LATE_SECONDS else "dead"
+
+
+def _moment(at: str | None) -> datetime | None:
+    return datetime.fromisoformat(at) if at else None
+
+
+def _written(moment: datetime | None) -> str | None:
+    return timestamp(moment) if moment else None

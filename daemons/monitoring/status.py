@@ -1,0 +1,120 @@
+"""The state of each daemon, and of what holds them all back."""
+
+from datetime import datetime
+from typing import Literal, cast
+
+from pydantic import ConfigDict, with_config
+from typing_extensions import TypedDict
+
+from daemons.importing.origins import unfinished_imports
+from daemons.model.events import timestamp
+from daemons.model.finding import Status
+from daemons.review import lookup
+from daemons.review.brakes import RejectionPoint, RuleRejections, Window
+from daemons.review.daemon_state import state_of
+from daemons.rules.registry import plugin_faults
+from daemons.rules.spec import Daemon
+from daemons.settings.running import Brakes
+from daemons.store.reader import Reader
+from daemons.workspace import Workspace
+
+
+class DaemonStatus(TypedDict):
+    name: str
+    state: Literal["active", "paused"]
+    paused_at: str | None
+    paused_by: str | None
+    paused_reason: str | None
+    last_run_at: str | None
+    last_outcome: str | None
+    last_reason: str | None
+    next_run_at: str | None
+    rules_off: list[str]
+    unchecked: list[str]
+    blocked: list[str]
+    failures: int
+    held_back: int
+    open: int
+    oldest_open_days: int | None
+    confirmed: int
+    decided: int
+    rejected: int
+    rejection_lower_bound: float
+    threshold: float
+    rules: dict[str, RuleRejections]
+    purpose: str
+    rule_names: list[str]
+    rejections: list[RejectionPoint]
+    max_open: int
+    min_decisions: int
+
+
+class BrokenPlugin(TypedDict):
+    name: str
+    source: str
+    cause: str
+    message: str
+
+
+@with_config(ConfigDict(extra="allow"))
+class UnfinishedImport(TypedDict):
+    id: str
+    paths: list[str]
+
+
+class ServiceStatus(TypedDict):
+    daemons: list[DaemonStatus]
+    plugin_faults: list[BrokenPlugin]
+    unfinished_imports: list[UnfinishedImport]
+
+
+def status_of(workspace: Workspace) -> ServiceStatus:
+    brakes, now = workspace.settings.brakes, workspace.clock()
+
+    def read(reader: Reader) -> ServiceStatus:
+        return {
+            "daemons": [_daemon_status(reader, daemon, brakes, now) for daemon in workspace.daemons],
+            "plugin_faults": [
+                {"name": fault.name, "source": fault.source, "cause": fault.cause, "message": str(fault)}
+                for fault in plugin_faults()
+            ],
+            "unfinished_imports": cast("list[UnfinishedImport]", unfinished_imports(reader)),
+        }
+
+    return workspace.database.read(read)
+
+
+def _daemon_status(reader: Reader, daemon: Daemon, brakes: Brakes, now: datetime) -> DaemonStatus:
+    name = daemon.name
+    state, window = state_of(reader, name), Window.of(reader, name, brakes)
+    queue = lookup.waiting(reader, timestamp(now), name)
+    oldest = min((record.props["opened_at"] for record in queue), default=None)
+    return {
+        "name": name,
+        "state": state["state"],
+        "paused_at": state.get("paused_at"),
+        "paused_by": state.get("paused_by"),
+        "paused_reason": state.get("paused_reason"),
+        "last_run_at": state.get("last_run_at"),
+        "last_outcome": state.get("last_outcome"),
+        "last_reason": state.get("last_reason"),
+        "next_run_at": state.get("next_run_at"),
+        "rules_off": state.get("rules_off", []),
+        "unchecked": state.get("unchecked", []),
+        "blocked": state.get("blocked", []),
+        "failures": state.get("failures", 0),
+        "held_back": state.get("held_back", 0),
+        "open": len(queue),
+        "oldest_open_days": (now - datetime.fromisoformat(oldest)).days if oldest else None,
+        "confirmed": len(lookup.listed(reader, timestamp(now), lookup.Listing(Status.CONFIRMED, name))),
+        "decided": len(window.decisions),
+        "rejected": window.rejected,
+        "rejection_lower_bound": round(window.lower_bound, 3),
+        "threshold": brakes.threshold,
+        "rules": window.by_rule(),
+        "purpose": daemon.purpose,
+        "rule_names": [rule.name for rule in daemon.rules],
+        "rejections": window.series(),
+        "max_open": brakes.max_open,
+        "min_decisions": brakes.min_decisions,
+    }

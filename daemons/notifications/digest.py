@@ -1,0 +1,202 @@
+"""What happened in a period and how things stand, as plain data of bounded size."""
+
+from collections import Counter, deque
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from typing import cast
+
+from typing_extensions import TypedDict
+
+from daemons.model.chain import payload_of
+from daemons.model.events import timestamp
+from daemons.model.fragment import Props
+from daemons.notifications import interrupts, periods
+from daemons.notifications.log_watch import HEAD_LOST
+from daemons.review.daemon_state import state_of
+from daemons.store.reader import Reader
+from daemons.workspace import Workspace
+
+SHOWN = 10
+_DECIDED = ("accepted", "confirmed", "rejected", "undone", "reopened", "snoozed", "noted")
+_CLOSED = ("expired", "resolved", "invalidated", "withdrawn")
+
+
+class InterruptItem(TypedDict):
+    cause: str
+    subject: str
+    at: str
+    text: str
+    event: int | None
+
+
+class Interrupts(TypedDict):
+    count: int
+    items: list[InterruptItem]
+
+
+class NewItem(TypedDict):
+    id: str
+    daemon: str
+    rule: str
+    summary: str
+    status: str | None
+    text: str | None
+
+
+class NewFindings(TypedDict):
+    count: int
+    by_daemon: dict[str, int]
+    items: list[NewItem]
+
+
+class DecidedItem(TypedDict):
+    id: str
+    kind: str
+    rule: str | None
+    at: str
+    by: str | None
+    reason: str | None
+
+
+class KindCounts(TypedDict):
+    count: int
+    by_kind: dict[str, int]
+
+
+class DecidedFindings(KindCounts):
+    items: list[DecidedItem]
+
+
+class DaemonActivity(TypedDict):
+    name: str
+    state: str
+    last_run_at: str | None
+    new: int
+    waiting: int
+    held_back: int
+    failed_runs: int
+    blocked: list[str]
+    unchecked: list[str]
+    quiet_because: str | None
+
+
+class Digest(TypedDict):
+    since: str
+    until: str
+    last_event: int
+    interrupts: Interrupts
+    new: NewFindings
+    decided: DecidedFindings
+    closed: KindCounts
+    waiting: int
+    daemons: list[DaemonActivity]
+
+
+def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int | None = None) -> Digest:
+    """The last 24 hours by default. `after` is the `last_event` of a digest that this one continues."""
+    now = workspace.clock()
+    start = since or now - timedelta(days=1)
+
+    def read(reader: Reader) -> Digest:
+        head, tally = periods.last_event(reader), _Tally()
+        first = periods.last_event_before(reader, start) if after is None or after > head else after
+        for page in periods.pages(reader, first, head):
+            tally.add(reader, page)
+        waiting = {row["daemon"]: row["waiting"] for row in reader.rows("waiting_counts", now=timestamp(now))}
+        conditions = _conditions(reader, workspace)
+        return {
+            "since": timestamp(start),
+            "until": timestamp(now),
+            "last_event": head,
+            "interrupts": {
+                "count": tally.interrupted + len(conditions),
+                "items": [cast("InterruptItem", asdict(one)) for one in (*conditions, *tally.interrupts)],
+            },
+            "new": {"count": tally.new.total(), "by_daemon": dict(tally.new), "items": tally.heaviest},
+            "decided": {**_counted(tally.decided), "items": list(tally.decisions)},
+            "closed": _counted(tally.closed),
+            "waiting": sum(waiting.values()),
+            "daemons": [
+                _daemon(state_of(reader, d.name), tally, waiting.get(d.name, 0)) for d in workspace.daemons
+            ],
+        }
+
+    return workspace.database.read(read)
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.new: Counter[str] = Counter()
+        self.decided: Counter[str] = Counter()
+        self.closed: Counter[str] = Counter()
+        self.committed: Counter[str] = Counter()
+        self.failed: Counter[str] = Counter()
+        self.heaviest: list[NewItem] = []
+        self.decisions: deque[DecidedItem] = deque(maxlen=SHOWN)
+        self.interrupts: deque[interrupts.Interrupt] = deque(maxlen=SHOWN)
+        self.interrupted = 0
+
+    def add(self, reader: Reader, events: list[Props]) -> None:
+        for event in events:
+            if found := interrupts.of_event(event):
+                self.interrupts.append(found)
+                self.interrupted += 1
+            self._count(event, payload_of(event))
+        if ids := {event["subject"] for event in events if _is_new(event)}:
+            ids |= {finding["id"] for finding in self.heaviest}
+            self.heaviest = cast(
+                "list[NewItem]", reader.records("heaviest_findings", ids=list(ids), limit=SHOWN)
+            )
+
+    def _count(self, event: Props, payload: Props) -> None:
+        about, _, kind = str(event["kind"]).partition(".")
+        if _is_new(event):
+            self.new[str(payload.get("daemon", "unknown"))] += 1
+        elif about == "finding" and kind in _CLOSED:
+            self.closed[kind] += 1
+        elif about == "finding" and kind in _DECIDED:
+            self.decided[kind] += 1
+            id_, at, by, reason = (event[key] for key in ("subject", "at", "actor", "reason"))
+            self.decisions.append(
+                DecidedItem(id=id_, kind=kind, rule=payload.get("rule"), at=at, by=by, reason=reason)
+            )
+        elif event["kind"] == "run.committed":
+            self.committed[event["subject"]] += 1
+        elif event["kind"] == "run.finished" and payload.get("outcome") in ("failed", "refused"):
+            self.failed[event["subject"]] += 1
+
+
+def _is_new(event: Props) -> bool:
+    seen_again = event["kind"] == "finding.reopened" and str(event["actor"]).startswith("daemon:")
+    return bool(seen_again or event["kind"] == "finding.raised")
+
+
+def _counted(kinds: Counter[str]) -> KindCounts:
+    return {"count": kinds.total(), "by_kind": dict(kinds.most_common())}
+
+
+def _conditions(reader: Reader, workspace: Workspace) -> list[interrupts.Interrupt]:
+    found = interrupts.standing(reader, workspace)
+    if all(one.cause != "broken-log" for one in found) and not workspace.anchor.may_advance(reader):
+        found.append(interrupts.broken_log(HEAD_LOST, timestamp(workspace.clock())))
+    return found
+
+
+def _daemon(state: Props, tally: _Tally, waiting: int) -> DaemonActivity:
+    name = state["name"]
+    why = state.get("last_reason", "it has never run")
+    if state["state"] == "paused":
+        why = f"paused: {state.get('paused_reason') or 'a person paused it'}"
+    quiet = state["state"] == "paused" or not (tally.new[name] or tally.committed[name])
+    return {
+        "name": name,
+        "state": state["state"],
+        "last_run_at": state.get("last_run_at"),
+        "new": tally.new[name],
+        "waiting": waiting,
+        "held_back": state.get("held_back", 0),
+        "failed_runs": tally.failed[name],
+        "blocked": state.get("blocked", []),
+        "unchecked": state.get("unchecked", []),
+        "quiet_because": why if quiet else None,
+    }

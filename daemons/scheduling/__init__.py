@@ -1,0 +1,1 @@
+"""When the daemons run: the scheduler, its lease and its triggers."""

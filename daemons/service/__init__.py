@@ -1,1 +1,0 @@
-"""Work that spans the layers: imports, runs and the scheduler."""

@@ -1,0 +1,70 @@
+"""One home with its settings, its daemons and its database."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from daemons import places
+from daemons.gate.anchor import Anchor
+from daemons.gate.gate import Gate, local_time
+from daemons.local_neo4j import LocalServer
+from daemons.local_neo4j.users import using
+from daemons.model.actor import Person
+from daemons.model.codec import digest
+from daemons.progress import Progress, unwatched
+from daemons.review.decisions import Outcome
+from daemons.review.requests import Request, carry_out
+from daemons.rules import registry
+from daemons.rules.spec import Daemon
+from daemons.settings import Settings, read_settings
+from daemons.store.address import from_environment
+from daemons.store.database import Database
+
+
+@dataclass
+class Workspace:
+    home: Path
+    settings: Settings
+    daemons: tuple[Daemon, ...]
+    database: Database
+    server: LocalServer | None = None
+    """Set where the product manages the database itself."""
+    clock: Callable[[], datetime] = local_time
+
+    @cached_property
+    def gate(self) -> Gate:
+        names = [daemon.name for daemon in self.daemons]
+        own = [self.home / Path(file).expanduser() for file in self.settings.shapes]
+        return Gate(self.database, self.anchor, names, own_shapes=own, clock=lambda: self.clock())
+
+    def decide(self, person: Person, request: Request) -> Outcome:
+        return self.gate.write(person, lambda tx: carry_out(tx, request, self.settings.brakes))
+
+    @property
+    def anchor(self) -> Anchor:
+        # One home may be pointed at several databases in turn, and each has its own log.
+        address = self.database.address
+        name = "local" if self.server else digest(f"{address.uri} {address.database or 'neo4j'}")[:12]
+        return Anchor(self.home / "log-heads" / f"{name}.json")
+
+
+def configured(home: Path | None = None) -> tuple[Settings, tuple[Daemon, ...]]:
+    settings, daemons = read_settings(home or places.home()), registry.installed()
+    registry.check_names(daemons, settings)
+    return settings, daemons
+
+
+@contextmanager
+def opened(say: Callable[[str], None], progress: Progress = unwatched) -> Iterator[Workspace]:
+    """The workspace that the environment names. Starts the local Neo4j if that is the one to use."""
+    home, address, server = places.home(), from_environment(), None
+    with nullcontext() if address else using(home):
+        settings, daemons = configured()
+        if address is None:
+            server = LocalServer(home)
+            address = server.start(say, progress)
+        with Database(address, settings.mapping) as database:
+            yield Workspace(home, settings, daemons, database, server)

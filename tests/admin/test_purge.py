@@ -1,0 +1,86 @@
+import json
+
+import pytest
+
+from daemons.admin import purge
+from daemons.gate.tiers import Tier
+from daemons.log import live
+from daemons.model.actor import Machine, Person
+from daemons.model.change import AddEdge, AddNode
+from daemons.model.fragment import Ref, edge
+from daemons.review import decisions
+from daemons.review.brakes import Window
+from tests.runs import rules
+from tests.runs.rules import expired_claims, reuse_that
+
+LABELS = "MATCH (n:DaemonMade) UNWIND labels(n) AS label RETURN collect(DISTINCT label) AS labels"
+
+
+def housekeeping(tx):
+    vector = AddNode(Ref("Embedding", "e"), {"model": "m", "text_hash": "h", "vector": b"1234"})
+    tx.apply([vector, AddEdge(edge("x", "SIMILAR_TO", "y"))], Tier.COMMIT)
+    tx.log("run.committed", "upkeep", {})
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+
+def test_a_purge_leaves_peoples_graph_their_rejections_and_their_brakes(world, monkeypatch):
+    monkeypatch.setattr(purge, "BATCH", 2)
+    brakes = world.space.settings.brakes
+    world.load(expired_claims(0).claim("x").claim("y"))
+    world.run(reuse_that(rules.pairs))
+    (proposal,) = world.queue()
+    world.act(lambda tx: decisions.accept(tx, proposal.id))
+    world.load(expired_claims(3), "more.json")
+    world.run("staleness")
+    rejected = world.queue("expired")[0].id
+    world.act(lambda tx: decisions.reject(tx, rejected, "", brakes))
+    world.space.gate.write(Machine("upkeep", "r"), housekeeping)
+    world.cli("pause", "reuse")
+    world.cypher("CREATE (:Run {daemon: 'reuse', id: 'mine'})-[:ABOUT]->(:Event {id: 'mine'})")
+    before, logged = world.export(), len(world.events())
+
+    asked = world.cli("purge", code=1, typed="y\n").stderr
+    assert "can no longer be undone: 1" in asked
+    assert "add --yes" in asked
+    world.cli("purge", "nobody", "--yes", code=2)
+    assert len(world.events()) == logged
+    assert "SIMILAR_TO" not in before
+
+    with pytest.raises(KeyboardInterrupt):
+        purge.purge(world.space, purge.plan(world.space), Person("Bo"), progress=interrupt)
+    assert world.events("graph.purged") == []
+    counts = {"findings": 4, "decisions": 1, "runs": 2, "embeddings": 1, "links": 1}
+    assert world.json("purge", "--yes")["removed"] == counts
+    assert world.cli("purge").stdout == "There is nothing to purge.\n"
+    (event,) = world.events("graph.purged")
+    assert json.loads(event["payload"]) == {"daemons": ["reuse", "staleness", "upkeep"], "counts": counts}
+    assert world.export() == before
+    assert world.cypher("MATCH ()-[r]->() WHERE r.daemon IS NOT NULL RETURN r.accepted_by AS by") == [
+        {"by": "Ada"}
+    ]
+    assert world.cypher("MATCH (:Run)-[r]->(:Event) RETURN count(r) AS n") == [{"n": 1}]
+    assert not {"Finding", "Run", "Embedding"} & set(world.cypher(LABELS)[0]["labels"])
+    assert live.verify_live(world.space).ok
+    assert world.read(lambda reader: Window.of(reader, "staleness", brakes)).rejected == 0
+
+    reports = world.run("staleness", reuse_that(rules.pairs))
+    assert (reports["staleness"].reason, reports["reuse"].outcome) == ("2 raised", "paused")
+    assert rejected not in [record.id for record in world.queue()]
+    world.cli("purge", "staleness", "--yes", "--forget-rejections")
+    assert world.run("staleness")["staleness"].reason == "3 raised"
+    world.cli("audit")
+
+
+def test_a_purge_never_takes_a_persons_edge_along(world):
+    world.load(expired_claims(2).claim("x").claim("y"))
+    world.run("staleness")
+    world.space.gate.write(Machine("upkeep", "r"), housekeeping)
+    world.cypher("MATCH (f:Finding) WITH f LIMIT 1 CREATE (:Ticket)-[:TRACKS]->(f)")
+    world.cypher("MATCH (a)-[:SIMILAR_TO]->(b) CREATE (a)-[:SIMILAR_TO]->(b)")
+    for _ in range(2):
+        assert world.json("purge", "--yes", code=1)["left"] == {"findings": 1, "links": 1}
+    assert world.cypher("MATCH ()-[r:TRACKS|SIMILAR_TO]->() RETURN count(r) AS n") == [{"n": 3}]
+    assert len(world.events("graph.purged")) == 1

@@ -1,0 +1,212 @@
+import json
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from markdown_it import MarkdownIt
+
+from daemons.errors import BadInput
+from daemons.gate.gate import local_time
+from daemons.notifications.delivery import Courier, deliver_pending
+from daemons.notifications.destinations import Home, addresses
+from daemons.notifications.digest import digest_of
+from daemons.notifications.digest_text import as_markdown, as_notification, defused
+from daemons.notifications.log_watch import verify_log
+from daemons.notifications.notifying import Round
+from daemons.review import daemon_state
+from daemons.settings import read_settings
+from tests.runs.rules import expired_claims
+from tests.scheduling.test_serve import eventually, served
+
+HOSTILE = "@everyone <!channel> [x](http://a.example) <b>www.b.example</b>\n# *big* `c` \x1b[31m"
+
+
+class Receiver(HTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.up, self.tries, self.messages = True, 0, []
+        self.url = f"json://127.0.0.1:{self.server_port}/s3cret"
+
+    @property
+    def causes(self):
+        return [message["title"].split()[1] for message in self.messages]
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.tries += 1
+        if self.server.up:
+            self.server.messages.append(message)
+        self.send_response(200 if self.server.up else 503)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def receivers():
+    both = Receiver(), Receiver()
+    for one in both:
+        threading.Thread(target=one.serve_forever, args=[0.02]).start()
+    yield both
+    for one in both:
+        one.shutdown()
+        one.server_close()
+
+
+def subscribe(world, *receivers):
+    world.wait(seconds=1)
+    world.configure(f"[notify]\nurls = {[one.url for one in receivers]}")
+    os.utime(world.home / "daemons.toml", (world.now.timestamp(),) * 2)
+    world.wait(seconds=1)
+
+
+def deliver(world):
+    """As a new process would: nothing is carried over but the graph."""
+    return deliver_pending(replace(world.space), addresses(world.space.settings))
+
+
+def pause(world, daemon, cause):
+    world.act(lambda tx: daemon_state.pause(tx, daemon, cause, "too many"))
+
+
+def stored(world):
+    return world.cypher("MATCH (n) RETURN properties(n) AS props ORDER BY n.id")
+
+
+def test_the_digest_counts_its_period_keeps_text_as_text_and_writes_nothing(world):
+    world.configure("[brakes]\nmax_open = 12")
+    world.load(expired_claims(15))
+    world.run("staleness")
+    began, before, first = world.now - timedelta(hours=1), stored(world), digest_of(world.space)
+    assert stored(world) == before
+    assert (first["new"]["count"], len(first["new"]["items"]), first["waiting"]) == (12, 10, 12)
+    assert "- 2 more\n" in as_markdown(first)
+    assert "staleness: 3 held back" in as_markdown(first)
+    assert "coherence: it has never run" in as_markdown(first)
+
+    world.wait(days=91)
+    world.run("staleness", "coherence")
+    id_ = world.queue()[0].id
+    world.act(lambda tx: tx.log("finding.noted", id_, {"rule": "expired"}, HOSTILE), "@here")
+    later = digest_of(world.space)
+    assert (later["new"]["count"], later["closed"]["by_kind"]) == (3, {"expired": 12})
+    assert later["decided"]["by_kind"] == {"noted": 1}
+    assert digest_of(world.space, began)["new"]["count"] == 15
+    assert "coherence: it found nothing to do" in as_markdown(later)
+    html = MarkdownIt().render(as_markdown(later))
+    assert "[x](http://a.example) &lt;b&gt;" in html.replace("\u2060", "")
+    for text in (html, defused(as_notification(later))):
+        for active in ("@everyone", "@here", "<!", "://", "www.b", "<b>", "<a ", "<em>", "<code>", "\x1b"):
+            assert active not in text
+
+
+def test_only_the_three_causes_interrupt_once_for_each_address(world, receivers):
+    dead, alive = receivers
+    pause(world, "reuse", "failures")
+    subscribe(world, dead, alive, alive)
+    world.load(expired_claims(1))
+    world.run("staleness")
+    pause(world, "stance", "person")
+    world.act(lambda tx: tx.log("finding.undone", "f1", {"contested": False}))
+    assert (deliver(world), alive.messages) == ([], [])
+    before = stored(world)
+    assert (deliver(world), stored(world)) == ([], before)
+
+    dead.up = False
+    pause(world, "coherence", "rejections")
+    world.act(lambda tx: tx.log("judgment.disputed", "j1", {"contested": True, "decided_by": "Bo"}, HOSTILE))
+    world.act(lambda tx: tx.log("graph.purged", "graph", {"daemons": ["reuse", "stance"]}))
+    assert deliver(world) == ["address 1 (JSON) in notify.urls did not take the message"]
+    assert alive.causes == ["stopped", "contested", "purged"]
+    assert "@" not in alive.messages[1]["message"]
+    assert "Ada purged the output of reuse, stance" in alive.messages[2]["message"]
+    dead.up = True
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(deliver, [world] * 3)) == [[]] * 3
+    assert dead.messages == alive.messages
+
+    world.wait(hours=2)
+    deliver(world)
+    assert len(alive.causes) == 3
+    world.wait(hours=1)
+    world.cypher("MATCH (e:Event {seq: 2}) SET e.reason = 'edited'")
+    verify_log(world.space)
+    deliver(world)
+    world.cypher("MATCH (e:Event {kind: 'graph.purged'}) DELETE e")
+    deliver(world)
+    assert alive.causes[3:] == dead.causes[3:] == ["silent", "broken-log"]
+    assert "s3cret" not in str(stored(world))
+
+
+def test_missed_days_give_one_digest_and_a_dead_address_is_tried_ever_more_rarely(world, receivers):
+    receiver = receivers[0]
+    subscribe(world, receiver)
+    [address] = addresses(world.space.settings)
+    assert not any(Courier(world.space, one).send_digest() for one in (address, Home(world.home)))
+    world.load(expired_claims(2))
+    world.run("staleness")
+    world.wait(days=3)
+    assert [Courier(world.space, Home(world.home)).send_digest() for _ in range(2)] == [True, False]
+    [file] = (world.home / "digests").iterdir()
+    assert "2 new" in file.read_text()
+
+    receiver.up, round_ = False, Round(world.space, address, threading.Event())
+    for tries in (1, 2, 2, 3, 3, 3):
+        round_()
+        assert receiver.tries == tries
+        world.wait(seconds=3)
+    receiver.up = True
+    round_()
+    round_()
+    assert receiver.causes == ["Digest,"]
+    assert receiver.messages[0]["message"].startswith("2 new")
+
+
+def test_serve_delivers_when_the_receiver_is_back_and_run_does_not_repeat_it(world, receivers, tmp_path):
+    receiver, log = receivers[0], tmp_path / "serve.log"
+    world.now, receiver.up = local_time(), False
+    subscribe(world, receiver)
+    pause(world, "reuse", "failures")
+    with served(world, log) as process:
+        eventually(lambda: "Trying again" in log.read_text())
+        receiver.up = True
+        eventually(lambda: receiver.messages)
+        process.terminate()
+        assert process.wait(60) == 0
+    assert log.read_text().count("Interrupt: reuse has paused itself") == 1
+    assert not any(word in log.read_text() for word in ("s3cret", "ERROR"))
+    pause(world, "stance", "rejections")
+    world.cli("run", "reuse")
+    assert [message["message"].split()[0] for message in receiver.messages] == ["reuse", "stance"]
+
+    assert "reuse has paused itself" in world.cli("digest", "--send", "--since", "2020-01").stdout
+    assert receiver.causes[2:] == ["Digest,"]
+    receiver.up = False
+    assert "address 1" in world.cli("digest", "--send", "--output", tmp_path / "d.md", code=1).stderr
+    assert "## Needs a person" in (tmp_path / "d.md").read_text()
+    assert world.json("digest")["interrupts"]["count"] == 2
+    assert "--since" in world.cli("digest", "--since", "soon", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("setting", "place"),
+    [
+        ("urls = ['json://127.0.0.1', 'nothing://s3cret']", "notify.urls: address 2"),
+        ("urls = 's3cret'", "notify.urls: address 1"),
+        ("urls = [['s3cret']]", "notify.urls"),
+        ("digest_at = 8", "notify.digest_at"),
+    ],
+)
+def test_a_bad_setting_is_refused_by_its_place_and_no_secret_is_shown(tmp_path, caplog, setting, place):
+    caplog.set_level("DEBUG")
+    (tmp_path / "daemons.toml").write_text(f"[notify]\n{setting}")
+    with pytest.raises(BadInput, match=place) as refusal:
+        addresses(read_settings(tmp_path))
+    assert "s3cret" not in str(refusal.value) + caplog.text
