@@ -1,4 +1,4 @@
-"""README.md and docs/ as data: their code blocks, links and commands."""
+"""The manual as data: its code blocks, links and commands."""
 
 import re
 import shlex
@@ -92,4 +92,7 @@ def command_names(group=DAEMONS, before=""):
             yield before + name
 
 
-PAGES = {path.stem: Page(path) for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {
+    path.stem: Page(path)
+    for path in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+} | {"benchmarks": Page(ROOT / "benchmarks" / "README.md")}

@@ -13,13 +13,11 @@ from daemons.review.brakes import wilson_lower_bound
 from daemons.review.moves import MOVES
 from daemons.rules import registry
 from daemons.settings import Settings, read_settings
-from tests.manual import PAGES, ROOT, command_names, resolve
+from scripts.reference import reference
+from tests.manual import PAGES, ROOT, Page, command_names, resolve
 
-# In a reader's order, on one graph. The log comes last, since its page ends with a purge.
-FOLLOWED = (
-    *("quick-start", "importing", "running", "reviewing", "web", "browser", "judgments", "digest"),
-    *("linting", "export", "strength", "claude", "your-database", "log"),
-)
+# In a reader's order, on one graph. Operating comes last, since its page ends with a purge.
+FOLLOWED = ("quick-start", "importing", "running", "reviewing", "judgments", "strength", "models", "operating")
 # These never end, need a terminal, or mean a server of the home's own. Each has its own tests.
 ONLY_PARSED = ("serve", "review", "db")
 INDEX = PAGES["reference"]
@@ -92,37 +90,43 @@ def test_every_block_of_settings_loads(page, tmp_path):
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for file, heading in page.links():
         assert file.exists()
-        assert not heading or heading in PAGES[file.stem].anchors(), file
+        assert not heading or heading in Page(file).anchors(), file
 
 
 def test_the_readme_lists_every_page():
-    assert {file.stem for file, _ in PAGES["README"].links()} >= set(PAGES) - {"README"}
+    assert {file for file, _ in PAGES["README"].links()} >= {page.path for page in PAGES.values()} - {ROOT / "README.md"}
 
 
 def test_the_architecture_names_real_files_and_every_package():
-    spans = PAGES["architecture"].spans()
-    assert [span for span in spans if span.endswith(".py") and not (ROOT / "daemons" / span).exists()] == []
-    assert {path.parent.name for path in ROOT.glob("daemons/*/__init__.py")} <= set(spans)
+    spans = PAGES["CONTRIBUTING"].spans()
+    files = [span for span in spans if re.fullmatch(r"\S+\.py", span)]
+    assert [file for file in files if not ((ROOT / file).exists() or (ROOT / "daemons" / file).exists())] == []
+    assert {f"{path.parent.name}/" for path in ROOT.glob("daemons/*/__init__.py")} <= set(spans)
 
 
-def _indexed(heading):
-    """Each name in a table of the index, with the text of the pages that its row leads to."""
+def test_the_reference_is_up_to_date():
+    assert INDEX.text == reference(), "run `python -m scripts.reference`"
+
+
+def _indexed(heading, *columns):
+    """Each name in those columns of a table of the index, with the text of the pages that its row leads to."""
     return {
         name: "\n".join(PAGES[page].text for page in re.findall(r"\(([\w-]+)\.md", row))
         for row in INDEX.rows(heading)
-        for name in re.findall(r"`(.+?)`", row)
+        for column in columns
+        for name in re.findall(r"`(.+?)`", row.split("|")[column])
     }
 
 
 def test_the_index_leads_to_every_command():
-    indexed = {name: text for name, text in _indexed("Commands").items() if "--" not in name}
+    indexed = _indexed("Commands", 1)
     assert set(indexed) == set(command_names())
     for name, text in indexed.items():
         assert re.search(rf"(daemons {name}|`(\w+ )*{name.split()[-1]})\b", text), name
 
 
 def test_the_index_leads_to_every_rule():
-    indexed = _indexed("Daemons and rules")
+    indexed = _indexed("Daemons and rules", 1, 3)
     assert set(indexed) == {one.name for daemon in registry.installed() for one in (daemon, *daemon.rules)}
     assert [name for name, text in indexed.items() if f"`{name}`" not in text] == []
 
@@ -142,7 +146,7 @@ def _keys(annotation):
 
 
 def test_the_index_leads_to_every_setting():
-    indexed = {re.search(r"\w+", name)[0]: text for name, text in _indexed("Settings").items()}
+    indexed = {re.search(r"\w+", name)[0]: text for name, text in _indexed("Settings", 1).items()}
     assert set(indexed) == set(Settings.model_fields)
     for table, field in Settings.model_fields.items():
         code = " ".join(re.findall(r"```.*?```|`.+?`", indexed[table], re.DOTALL))
@@ -164,4 +168,4 @@ def test_the_brakes_table_is_what_the_brake_does():
         rows.append(
             f"| {n} | {k} | {chance(k, n, 0.1)} | {chance(k, n, 0.5)} | {plain} | {chance(plain, n, 0.1)} |"
         )
-    assert PAGES["reasons"].rows("Why the brake has these numbers") == rows
+    assert PAGES["running"].rows("Why the brake has these numbers") == rows

@@ -1,0 +1,132 @@
+"""Writes docs/reference.md from the product: `python -m scripts.reference`."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+import typer.main
+from fastapi import FastAPI
+from pydantic import BaseModel
+
+from daemons.cli.main import app
+from daemons.rules import registry
+from daemons.settings import Settings
+from daemons.web import routes
+
+FILE = Path(__file__).parents[1] / "docs" / "reference.md"
+
+# The page that explains each command, and each table of the settings.
+COMMAND_PAGES = {
+    "quick-start": "demo rule",
+    "importing": "import retractions init doctor export",
+    "running": "check run serve status pause resume calibrate digest",
+    "reviewing": "queue show review accept reject undo reopen snooze note reviewer browser",
+    "strength": "strength",
+    "judgments": "judgment",
+    "models": "spend",
+    "operating": "db health log audit purge",
+}
+SETTING_PAGES = {
+    "importing": "neutral_authors mapping importing",
+    "formats": "importing",
+    "running": "daemons brakes notify",
+    "reviewing": "web",
+    "judgments": "judgments",
+    "models": "embedding nli llm",
+    "operating": "logging",
+    "extending": "shapes thresholds",
+    "rules": "staleness completeness coherence reuse stance strawman upkeep",
+}
+
+
+def reference() -> str:
+    parts = [
+        "# Reference",
+        "`python -m scripts.reference` generates this page from the product.",
+        "## Commands",
+        "Every command that reports takes `--json`. The exit code is 0 for done, 1 for refused or failed, "
+        "and 2 for bad usage or input. `daemons COMMAND --help` explains each option.",
+        _table(("Command", "Does", "Options", "Page"), _commands(typer.main.get_command(app))),
+        "## Daemons and rules",
+        _table(("Daemon", "Does", "Rules", "Page"), _daemons()),
+        "## Settings",
+        "`daemons.toml` in the home is optional, and a misspelt setting is refused by name. A length of time "
+        'is a number of seconds, or a text such as "90s", "15m", "6h" or "1d". '
+        "[Operating](operating.md#choose-a-database) lists the environment variables.",
+        _table(("Setting", "Default", "Page"), _settings(Settings)),
+        "## Routes",
+        "Send `Authorization: Bearer TOKEN`. `/api/openapi.json` describes the answers.",
+        _table(("Route", "Takes"), _routes()),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _table(head: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    first, *rest = (f"| {' | '.join(row)} |" for row in (head, *rows))
+    return "\n".join([first, "|---" * len(head) + "|", *rest])
+
+
+def _code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _links(pages: dict[str, str], name: str) -> str:
+    return ", ".join(f"[{page}]({page}.md)" for page, names in pages.items() if name in names.split())
+
+
+def _commands(group: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    for name, command in group.commands.items():
+        words = (*above, name)
+        if not command.hidden and getattr(command, "invoke_without_command", True):
+            options = (option for one in command.params for option in one.opts if option.startswith("--"))
+            does = " ".join((command.help or "").split("\n\n")[0].split())
+            yield f"`{' '.join(words)}`", does, _code(options), _links(COMMAND_PAGES, words[0])
+        if hasattr(command, "commands"):
+            yield from _commands(command, words)
+
+
+def _daemons() -> Iterator[tuple[str, ...]]:
+    for daemon in registry.installed():
+        yield f"`{daemon.name}`", daemon.purpose, _code(rule.name for rule in daemon.rules), "[rules](rules.md)"
+
+
+def _settings(kind: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    if get_origin(kind) is dict:
+        yield from _settings(get_args(kind)[1], (*above, "NAME"))
+    elif get_origin(kind):
+        for member in get_args(kind):
+            yield from _settings(member, above)
+    elif isinstance(kind, type) and issubclass(kind, BaseModel):
+        for name, field in kind.model_fields.items():
+            path = (*above, name)
+            default = "" if field.is_required() else _default(field.default)
+            own = (f"`{'.'.join(path)}`", default, _links(SETTING_PAGES, path[0]))
+            yield from list(_settings(field.annotation, path)) or [own]
+
+
+def _default(value: object) -> str:
+    if isinstance(value, re.Pattern):
+        return "a regular expression"
+    return "none" if value is None else f"`{json.dumps(value, default=str)}`"
+
+
+def _routes() -> Iterator[tuple[str, ...]]:
+    api = FastAPI()
+    api.include_router(routes.router)
+    described = api.openapi()
+    for path, methods in described["paths"].items():
+        for method, route in methods.items():
+            takes = [one["name"] for one in route.get("parameters", ()) if one["in"] == "query"]
+            for body in re.findall(r"#/components/schemas/([\w-]+)", json.dumps(route.get("requestBody"))):
+                takes += described["components"]["schemas"][body]["properties"]
+            shown = path
+            for one in route.get("parameters", ()):
+                if choices := one["schema"].get("enum"):
+                    shown = shown.replace(f"{{{one['name']}}}", f"{{{','.join(choices)}}}")
+            yield f"`{method.upper()} {shown}`", _code(takes)
+
+
+if __name__ == "__main__":
+    FILE.write_text(reference(), encoding="utf-8")
