@@ -4,16 +4,20 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 NEW_VENV = $(or $(PYTHON),$(error Python 3.11 or later is needed, and none was found)) -m venv
-INSTALL = $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt --editable
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# `make test NEO4J=container` runs the tests' Neo4j in Docker.
+NEO4J ?= managed
 
-.PHONY: run bench soak test lint lock
+.PHONY: dev run bench soak test lint lock
 
 run: $(VENV)/installed
 	$(BIN)/daemons demo
 
+dev: $(VENV)/installed-dev
+
 test: $(VENV)/installed-dev
 	$(BIN)/python -m compileall -q daemons
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --neo4j $(NEO4J) --durations 10
 
 soak: $(VENV)/installed-dev
 	$(BIN)/python -m compileall -q daemons
@@ -42,9 +46,11 @@ $(BIN)/pip:
 
 $(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing graph-daemons into $(VENV). The first time takes a minute or two."
-	$(INSTALL) . --quiet
+	$(INSTALL) --editable .
 	@touch $@
 
+# uv installs in a tenth of pip's time. `make run` keeps to pip, which knows the user's own index settings.
 $(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[dev]' --quiet
+	$(INSTALL) uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
 	@touch $@ $(VENV)/installed

@@ -89,7 +89,12 @@ def _commands(group: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ..
 
 def _daemons() -> Iterator[tuple[str, ...]]:
     for daemon in registry.installed():
-        yield f"`{daemon.name}`", daemon.purpose, _code(rule.name for rule in daemon.rules), "[rules](rules.md)"
+        yield (
+            f"`{daemon.name}`",
+            daemon.purpose,
+            _code(rule.name for rule in daemon.rules),
+            "[rules](rules.md)",
+        )
 
 
 def _settings(kind: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:

@@ -25,7 +25,17 @@ settings.load_profile("repeatable")
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 
+# Every test empties the graph, and Neo4j would answer each such change by planning its queries again.
+NO_REPLANNING = {"dbms.cypher.min_replan_interval": "1000m"}
+
+
 def pytest_addoption(parser):
+    parser.addoption(
+        "--neo4j",
+        choices=("managed", "container"),
+        default="managed",
+        help="Where the tests' Neo4j runs: as `daemons db start` runs it, or in Docker by testcontainers.",
+    )
     parser.addoption(
         "--keep-neo4j",
         metavar="NAME",
@@ -61,16 +71,6 @@ def guard_each_test(tmp_path_factory):
         yield
 
 
-def docker_answers():
-    from docker.errors import DockerException
-    from testcontainers.core.docker_client import DockerClient
-
-    try:
-        return DockerClient(timeout=2).client.ping()
-    except (DockerException, OSError):
-        return False
-
-
 @contextmanager
 def in_container():
     from testcontainers.community.neo4j import Neo4jContainer
@@ -81,9 +81,13 @@ def in_container():
         yield Address(container.get_connection_url(), "neo4j", container.password, browser=browser)
 
 
+def small_server(home, classpath=()):
+    return LocalServer(home, heap="1g", page_cache="128m", classpath=classpath, settings=NO_REPLANNING)
+
+
 @contextmanager
 def managed(home, classpath=()):
-    server = LocalServer(home, heap="1g", page_cache="128m", classpath=classpath)
+    server = small_server(home, classpath)
     try:
         yield server.start(print, unwatched)
     finally:
@@ -99,9 +103,9 @@ def neo4j(tmp_path_factory, pytestconfig):
         pytest.exit(f"--neo4j-jars: there is no jar in {folder}", pytest.ExitCode.USAGE_ERROR)
     if name := pytestconfig.getoption("--keep-neo4j"):
         home = pytestconfig.cache.mkdir(f"neo4j-{name}")
-        yield LocalServer(home, heap="1g", page_cache="128m", classpath=jars).start(print, unwatched)
+        yield small_server(home, jars).start(print, unwatched)
         return
-    contained = not jars and docker_answers()
+    contained = pytestconfig.getoption("--neo4j") == "container"
     with in_container() if contained else managed(tmp_path_factory.mktemp("neo4j"), jars) as address:
         yield address
 

@@ -13,11 +13,21 @@ from daemons.review.brakes import wilson_lower_bound
 from daemons.review.moves import MOVES
 from daemons.rules import registry
 from daemons.settings import Settings, read_settings
+from scripts import rules_reference
 from scripts.reference import reference
 from tests.manual import PAGES, ROOT, Page, command_names, resolve
 
 # In a reader's order, on one graph. Operating comes last, since its page ends with a purge.
-FOLLOWED = ("quick-start", "importing", "running", "reviewing", "judgments", "strength", "models", "operating")
+FOLLOWED = (
+    "quick-start",
+    "importing",
+    "running",
+    "reviewing",
+    "judgments",
+    "strength",
+    "models",
+    "operating",
+)
 # These never end, need a terminal, or mean a server of the home's own. Each has its own tests.
 ONLY_PARSED = ("serve", "review", "db")
 INDEX = PAGES["reference"]
@@ -94,22 +104,28 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 
 
 def test_the_readme_lists_every_page():
-    assert {file for file, _ in PAGES["README"].links()} >= {page.path for page in PAGES.values()} - {ROOT / "README.md"}
+    assert {file for file, _ in PAGES["README"].links()} >= {page.path for page in PAGES.values()} - {
+        ROOT / "README.md"
+    }
 
 
 def test_the_architecture_names_real_files_and_every_package():
     spans = PAGES["CONTRIBUTING"].spans()
     files = [span for span in spans if re.fullmatch(r"\S+\.py", span)]
-    assert [file for file in files if not ((ROOT / file).exists() or (ROOT / "daemons" / file).exists())] == []
+    assert [
+        file for file in files if not ((ROOT / file).exists() or (ROOT / "daemons" / file).exists())
+    ] == []
     assert {f"{path.parent.name}/" for path in ROOT.glob("daemons/*/__init__.py")} <= set(spans)
 
 
 def test_the_reference_is_up_to_date():
     assert INDEX.text == reference(), "run `python -m scripts.reference`"
+    written = rules_reference.PAGE.read_text(encoding="utf-8")
+    assert written == rules_reference.reference(), "run `python -m scripts.rules_reference`"
 
 
 def _indexed(heading, *columns):
-    """Each name in those columns of a table of the index, with the text of the pages that its row leads to."""
+    """Each name in those columns of a table of the index, with the text of the pages that its row names."""
     return {
         name: "\n".join(PAGES[page].text for page in re.findall(r"\(([\w-]+)\.md", row))
         for row in INDEX.rows(heading)

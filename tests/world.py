@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 
@@ -134,6 +135,8 @@ class World:
                 patch.setenv(name, value)
             for name, stream in zip(("stdin", "stdout", "stderr"), streams, strict=True):
                 patch.setattr(sys, name, stream)
+            if not env:
+                patch.setattr("daemons.runs.run.Worker", lambda: nullcontext(WORKER))
             patch.setattr(sys, "argv", ["daemons", *map(str, arguments)])
             main()
         _, out, err = (stream.buffer.getvalue().decode() for stream in streams)

@@ -23,6 +23,7 @@ from daemons.cli import (
     log,
     pausing,
     reviewer,
+    rule,
     running,
     serving,
     setup,
@@ -34,7 +35,7 @@ from daemons.errors import BadInput, DaemonsError
 
 TASKS = {
     "Get started": "demo import run review serve",
-    "Read findings": "queue show strength check digest browser",
+    "Read findings": "queue show rule strength check digest browser",
     "Decide": "accept reject snooze note undo reopen judgment",
     "Look after the daemons": "status pause resume calibrate spend log",
     "Work with your own graph": "init doctor retractions export audit purge",
@@ -84,6 +85,7 @@ for part in (
     deciding,
     browser,
     strength,
+    rule,
     pausing,
     spend,
     digest,

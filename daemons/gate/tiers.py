@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
 
 from rdflib import Graph
 
 from daemons.gate.rdf import GD, add_subject
+from daemons.gate.shapes import Shapes, Violation
 from daemons.model.actor import Actor, Person
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
-from daemons.model.fragment import Props
+from daemons.model.fragment import Fragment, Props
 from daemons.model.record import LIFE, OPINION
 from daemons.model.vocabulary import JUDGMENT, JUDGMENT_LIFE, JUDGMENT_TEXTS, PROPERTIES
 from daemons.store.queries import VERDICT
@@ -32,14 +35,33 @@ class Tier(StrEnum):
     LOG = "log"
 
 
-def describe_write(tier: Tier, actor: Actor, change: Sequence[Operation]) -> Graph:
-    props: Props = {"person": actor.name} if isinstance(actor, Person) else {"daemon": actor.daemon}
-    props["act"] = list({_act(operation) for operation in change})
+class Write(NamedTuple):
+    """All that the tiers' shapes are told of a write."""
+
+    tier: Tier
+    actor: tuple[str, str]
+    acts: frozenset[str]
+    accepted_by: frozenset[str]
+
+    def rdf(self) -> Graph:
+        role, name = self.actor
+        data = Graph(bind_namespaces="none")
+        props: Props = {role: name, "act": list(self.acts), "accepted_by": list(self.accepted_by)}
+        add_subject(data, GD.write, [f"tier-{self.tier}"], props)
+        return data
+
+
+def describe_write(tier: Tier, actor: Actor, change: Sequence[Operation]) -> Write:
+    who = ("person", actor.name) if isinstance(actor, Person) else ("daemon", actor.daemon)
     added = (operation.props for operation in change if isinstance(operation, AddNode | AddEdge))
-    props["accepted_by"] = list({str(one["accepted_by"]) for one in added if "accepted_by" in one})
-    data = Graph(bind_namespaces="none")
-    add_subject(data, GD.write, [f"tier-{tier}"], props)
-    return data
+    accepted_by = frozenset(str(one["accepted_by"]) for one in added if "accepted_by" in one)
+    return Write(tier, who, frozenset(map(_act, change)), accepted_by)
+
+
+# Most writes are described just as an earlier one was.
+@lru_cache(maxsize=1024)
+def tier_faults(shapes: Shapes, write: Write) -> frozenset[Violation]:
+    return frozenset(shapes.violations(Fragment(), write.rdf()))
 
 
 def stamped(change: Sequence[Operation], provenance: Props) -> list[Operation]:

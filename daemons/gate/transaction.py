@@ -10,7 +10,7 @@ from daemons.gate.cycles import describe_supports
 from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.rdf import Item
 from daemons.gate.shapes import Shapes, Violation
-from daemons.gate.tiers import Tier, describe_write, stamped
+from daemons.gate.tiers import Tier, describe_write, stamped, tier_faults
 from daemons.model.actor import Actor, Machine
 from daemons.model.change import AddNode, Operation, applied, is_outstanding, touched, updates
 from daemons.model.codec import canonical
@@ -102,7 +102,7 @@ class Transaction:
         return change
 
     def _check_tier(self, change: Sequence[Operation], tier: Tier) -> None:
-        refuse(self._shapes.violations(Fragment(), describe_write(tier, self.actor, change)))
+        refuse(tier_faults(self._shapes, describe_write(tier, self.actor, change)))
 
     def _check_in_bulk(self, before: Fragment, after: Fragment, items: list[Item]) -> None:
         present = [item for item in items if item in after.nodes or item in after.edges]

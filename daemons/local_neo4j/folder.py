@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import tempfile
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -19,7 +20,6 @@ server.bolt.listen_address={host}:{bolt}
 server.bolt.advertised_address={host}:{bolt}
 server.http.listen_address={host}:{http}
 server.http.advertised_address={host}:{http}
-server.memory.pagecache.size={page_cache}
 # Or an empty store takes hundreds of megabytes.
 db.tx_log.preallocate=false
 dbms.usage_report.enabled=false
@@ -72,10 +72,10 @@ class Folder:
     def record(self, launch: Launch) -> None:
         write_private(self._launch, json.dumps(asdict(launch)))
 
-    def configure(self, launch: Launch, page_cache: str) -> None:
+    def configure(self, launch: Launch, more: Mapping[str, str]) -> None:
         self.conf.parent.mkdir(exist_ok=True)
-        settings = _SETTINGS.format(host=HOST, bolt=launch.bolt, http=launch.http, page_cache=page_cache)
-        write_private(self.conf, settings)
+        settings = _SETTINGS.format(host=HOST, bolt=launch.bolt, http=launch.http)
+        write_private(self.conf, settings + "".join(f"{key}={value}\n" for key, value in more.items()))
 
     def needs_store(self) -> bool:
         return self._unfinished.exists() or not (self._data / "databases").exists()

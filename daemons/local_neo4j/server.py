@@ -1,7 +1,7 @@
 """Starting and stopping the Neo4j of one home."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -25,13 +25,19 @@ class LocalServer:
     """The server in `home/neo4j`. All its state is on disk, so any process may start, find or stop it."""
 
     def __init__(
-        self, home: Path, *, heap: str = "2g", page_cache: str = "512m", classpath: Sequence[Path] = ()
+        self,
+        home: Path,
+        *,
+        heap: str = "2g",
+        page_cache: str = "512m",
+        classpath: Sequence[Path] = (),
+        settings: Mapping[str, str] | None = None,
     ) -> None:
         """A `classpath` is another release of Neo4j, to run in place of the pinned one."""
         self._classpath = list(classpath)
         self._folder = Folder(home.resolve() / "neo4j")
         self._heap = heap
-        self._page_cache = page_cache
+        self._settings = {"server.memory.pagecache.size": page_cache, **(settings or {})}
 
     @property
     def pid(self) -> int | None:
@@ -104,7 +110,7 @@ class LocalServer:
         last = self._folder.last_launch()
         bolt, http = system.free_ports(last.bolt, last.http)
         launch = Launch(bolt, http)
-        self._folder.configure(launch, self._page_cache)
+        self._folder.configure(launch, self._settings)
         launch = replace(launch, pid=java.launch(self._folder, classpath, self._heap))
         self._folder.record(launch)
         return launch

@@ -165,6 +165,10 @@ def wrong_writes():
                 describe_write(tier, Person(" ") if tier in PEOPLE else Machine(" ", ""), []),
             )
     yield "forged", describe_write(Tier.PROPOSE, DAEMON, [AddNode(CLAIM, {"accepted_by": "Ada"})])
+
+
+def wrong_descriptions():
+    yield from ((name, write.rdf()) for name, write in wrong_writes())
     loop = Graph()
     for key, value in {RDF.type: GD.NewSupport, GD.premise: GD.c, GD.conclusion: GD.c}.items():
         loop.add((GD.support, key, value))
@@ -179,7 +183,7 @@ def shapes():
 @cache
 def verdicts():
     found = [(name, shapes().violations(graph)) for name, graph in (*wrong_nodes(), *wrong_edges())]
-    return found + [(name, shapes().violations(Fragment(), write)) for name, write in wrong_writes()]
+    return found + [(name, shapes().violations(Fragment(), write)) for name, write in wrong_descriptions()]
 
 
 def test_every_wrong_case_is_refused():
