@@ -42,7 +42,9 @@ def test_the_example_plugin_loads_and_finds_what_it_found(world):
     assert_kept(plugin=plugin.findings(world, RELEASE))
 
 
-def test_commands_and_routes_keep_their_fields_and_codes(world):
+def test_commands_and_routes_keep_their_fields_and_codes(world, monkeypatch):
+    # As when it was recorded: SARIF names a file by where it lies from here.
+    monkeypatch.chdir(world.home.parent)
     assert_kept(**scenario.take(world))
 
 

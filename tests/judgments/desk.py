@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from daemons.judgments import drafts, outcomes, record
 from daemons.model.actor import Person
-from daemons.scheduling import judgment_timer
 
 SUBJECT, REPORTER, REVIEWER = "Ada Example", "Bo", "Cy"
 TERMS = {
@@ -19,7 +18,7 @@ TERMS = {
 class Desk:
     def __init__(self, world):
         self.world = world
-        judgment_timer.add_source(world.space, Person(REPORTER), "counts", None)
+        world.client.judgments.add_source(Person(REPORTER), "counts", None)
 
     def day(self, offset):
         return (self.world.now + timedelta(days=offset)).date().isoformat()
@@ -39,7 +38,7 @@ class Desk:
         return self.commit(self.draft(**changes))
 
     def observe(self, id_, name=REPORTER, source="counts", value="It rose by 12%.", **more):
-        return judgment_timer.observe(self.world.space, Person(name), id_, source, value, **more)[0].id
+        return self.world.client.judgments.observe(Person(name), id_, source, value, **more)["id"]
 
     def settle(self, id_, outcome="true", name=REVIEWER, source=None):
         return self.do(name, outcomes.settle, id_, outcome, "The count says so.", source)

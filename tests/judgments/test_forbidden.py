@@ -9,7 +9,6 @@ from daemons.log.live import verify_live
 from daemons.model.actor import Machine, Person
 from daemons.model.change import AddNode, RemoveNode, SetProperty
 from daemons.model.fragment import Ref
-from daemons.scheduling import judgment_timer
 from tests.graphs import Sketch
 from tests.judgments.desk import REPORTER, REVIEWER, SUBJECT, TERMS
 
@@ -55,7 +54,7 @@ def test_a_daemon_may_append_but_never_commit_report_or_settle(desk, world):
 def test_neither_the_subject_in_any_guise_nor_a_controller_settles(desk, world):
     world.load(Sketch().node("Author", "a", name=SUBJECT).node("Author", "b", name="The Countess"))
     world.cypher("MATCH (a:Author {id: 'a'}), (b:Author {id: 'b'}) CREATE (b)-[:ALIAS_OF]->(a)")
-    judgment_timer.add_source(world.space, Person("Di"), "tills", None)
+    world.client.judgments.add_source(Person("Di"), "tills", None)
     id_ = desk.observe(desk.committed(fallback="tills"))
     for guise in (SUBJECT, "ada  EXAMPLE", "Example, Ada", "Ádá Example", "ada.example", "the countess"):
         with refused(desk, "cannot settle it under any name"):
@@ -87,14 +86,14 @@ def test_a_commitment_is_the_subjects_and_is_never_edited_or_deleted(desk, world
 
 
 def test_only_a_bound_source_reports_and_only_through_its_controller(desk, world):
-    judgment_timer.add_source(world.space, Person("Di"), "tills", None)
+    world.client.judgments.add_source(Person("Di"), "tills", None)
     id_ = desk.committed()
     with refused(desk, "is bound to 'counts'"):
         desk.observe(id_, "Di", "tills")
     with refused(desk, "only Bo"):
         desk.observe(id_, SUBJECT)
     with refused(desk, "cannot be changed or taken over"):
-        judgment_timer.add_source(world.space, Person(SUBJECT), "COUNTS", None)
+        world.client.judgments.add_source(Person(SUBJECT), "COUNTS", None)
     with refused(desk, "at most inconclusive"):
         desk.settle(id_)
     assert desk.settle(desk.observe(id_), source="tills").state == "invalidated"
@@ -126,16 +125,16 @@ def test_a_stored_query_only_reads_and_is_stopped_at_its_limit(desk, world):
         "SHOW TRANSACTIONS",
     ):
         with refused(desk, "may only read"):
-            judgment_timer.add_source(world.space, Person("Di"), "bad", query)
+            world.client.judgments.add_source(Person("Di"), "bad", query)
     with refused(desk, "--query", BadInput):
-        judgment_timer.add_source(world.space, Person("Di"), "bad", "RETRUN 1")
+        world.client.judgments.add_source(Person("Di"), "bad", "RETRUN 1")
     endless = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b RETURN sum(a * b % 7)"
     for name, query in (("sum", "RETURN 6 * 7"), ("endless", endless)):
-        judgment_timer.add_source(world.space, Person("Di"), name, query)
+        world.client.judgments.add_source(Person("Di"), name, query)
     id_ = desk.committed(source="sum", fallback="endless")
     with refused(desk, "gives '42'"):
         desk.observe(id_, "Di", "sum", "41")
-    assert judgment_timer.observe(world.space, Person("Di"), id_, "sum", None)[1] == "42"
+    assert world.client.judgments.observe(Person("Di"), id_, "sum", None)["value"] == "42"
     world.configure("[judgments]\nquery_time_limit = 0.2")
     with refused(desk, "ran past its 0.2 s"):
         desk.observe(id_, "Di", "endless", None)

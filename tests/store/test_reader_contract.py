@@ -8,7 +8,7 @@ import pytest
 import tomlkit
 
 from daemons.model.fragment import Edge, Ref, edge
-from daemons.model.vocabulary import CLAIM_LINKS, ENDS, PROPERTIES, RESERVED_LABEL
+from daemons.model.vocabulary import CLAIM_LINKS, ENDS, PROPERTIES, PROVENANCE, RESERVED_LABEL
 from daemons.store.database import Database
 from daemons.store.mapped.reader import MappedReader
 from daemons.store.mapped.writer import MappedWriter
@@ -62,6 +62,9 @@ def audited(reader, label):
     """The key and the labels are as stored, and the audit needs only the product's mark among them."""
     nodes = (node for page in range(3) for node in reader.audit_nodes(label, page, 3))
     ours = (node for node in nodes if {"Event", "Log"}.isdisjoint(node.labels))
+    if label == RESERVED_LABEL:
+        # Of these it reads the provenance alone, which no mapping renames.
+        return unordered({key: node.props.get(key) for key in PROVENANCE} for node in ours)
     return unordered((RESERVED_LABEL in n.labels, n.props, n.premised, n.aims) for n in ours)
 
 
@@ -125,6 +128,7 @@ CASES = {
     ],
     "support_step": lambda r: [r.support_step([id_], way) for id_ in CLAIMS for way in WAYS],
 }
+UNCONSTRAINED = "DROP CONSTRAINT daemons_Source_id IF EXISTS"
 DAMAGE = "CREATE (:{source} {{{id}: 's'}})-[:TAGGED]->(:Tag)"
 ON_DAMAGE = {
     "audit_repeated_ids": lambda r: [r.audit_repeated_ids(label) for label in LABELS],
@@ -142,26 +146,32 @@ def graph_for(mapping):
     return graph
 
 
-def answers(world, graph, **names):
+def answers(world, graph, mapping, cases, *edits):
+    world.configure(tomlkit.dumps({"mapping": mapping} if mapping else {}))
+    names = ("Statement", "Paper", "key") if mapping else ("Claim", "Source", "id")
     write(world.emptied(), graph)
-    world.cypher(MACHINES.format(**names))
-    found = {name: world.read(case) for name, case in CASES.items()}
-    world.cypher("DROP CONSTRAINT daemons_Source_id IF EXISTS")
-    world.cypher(DAMAGE.format(**names))
-    return found | {name: world.read(case) for name, case in ON_DAMAGE.items()}
+    for edit in edits:
+        world.cypher(edit.format(**dict(zip(("claim", "source", "id"), names, strict=True))))
+    assert not mapping or world.cypher("MATCH (n:Claim|Argument|Author|Source) RETURN n") == []
+    return {name: world.read(case) for name, case in cases.items()}
 
 
-@pytest.fixture(scope="module", params=MAPPINGS)
-def both(request, neo4j, driver, tmp_path_factory):
-    mapping = MAPPINGS[request.param]
+@pytest.fixture(scope="module")
+def all_answers(neo4j, driver, tmp_path_factory):
+    found = {(name, mapped): {} for name in MAPPINGS for mapped in (False, True)}
     with Database(neo4j) as database:
         world = World(database, driver, tmp_path_factory.mktemp("contract"))
-        native = answers(world, graph_for(mapping), claim="Claim", source="Source", id="id")
-        world.configure(tomlkit.dumps({"mapping": mapping}))
-        mapped = answers(world, graph_for(mapping), claim="Statement", source="Paper", id="key")
-        assert world.cypher("MATCH (n:Claim|Argument|Author|Source) RETURN n") == []
+        # The damage comes last for all, since dropping a constraint has every query planned again.
+        for cases, *edits in ((CASES, MACHINES), (ON_DAMAGE, MACHINES, UNCONSTRAINED, DAMAGE)):
+            for (name, mapped), given in found.items():
+                given |= answers(world, graph_for(MAPPINGS[name]), mapped and MAPPINGS[name], cases, *edits)
         world.emptied()
-    return native, mapped
+    return found
+
+
+@pytest.fixture(params=MAPPINGS)
+def both(request, all_answers):
+    return all_answers[request.param, False], all_answers[request.param, True]
 
 
 @pytest.mark.parametrize("method", [*CASES, "audit_repeated_ids"])

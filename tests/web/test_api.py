@@ -68,7 +68,9 @@ def test_the_status_routes_give_all_that_the_client_does_and_no_payload(world, s
     )
     client = Client.over(world.space)
     assert site.client.get("/api/daemons").json() == client.daemons.status()
-    assert site.client.get("/api/digest").json() == client.log.digest()
+    # The tests' clock moves whenever it is read.
+    untimed = {"since": None, "until": None}
+    assert site.client.get("/api/digest").json() | untimed == client.log.digest() | untimed
     assert site.client.get("/api/log").json() == client.log.events()
     assert "payload" not in client.log.events()["events"][0]
 
