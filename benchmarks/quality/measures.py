@@ -1,8 +1,9 @@
 """Runs a real rule on a built graph, and states shares with their intervals."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from daemons.signals.bundle import Signals
 from daemons.workspace import Workspace
 
 BASELINE_COSINE = 0.8
+LABELLED_ON = date(2026, 12, 29)
 
 
 class Share(NamedTuple):
@@ -36,6 +38,15 @@ class Share(NamedTuple):
         return (
             f"{self.what}: {self.part / self.total:.3f} ({low:.3f}–{high:.3f}), {self.part} of {self.total}"
         )
+
+
+class Rate(NamedTuple):
+    what: str
+    part: int
+    claims: int
+
+    def __str__(self) -> str:
+        return f"{self.what} per 1,000 claims: {1000 * self.part / self.claims:.1f}, {self.part} in {self.claims}"
 
 
 @dataclass
@@ -63,8 +74,20 @@ class Trial:
             return not_vetoed(self.asking, checked.findings, scene.graph, self.progress)
         return checked.findings
 
+    def all_findings(self, graph: Fragment) -> list[Finding]:
+        """What `daemons check` listed on the day when the findings were labelled."""
+        checked = check(
+            Scene(ArgumentGraph.of(graph), LABELLED_ON, self.settings, self.signals), registry.shipped()
+        )
+        if checked.blocked:
+            raise SystemExit(checked.blocked[0]["reason"])
+        return checked.findings
+
     def pairs(self, rule: str, graph: Fragment) -> set[frozenset[str]]:
-        return {frozenset(finding.seen.about) for finding in self.findings(rule, graph)}
+        """Every two claims that one finding names."""
+        return {
+            frozenset(two) for one in self.findings(rule, graph) for two in combinations(one.seen.about, 2)
+        }
 
     def nearest(self, texts: dict[str, str], others: dict[str, str]) -> set[frozenset[str]]:
         """The baseline: each claim with its nearest other, if the cosine alone is high enough."""

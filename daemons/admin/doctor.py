@@ -114,6 +114,8 @@ def _rules(workspace: Workspace, graph: ArgumentGraph) -> Iterator[Verdict]:
 def _models(settings: Settings) -> Iterator[Verdict]:
     loaders: dict[str, Callable[[], object]] = {"embedding": lambda: Encoder(settings.embedding)}
     loaders |= {"nli": lambda: Classifier(settings.nli, places.cache())} if settings.nli.enabled else {}
+    if settings.checks_again:
+        loaders["nli_check"] = lambda: Classifier(settings.nli_check, places.cache())
     for name, load in loaders.items():
         try:
             load()

@@ -138,7 +138,7 @@ def _retire(tx: Transaction, daemon: str, event: int) -> None:
     """Removes a daemon's own record, unless it holds something that a person would miss."""
     ref = daemon_ref(daemon)
     state = tx.reader.node(ref) or {}
-    braked = state.get("state") == daemon_state.PAUSED or state.get("rules_off")
+    braked = state.get("state") == daemon_state.PAUSED or state.get("rules_off") or state.get("rules_paused")
     decided = tx.reader.rows("purge_counts", daemon=daemon)[0]["decisions"]
     if braked or decided or tx.reader.value("has_edges", id=ref.id):
         # The rejections that stay, without the accepts that went, would trip the brake.

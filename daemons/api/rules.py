@@ -65,7 +65,7 @@ class Rules(Part):
     def calibration(self, daemon: str | None = None, rule: str | None = None) -> Calibration:
         space = self._space
         rules = _raising(chosen(space.daemons, None if daemon is None else [daemon]), rule)
-        models = {model_key(space.settings.embedding), model_key(space.settings.nli)}
+        models = set(map(model_key, (space.settings.embedding, space.settings.nli, space.settings.nli_check)))
         reports = space.database.read(lambda reader: calibration(reader, rules, space.settings, models))
         return {"rules": reports, "settings_file": str(space.home / "daemons.toml")}
 

@@ -26,6 +26,7 @@ from daemons.model.actor import Person
 from daemons.model.date_spellings import iso
 from daemons.model.dates import last_day
 from daemons.model.events import timestamp
+from daemons.model.finding import Status
 from daemons.model.graph import ArgumentGraph
 from daemons.notifications.delivery import deliver_pending
 from daemons.notifications.destinations import addresses
@@ -37,6 +38,7 @@ from daemons.rules.spec import Daemon, Scene
 from daemons.runs.check import Checked, Files, check, graph_of_files
 from daemons.runs.record import Report
 from daemons.runs.run import run_pass
+from daemons.runs.snapshot import decided
 from daemons.scheduling.judgment_timer import tend_judgments
 from daemons.scheduling.scheduler import Service
 from daemons.settings import Settings
@@ -159,6 +161,10 @@ class Runs(Part):
         graph, read, hidden = self._graph(files, settings)
         with self._session.watching() as progress:
             scene = Scene(graph, today, settings, Signals(settings, places.cache(), progress))
+            if not files:
+                # What people refused is listed too, so only what they accepted is recalled.
+                recalled = decided(self._space, (rule for daemon in daemons for rule in daemon.rules))
+                scene.decided = [record for record in recalled if record.status == Status.ACCEPTED]
             checked = check(scene, () if read.all_wrong else daemons)
         checked.unchecked += [{"daemon": "", "rule": "not seen", "reason": reason} for reason in hidden]
         faults = [] if names else plugin_faults()

@@ -8,7 +8,7 @@ from typing import Any
 
 from daemons.formats.faults import shown, suggestion
 from daemons.model.date_spellings import iso
-from daemons.model.vocabulary import KINDS, PROPERTIES, RESIDUES
+from daemons.model.vocabulary import KINDS, LISTS, PROPERTIES, RESIDUES
 
 LONGEST_ID = 500
 LONGEST_TEXT = 100_000
@@ -100,7 +100,7 @@ _NOT_PLAIN_TEXT: dict[str, Cleaner] = {
     "terminus": _terminus,
     "horizon_days": _days,
     "superseded_by": lambda value: identifier(value, LONGEST_TEXT),
-    "reaffirmed_sources": _identifiers,
+    **dict.fromkeys(LISTS, _identifiers),
     **dict.fromkeys(FLAGS, _boolean),
     **dict.fromkeys(DATES, _date),
 }

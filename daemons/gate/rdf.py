@@ -7,14 +7,14 @@ from urllib.parse import quote
 from rdflib import RDF, Graph, Literal, Namespace, URIRef
 
 from daemons.model.fragment import Edge, Fragment, Props, Ref
-from daemons.model.vocabulary import ARGUMENT_TARGETS, ENDS, MACHINE_EDGES, PROPERTIES, PROVENANCE
+from daemons.model.vocabulary import ARGUMENT_TARGETS, ENDS, LISTS, MACHINE_EDGES, PROPERTIES, PROVENANCE
 
 GD = Namespace("urn:graph-daemons:")
 Item = Ref | Edge
 
 # A property of someone's own that has one of these names must not pass for a link.
 _LINKS = frozenset({*ENDS, *MACHINE_EDGES, "aim", "feeds"})
-_LISTS = frozenset({"act", "accepted_by", "facts", "mechanisms", "move_names", "reaffirmed_sources"})
+_LISTS = frozenset({"act", "accepted_by", "facts", "mechanisms", "move_names", *LISTS})
 
 
 def term(name: str) -> URIRef:

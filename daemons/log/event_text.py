@@ -12,6 +12,7 @@ from daemons.model.chain import payload_of
 _SENTENCES = {
     "author.neutral": "marked {author} as neutral",
     "daemon.paused": "paused {subject}",
+    "rule.paused": "paused a rule of {subject}",
     "daemon.resumed": "resumed {subject}",
     "finding.marked": "marked {subject}: {second_opinion}",
     "finding.noted": "left a note on {subject}",

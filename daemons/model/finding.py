@@ -11,7 +11,7 @@ from daemons.model.codec import digest
 from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import AUTHOR, CLAIM
-from daemons.model.witness import Fact, Passed, Ring, Unlinked
+from daemons.model.witness import Fact, Passed, Ring, Unlinked, Unlisted
 
 
 class Status(StrEnum):
@@ -102,7 +102,8 @@ def content_hash(seen: Observation, graph: ArgumentGraph) -> str:
     if {node.label for fact in seen.witness for node in fact.nodes()} == {AUTHOR}:
         # The finding is about authors, and its claims are samples. A rejection must outlast another sample.
         texts = []
-    return digest("\n".join(sorted(texts) + sorted({_spelling(fact) for fact in seen.witness})))
+    facts = {_spelling(fact) for fact in seen.witness if not isinstance(fact, Unlisted)}
+    return digest("\n".join(sorted(texts) + sorted(facts)))
 
 
 def heaviest_first(findings: Sequence[Finding]) -> list[Finding]:

@@ -53,6 +53,11 @@ class Nodes:
     def get(self, i: int, key: str) -> Any:
         return self.column(key).get(i)
 
+    def listed(self, i: int, key: str) -> list[Any]:
+        """A property that holds a list, or a single entry."""
+        value = self.get(i, key)
+        return value if isinstance(value, list) else [] if value is None else [value]
+
     def where(self, key: str, *values: Any) -> Mask:
         """Which nodes have one of these values, or any value if none is given."""
         if key not in self._arrays:

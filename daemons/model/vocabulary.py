@@ -4,6 +4,9 @@ CLAIM, ARGUMENT, AUTHOR, SOURCE = "Claim", "Argument", "Author", "Source"
 
 _NOTICE = ("retraction_date", "retraction_reason", "retraction_doi", "retraction_from", "reinstated")
 
+LISTS = ("reaffirmed_sources", "reaffirmed_links", "conceded")
+"""The properties of a claim that list what a person has dealt with."""
+
 PROPERTIES: dict[str, tuple[str, ...]] = {
     AUTHOR: ("name", "neutral", "placeholder"),
     SOURCE: ("title", "url", "doi", "published", "published_from", "retracted", "superseded_by", *_NOTICE),
@@ -18,7 +21,7 @@ PROPERTIES: dict[str, tuple[str, ...]] = {
         "reviewed_at",
         "horizon_days",
         "common_ground",
-        "reaffirmed_sources",
+        *LISTS,
     ),
     ARGUMENT: ("scheme",),
 }

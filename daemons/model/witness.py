@@ -113,6 +113,40 @@ class Passed:
 
 
 @dataclass(frozen=True, slots=True)
+class Unlisted:
+    """A property that lists what a person has dealt with does not have this entry.
+
+    It is no part of a finding's identity.
+    """
+
+    node: Ref
+    key: str
+    entry: str
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return (self.node,)
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        i = graph.find(self.node)
+        return i is not None and self.entry not in graph.nodes[self.node.label].listed(i, self.key)
+
+
+@dataclass(frozen=True, slots=True)
+class YearPassed:
+    """A claim's text names this year, and it is over."""
+
+    node: Ref
+    year: int
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return (self.node,)
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        i = graph.claims.index.get(self.node.id)
+        return i is not None and str(self.year) in graph.text[i] and self.year < today.year
+
+
+@dataclass(frozen=True, slots=True)
 class Ring:
     """These `PREMISE_OF` and `SUPPORTS` edges are there, and lead from each of their nodes to every other."""
 
@@ -139,4 +173,4 @@ class Ring:
         return int(connected_components(matrix, connection="strong")[0])
 
 
-Fact = Linked | Unlinked | Present | Degree | Valued | Passed | Ring
+Fact = Linked | Unlinked | Present | Degree | Valued | Passed | Unlisted | YearPassed | Ring

@@ -30,6 +30,7 @@ class DaemonStatus(TypedDict):
     last_reason: str | None
     next_run_at: str | None
     rules_off: list[str]
+    rules_paused: list[str]
     unchecked: list[str]
     blocked: list[str]
     failures: int
@@ -100,6 +101,7 @@ def _daemon_status(reader: Reader, daemon: Daemon, brakes: Brakes, now: datetime
         "last_reason": state.get("last_reason"),
         "next_run_at": state.get("next_run_at"),
         "rules_off": state.get("rules_off", []),
+        "rules_paused": state.get("rules_paused", []),
         "unchecked": state.get("unchecked", []),
         "blocked": state.get("blocked", []),
         "failures": state.get("failures", 0),

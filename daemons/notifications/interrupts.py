@@ -36,7 +36,7 @@ class Interrupt:
 
 
 def logged(reader: Reader, after: int, until: int) -> list[Interrupt]:
-    kinds = ["daemon.paused", "graph.purged"]
+    kinds = ["daemon.paused", "rule.paused", "graph.purged"]
     events = reader.records("interrupting_events", after=after, until=until, kinds=kinds)
     return [found for event in events if (found := of_event(event))]
 
@@ -51,6 +51,9 @@ def of_event(event: Props) -> Interrupt | None:
         cause, text = "contested", f"{actor} contested the decision of {whose} on {what} {subject}.{why}"
     elif kind == "daemon.paused" and payload.get("cause") in ("rejections", "failures"):
         cause, text = "stopped", f"{subject} has paused itself, and waits for daemons resume {subject}.{why}"
+    elif kind == "rule.paused":
+        rule = one_line(payload.get("rule") or "", _QUOTED)
+        cause, text = "stopped", f"{subject} has paused its rule {rule} until daemons resume {subject}.{why}"
     elif kind == "graph.purged":
         whose = one_line(", ".join(map(str, payload.get("daemons") or ["the daemons"])), _QUOTED)
         cause, text = "purged", f"{actor} purged the output of {whose}, which cannot be undone.{why}"

@@ -12,7 +12,7 @@ from daemons.model.finding import Status
 from daemons.model.fragment import Props
 from daemons.review import daemon_state, lookup
 from daemons.review.daemon_state import ACTIVE, state_of
-from daemons.review.life import Passage, transition
+from daemons.review.life import Transition, transition
 from daemons.settings.running import Brakes
 from daemons.store.reader import Reader
 
@@ -48,11 +48,12 @@ class Window:
     brakes: Brakes
 
     @classmethod
-    def of(cls, reader: Reader, daemon: str, brakes: Brakes) -> "Window":
+    def of(cls, reader: Reader, daemon: str, brakes: Brakes, rule: str | None = None) -> "Window":
         since = state_of(reader, daemon).get("resumed_at_event", 0)
-        return cls(
-            reader.records("recent_decisions", daemon=daemon, since=since, window=brakes.window)[::-1], brakes
+        newest = reader.records(
+            "recent_decisions", daemon=daemon, rule=rule, since=since, window=brakes.window
         )
+        return cls(newest[::-1], brakes)
 
     @property
     def rejected(self) -> int:
@@ -85,13 +86,15 @@ class Window:
         return {rule: {"rejected": rejected[rule], "decided": decided[rule]} for rule in sorted(decided)}
 
 
-def weigh_rejection(tx: Transaction, daemon: str, brakes: Brakes) -> str | None:
-    """Pauses the daemon if its rejections call for it, and then says why."""
-    window = Window.of(tx.reader, daemon, brakes)
+def weigh_rejection(tx: Transaction, daemon: str, brakes: Brakes, rule: str | None = None) -> str | None:
+    """Pauses the daemon, or only this rule, if the rejections call for it, and then says why."""
+    window = Window.of(tx.reader, daemon, brakes, rule)
     if not window.trips:
         return None
     rules = ", ".join(f"{rule} {n['rejected']} of {n['decided']}" for rule, n in window.by_rule().items())
     reason = f"{window.rejected} of its last {len(window.decisions)} decided findings were rejected ({rules})"
+    if rule:
+        return reason if daemon_state.pause_rule(tx, daemon, rule, reason) else None
     return reason if daemon_state.pause(tx, daemon, "rejections", reason) else None
 
 
@@ -101,11 +104,11 @@ def resume(
     """Starts the window afresh, with some rules left off or on again. Counts the findings withdrawn."""
     state = state_of(tx.reader, daemon)
     off = sorted({*state.get("rules_off", ()), *without} - set(again))
-    if state["state"] == ACTIVE and off == state.get("rules_off", []):
+    if state["state"] == ACTIVE and off == state.get("rules_off", []) and not state.get("rules_paused"):
         return 0
     event = tx.log("daemon.resumed", daemon, {"rules_off": off}, reason)
-    cleared = dict.fromkeys(("paused_at", "paused_by", "paused_reason", "failures"))
+    cleared = dict.fromkeys(("paused_at", "paused_by", "paused_reason", "failures", "rules_paused"))
     daemon_state.update(tx, daemon, cleared | {"state": ACTIVE, "resumed_at_event": event, "rules_off": off})
     dropped = [r for r in lookup.with_status(tx.reader, Status.OPEN, daemon=daemon) if r.props["rule"] in off]
-    transition(tx, [Passage(record, Status.WITHDRAWN, "its rule was switched off") for record in dropped])
+    transition(tx, [Transition(record, Status.WITHDRAWN, "its rule was switched off") for record in dropped])
     return len(dropped)

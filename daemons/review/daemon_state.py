@@ -37,3 +37,12 @@ def pause(tx: Transaction, daemon: str, cause: str, reason: str) -> bool:
     update(tx, daemon, {"state": PAUSED, **why}, bookkeeping(tx))
     tx.log("daemon.paused", daemon, {"cause": cause}, reason)
     return True
+
+
+def pause_rule(tx: Transaction, daemon: str, rule: str, reason: str) -> bool:
+    """Its open findings stay, and resuming the daemon lifts it. Gives `False` if it was paused already."""
+    if rule in (paused := state_of(tx.reader, daemon).get("rules_paused", [])):
+        return False
+    update(tx, daemon, {"rules_paused": sorted([*paused, rule])}, bookkeeping(tx))
+    tx.log("rule.paused", daemon, {"cause": "rejections", "rule": rule}, reason)
+    return True

@@ -17,8 +17,9 @@ from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
 from daemons.model.witness import Ring
 from daemons.review import ledger, lookup
+from daemons.review.authorship import asserted
 from daemons.review.brakes import weigh_rejection
-from daemons.review.life import Passage, moved_on, transition
+from daemons.review.life import Transition, moved_on, transition
 from daemons.review.moves import offered_move, planned
 from daemons.review.views import in_words
 from daemons.settings.running import Brakes
@@ -45,7 +46,7 @@ def accept(tx: Transaction, id_: str, reason: str = "") -> Outcome:
     if closed := closed_instead(tx, record):
         return closed
     if record.finding.tier == "flag":
-        transition(tx, [Passage(record, Status.CONFIRMED, reason)])
+        transition(tx, [Transition(record, Status.CONFIRMED, reason)])
         ledger.keep(tx, record, "confirm", reason)
         return Outcome(record.id, Status.CONFIRMED, f"Confirmed {record.id}: true, and not mended yet.")
     change = stamped(record.finding.seen.change, record.provenance | {"accepted_by": str(tx.actor)})
@@ -63,6 +64,7 @@ def mend(
     if closed := closed_instead(tx, record):
         return closed
     change = planned(tx.reader, record.finding, spec, arguments, tx.today)
+    change = asserted(tx.reader, change, str(tx.actor))
     if spec.removes and reason.strip() in ("", "…"):
         raise BadInput(f"{spec.name} removes a link that a person made, so it needs a reason")
     tx.lock(touched(change)[0])
@@ -77,15 +79,16 @@ def reject(tx: Transaction, id_: str, reason: str, brakes: Brakes) -> Outcome:
     record = undecided(tx, id_)
     if closed := closed_instead(tx, record):
         return closed
-    transition(tx, [Passage(record, Status.REJECTED, reason)])
+    transition(tx, [Transition(record, Status.REJECTED, reason)])
     ledger.keep(tx, record, "reject", reason)
     message = f"Rejected {record.id}. It stays so until its content changes."
     return Outcome(record.id, Status.REJECTED, message, paused=braked(tx, record, brakes))
 
 
 def braked(tx: Transaction, record: Record, brakes: Brakes) -> str | None:
-    why = weigh_rejection(tx, record.finding.daemon, brakes)
-    return why and f"{record.finding.daemon} has paused itself: {why}."
+    daemon, rule = record.finding.daemon, record.finding.rule if brakes.scope == "rule" else None
+    why = weigh_rejection(tx, daemon, brakes, rule)
+    return why and f"{daemon} has paused {f'its rule {rule}' if rule else 'itself'}: {why}."
 
 
 def undecided(tx: Transaction, id_: str, *also: Status) -> Record:
@@ -99,26 +102,28 @@ def undecided(tx: Transaction, id_: str, *also: Status) -> Record:
 def closed_instead(tx: Transaction, record: Record) -> Outcome | None:
     """Closes the finding if the graph is no longer as it was seen. Its nodes stay locked either way."""
     tx.lock(record.finding.nodes())
-    passage = moved_on(record, live_graph(tx.reader, [record.finding]), tx.today)
-    if passage is None:
+    closing = moved_on(record, live_graph(tx.reader, [record.finding]), tx.today)
+    if closing is None:
         return None
-    transition(tx, [passage])
-    message = f"Nothing was applied: {record.id} is now {passage.status}, since {passage.reason}."
-    return Outcome(record.id, passage.status, message, done=False)
+    transition(tx, [closing])
+    message = f"Nothing was applied: {record.id} is now {closing.status}, since {closing.reason}."
+    return Outcome(record.id, closing.status, message, done=False)
 
 
 def _apply(
     tx: Transaction, record: Record, change: Sequence[Operation], tier: Tier, reason: str, **move: str
 ) -> None:
     tx.apply(change, tier)
-    transition(tx, [Passage(record, Status.ACCEPTED, reason, {"change": encode(change), **move})])
+    transition(tx, [Transition(record, Status.ACCEPTED, reason, {"change": encode(change), **move})])
     ledger.keep(tx, record, "accept", reason, change, **move)
 
 
 def _after_move(tx: Transaction, record: Record) -> tuple[Status, str]:
     live = live_graph(tx.reader, [record.finding])
     if moved_on(record, live, tx.today) is None:
-        transition(tx, [Passage(lookup.find(tx.reader, record.id), Status.OPEN, "the move left the fault")])
+        transition(
+            tx, [Transition(lookup.find(tx.reader, record.id), Status.OPEN, "the move left the fault")]
+        )
         return Status.OPEN, "The fault is still there, so the finding stays open."
     if _still_circular(record.finding, live):
         return Status.ACCEPTED, "Some circular support is left, and the next run will flag it."

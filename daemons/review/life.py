@@ -21,9 +21,6 @@ class Transition(NamedTuple):
     details: Mapping[str, Any] = {}
 
 
-Passage = Transition
-
-
 def bookkeeping(tx: Transaction) -> Tier:
     return Tier.DECIDE if isinstance(tx.actor, Person) else Tier.OBSERVE
 

@@ -13,8 +13,9 @@ from daemons.model.fragment import Props, Ref
 from daemons.model.record import Record
 from daemons.model.vocabulary import CLAIM
 from daemons.review import ledger, lookup
+from daemons.review.authorship import unasserted
 from daemons.review.decisions import Outcome, braked, closed_instead
-from daemons.review.life import Passage, transition
+from daemons.review.life import Transition, transition
 from daemons.review.views import in_words
 from daemons.settings.running import Brakes
 
@@ -33,10 +34,10 @@ def undo(tx: Transaction, id_: str, reason: str, brakes: Brakes, *, own: bool = 
         raise Refused(f"{decision['by']} has decided on {record.id} since you did")
     if decision["verdict"] == "reject":
         return reopen(tx, id_, reason)
-    change = ledger.inverse_of(decision)
+    change = unasserted(tx.reader, ledger.inverse_of(decision))
     _restore(tx, record, change)
     details = _take_back(tx, decision) | {"change": encode(change)}
-    transition(tx, [Passage(record, Status.UNDONE, reason, details)])
+    transition(tx, [Transition(record, Status.UNDONE, reason, details)])
     paused = None
     if details.get("contested"):
         ledger.keep(tx, record, "undo", reason)
@@ -63,7 +64,7 @@ def reopen(tx: Transaction, id_: str, reason: str = "") -> Outcome:
         return closed
     if change := record.finding.seen.change:
         tx.check(stamped(change, record.provenance), Tier.ACCEPT)
-    transition(tx, [Passage(record, Status.OPEN, reason, details)])
+    transition(tx, [Transition(record, Status.OPEN, reason, details)])
     return Outcome(record.id, Status.OPEN, f"{record.id} is open again.")
 
 
@@ -92,7 +93,9 @@ def _fall_back(tx: Transaction, id_: str, decision: Props, earlier: list[Props])
         status = Status.CONFIRMED
     else:
         return Status.UNDONE
-    transition(tx, [Passage(lookup.find(tx.reader, id_), status, "as before the decision that was undone")])
+    transition(
+        tx, [Transition(lookup.find(tx.reader, id_), status, "as before the decision that was undone")]
+    )
     return status
 
 

@@ -16,6 +16,8 @@ class Result:
     rule: str
     findings: dict[str, Finding] = field(default_factory=dict)
     unchecked: list[str] = field(default_factory=list)
+    lacking: list[str] = field(default_factory=list)
+    """What it requires of a graph, and this one does not have."""
     blocked: str | None = None
     failed: bool = False
     """Set where it is blocked by a mistake of its own, in a plug-in."""
@@ -34,6 +36,8 @@ def scan(daemon: str, rules: Iterable[Rule], scene: Scene) -> Iterator[Commit | 
                 else:
                     finding = Finding.of(daemon, rule.name, item, scene.graph)
                     result.findings[finding.id] = finding
+            if not result.findings:
+                result.lacking = [one.missing for one in rule.requires if not one.met(scene.graph)]
         except Blocked as cause:
             result.blocked = str(cause)
         except RuleFault as cause:

@@ -1,7 +1,7 @@
 """What a daemon is. It describes; the framework stamps, validates and writes."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from functools import cached_property
@@ -14,15 +14,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daemons.model.change import Operation
-from daemons.model.finding import Finding, Observation
+from daemons.model.finding import Finding, Observation, Status
 from daemons.model.fragment import Edge, Props
 from daemons.model.graph import ArgumentGraph
 from daemons.model.load import load
+from daemons.model.record import Record
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 from daemons.signals.llm.answers import Answer
 
 Level = Literal["warning", "note"]
+
+FLAW = 10
 
 
 @dataclass
@@ -37,11 +40,21 @@ class Scene:
     """The ids of the `Embedding` nodes in the graph."""
     stored_links: Mapping[Edge, Props] = field(default_factory=dict)
     """The edges of the types that the rules keep, with the properties that removing one must name."""
+    decided: Sequence[Record] = ()
+    """The stored proposals that have a status which the rules recall."""
 
     @cached_property
     def load(self) -> NDArray[np.float64]:
         """How much of the debate turns on each claim."""
         return load(self.graph)
+
+    def weight_of(self, claims: Sequence[int], *, flaw: bool = False) -> float:
+        """A finding's rank. A `flaw` is something wrong in the map, and goes before what is only missing."""
+        return float(self.load[list(claims)].sum()) * (FLAW if flaw else 1)
+
+    def is_on(self, daemon: str, rule: str) -> bool:
+        """For a rule that leaves some of what it sees to another, which is on by default."""
+        return rule not in self.settings.schedule(daemon).off
 
 
 @dataclass(frozen=True)
@@ -140,6 +153,10 @@ class Rule:
     """The other settings that it reads, as `stance.min_attacks`."""
     moves: tuple[str, ...] = ()
     """The names of the moves that its findings may offer."""
+    recalls: tuple[Status, ...] = ()
+    """It finds the proposals with these statuses in `Scene.decided`."""
+    gives_way: bool = False
+    """Plug-ins were free to use its name before it was built in, so one that does takes its place."""
 
     @property
     def paragraphs(self) -> list[str]:

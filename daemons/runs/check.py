@@ -47,6 +47,11 @@ def check(scene: Scene, daemons: Sequence[Daemon]) -> Checked:
         checked.unchecked += [{"daemon": daemon.name, "rule": rule.name, "reason": never} for rule in asking]
         scanned = dry_scan(plan.model_copy(update={"rules": kept}), daemon, scene)
         checked.findings += heaviest_first([*scanned.findings.values()])
+        if scanned.lacking:
+            reason = f"it cannot work on this graph: {'; '.join(scanned.lacking)}"
+            checked.unchecked.append(
+                {"daemon": daemon.name, "rule": scanned.by_rule[0].rule, "reason": reason}
+            )
         for result in scanned.by_rule:
             where = {"daemon": daemon.name, "rule": result.rule}
             checked.blocked += [where | {"reason": result.blocked}] if result.blocked else []

@@ -63,7 +63,8 @@ class _Consultation:
         self._refs = {
             id_: spool.question_ref(finding, self._settings)
             for id_, finding in result.findings.items()
-            if finding.rule in self._rules
+            # Claude is asked about two claims at a time, so its word would not hold for a larger group.
+            if (rule := self._rules.get(finding.rule)) and (rule.conclude or len(finding.seen.about) <= 2)
         }
 
     def opinions(self) -> Opinions:

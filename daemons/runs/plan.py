@@ -1,6 +1,7 @@
 """What one run is to do, as data that can be stored or sent to another process."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, Self
 
@@ -44,6 +45,7 @@ class Plan(BaseModel, frozen=True, extra="forbid"):
     """The rules whose findings neither wait nor expire."""
     rules_off: tuple[str, ...]
     """Those that a person switched off, beyond what the settings do."""
+    rules_paused: tuple[str, ...] = ()
     consults: bool
     time_limit: float
     memory_limit: ByteSize
@@ -72,6 +74,10 @@ class Plan(BaseModel, frozen=True, extra="forbid"):
 
     def rules_of(self, daemon: Daemon) -> list[Rule]:
         return named_rules(daemon, self.rules)
+
+    def without_paused(self, paused: Sequence[str]) -> Self:
+        rules = tuple(rule for rule in self.rules if rule not in paused)
+        return self.model_copy(update={"rules": rules, "rules_paused": tuple(paused)})
 
     def skipped(self, outcome: Outcome, reason: str) -> Self:
         return self.model_copy(update={"skip": Ending(outcome, reason)})

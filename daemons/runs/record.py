@@ -88,9 +88,10 @@ def _conclusion(plan: Plan, result: ScanResult) -> Ending:
     if not result.complete:
         limit = f"its time limit of {plan.time_limit:g} s"
         return Ending("partial", f"it reached {limit}, and will go on where it stopped")
-    if not plan.rules:
+    if not plan.rules and not plan.rules_paused:
         return Ending("idle", "all its rules are switched off")
     said = [f"{count:,} {what}" for what, count in (+result.wrote).items()]
+    said += [f"{rule} is paused after rejections" for rule in plan.rules_paused]
     if result.held_back:
         said.append(f"{result.held_back:,} held back, as the backlog is full")
     if result.blocked:
@@ -99,7 +100,12 @@ def _conclusion(plan: Plan, result: ScanResult) -> Ending:
         return Ending("done", ", ".join(said))
     if result.findings:
         return Ending("idle", "; ".join(["nothing new: what it sees is already raised or decided", *said]))
-    return Ending("idle", f"it found nothing {'in what it could check' if result.unchecked else 'to do'}")
+    if result.lacking:
+        return Ending(
+            "idle", "; ".join([f"it cannot work on this graph: {'; '.join(result.lacking)}", *said])
+        )
+    nothing = f"it found nothing {'in what it could check' if result.unchecked else 'to do'}"
+    return Ending("idle", "; ".join([nothing, *said]))
 
 
 def _write(tx: Transaction, report: Report, brakes: Brakes) -> bool:

@@ -18,7 +18,7 @@ from daemons.runs.plan import Ending, Plan
 from daemons.runs.reconcile import reconcile, require_active
 from daemons.runs.record import Report, record
 from daemons.runs.scan import ScanResult, scan
-from daemons.runs.snapshot import Snapshot, stored_embeddings, stored_links, take_snapshot
+from daemons.runs.snapshot import Snapshot, decided, stored_embeddings, stored_links, take_snapshot
 from daemons.runs.worker import Job, Worker
 from daemons.second_opinion.asker import Asker
 from daemons.workspace import Workspace
@@ -42,6 +42,7 @@ def plan_run(workspace: Workspace, daemon: Daemon) -> Plan:
     now = workspace.clock()
     state = workspace.database.read(lambda reader: daemon_state.state_of(reader, daemon.name))
     plan = Plan.of(daemon, workspace.settings, now, tuple(state.get("rules_off", ())))
+    plan = plan.without_paused(state.get("rules_paused", ()))
     if state["state"] == daemon_state.PAUSED:
         return plan.skipped("paused", state.get("paused_reason") or "a person paused it")
     if workspace.database.read(unfinished_imports):
@@ -64,7 +65,8 @@ def run(
     if snapshot is None or snapshot.is_empty:
         return record(workspace, plan, ScanResult(stopped=Ending("idle", "the graph has no claims")))
     rules, settings = plan.rules_of(daemon), workspace.settings.without(plan.daemon, plan.rules_off)
-    job = Job(plan, rules, settings, stored_embeddings(workspace, rules), stored_links(workspace, rules))
+    stored = stored_embeddings(workspace, rules), stored_links(workspace, rules), decided(workspace, rules)
+    job = Job(plan, rules, settings, *stored)
     deadline = time.monotonic() + plan.time_limit
     with closing(worker.scan(job, snapshot.scene)) as items:
         result = scan(plan, daemon, items, partial(_commit, workspace, plan), progress)

@@ -23,6 +23,8 @@ class ScanResult:
     findings: Mapping[str, Finding] = field(default_factory=dict)
     unchecked: Sequence[str] = ()
     blocked: Sequence[str] = ()
+    lacking: Sequence[str] = ()
+    """What the graph lacks, if that leaves every rule unable to find anything."""
     unfinished: Collection[str] = ()
     """The rules that did not look everywhere. What they did not see may still be there."""
     complete: bool = False
@@ -61,15 +63,22 @@ def scan(
             limit = f"its time limit of {plan.time_limit:g} s"
             return ScanResult(stopped=Ending("failed", f"it was stopped at {limit}"))
         complete = False
+    unfinished = {result.rule for result in results if result.blocked}.union(plan.rules_paused)
     return ScanResult(
         by_rule=results,
         findings={id_: finding for result in results for id_, finding in result.findings.items()},
         unchecked=[f"{result.rule}: {line}" for result in results for line in result.unchecked],
         blocked=[f"{result.rule}: {result.blocked}" for result in results if result.blocked],
-        unfinished={r.rule for r in results if r.blocked} if complete else {r.name for r in daemon.rules},
+        lacking=_lacking(results) if complete else (),
+        unfinished=unfinished if complete else {rule.name for rule in daemon.rules},
         complete=complete,
         wrote=wrote,
     )
+
+
+def _lacking(results: Sequence[Result]) -> list[str]:
+    unable = all(result.lacking for result in results)
+    return list(dict.fromkeys(result.lacking[0] for result in results)) if unable else []
 
 
 def dry_scan(plan: Plan, daemon: Daemon, scene: Scene) -> ScanResult:

@@ -8,6 +8,8 @@ from daemons import places
 from daemons.errors import Blocked
 from daemons.model.events import timestamp
 from daemons.model.fragment import Edge, Props, Ref
+from daemons.model.record import Record
+from daemons.review import lookup
 from daemons.rules.spec import Rule, Scene
 from daemons.second_opinion.asker import Line
 from daemons.signals.bundle import Signals
@@ -41,6 +43,13 @@ def stored_links(workspace: Workspace, rules: Iterable[Rule]) -> dict[Edge, Prop
     if not (types := {type_ for rule in rules for type_ in rule.keeps}):
         return {}
     return workspace.database.read(lambda reader: reader.links(types))
+
+
+def decided(workspace: Workspace, rules: Iterable[Rule]) -> list[Record]:
+    if not (statuses := {status for rule in rules for status in rule.recalls}):
+        return []
+    records = workspace.database.read(lambda reader: lookup.with_status(reader, *statuses))
+    return [record for record in records if record.props["tier"] == "propose"]
 
 
 def stored_embeddings(workspace: Workspace, rules: Iterable[Rule]) -> frozenset[str]:

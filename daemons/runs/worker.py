@@ -19,6 +19,7 @@ import psutil
 
 from daemons.errors import DaemonsError
 from daemons.model.fragment import Edge, Props
+from daemons.model.record import Record
 from daemons.rules.scan import Result, scan
 from daemons.rules.spec import Commit, Rule, Scene
 from daemons.runs.plan import Plan
@@ -36,6 +37,7 @@ class Job(NamedTuple):
     settings: Settings
     stored_embeddings: frozenset[str]
     stored_links: Mapping[Edge, Props] = {}
+    decided: Sequence[Record] = ()
 
 
 class Saved(NamedTuple):
@@ -159,7 +161,7 @@ def _serve(pipe: Connection) -> None:
                 scene = new_scene
                 scene.signals.progress = lambda *saved: pipe.send(Saved(*saved))
             scene.settings, scene.stored_embeddings = job.settings, job.stored_embeddings
-            scene.stored_links = job.stored_links
+            scene.stored_links, scene.decided = job.stored_links, job.decided
             for item in scan(job.plan.daemon, job.rules, scene):
                 pipe.send(item)
             pipe.send(None)

@@ -3,8 +3,9 @@
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from daemons.errors import BadInput
 from daemons.settings.base import Section
@@ -14,6 +15,7 @@ from daemons.settings.judged import (
     Completeness,
     Embedding,
     Nli,
+    NliCheck,
     Reuse,
     Share,
     Stance,
@@ -35,6 +37,8 @@ class Settings(Section):
     neutral_authors: tuple[str, ...] = ()
     shapes: tuple[str, ...] = ()
     """SHACL files of the user's own, relative to the home."""
+    languages: tuple[Annotated[str, Field(pattern="^[a-z]{2,3}$")], ...] = Field(("en",), min_length=1)
+    """The ISO 639 codes of the languages that the models serve."""
     brakes: Brakes = Brakes()
     daemons: dict[str, Schedule] = {}  # noqa: RUF012 (pydantic copies defaults)
     importing: Importing = Importing()
@@ -47,6 +51,7 @@ class Settings(Section):
     staleness: Staleness = Staleness()
     embedding: Embedding = Embedding()
     nli: Nli = Nli()
+    nli_check: NliCheck = NliCheck()
     completeness: Completeness = Completeness()
     coherence: Coherence = Coherence()
     reuse: Reuse = Reuse()
@@ -55,6 +60,12 @@ class Settings(Section):
     upkeep: Upkeep = Upkeep()
     thresholds: dict[str, Share] = {}  # noqa: RUF012
     """Those that a rule declares itself, with their defaults."""
+
+    @property
+    def checks_again(self) -> bool:
+        """Whoever keeps `nli` in a folder may have no way to a hub, so there the check must be asked for."""
+        wanted = self.nli.folder is None or "nli_check" in self.model_fields_set
+        return self.nli.enabled and self.nli_check.enabled and wanted
 
     def schedule(self, daemon: str) -> Schedule:
         return self.daemons.get(daemon, Schedule())

@@ -41,17 +41,26 @@ class Nli(Model):
     file: str = "model.safetensors"
 
 
+class NliCheck(Nli):
+    """A larger model, which has the last word on the few pairs that `nli` takes for one claim."""
+
+    model: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+    revision: Revision = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+
+
 class Reuse(Section):
-    same_cosine: Share = 0.76
+    same_cosine: Share = 0.78
+    """From here on, two claims are compared even if each has nearer ones."""
     same_words: Share = 0.4
-    nli_cosine: Share = 0.62
+    """The content words that two claims of different debates must share to be compared."""
+    nli_cosine: Share = 0.5
+    entailment: Share = 0.3
+    checked_entailment: Share = 0.6
     nli_words: Share = 0.1
-    """These take the place of the first two while `nli` is on."""
-    entailment: Share = 0.5
     one_way_entailment: Share = 0.92
     close_cosine: Share = 0.85
     close_words: Share = 0.6
-    """For `existing-descent`, and for `same-claim` between two claims of one author."""
+    """The last four do nothing. They are accepted, so that a file which sets them still loads."""
 
 
 class Completeness(Section):

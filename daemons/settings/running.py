@@ -1,7 +1,7 @@
 """When daemons run, and what stops them."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, ByteSize, Field
 
@@ -43,6 +43,8 @@ class Schedule(Section):
 
 
 class Brakes(Section):
+    scope: Literal["daemon", "rule"] = "daemon"
+    """What too many rejections pause: the whole daemon, or only the rule whose findings they were."""
     window: int = Field(30, ge=1)
     min_decisions: int = Field(5, ge=1)
     threshold: float = Field(0.25, ge=0, le=1)

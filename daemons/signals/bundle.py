@@ -9,6 +9,7 @@ from daemons.settings import Settings, judged
 from daemons.signals.classifier import Classifier
 from daemons.signals.embedding import Embedder
 from daemons.signals.encoder import Encoder
+from daemons.signals.language import is_served
 from daemons.signals.lexical import Lexical
 from daemons.signals.model_files import model_key
 from daemons.signals.neighbours import Neighbours
@@ -45,8 +46,23 @@ class Signals:
     @cached_property
     def nli(self) -> Nli | None:
         """`None` if it is switched off. Judging a new pair raises `Blocked` if the model is not to be had."""
-        if not (settings := self.settings.nli).enabled:
-            return None
+        return self._nli(self.settings.nli) if self.settings.nli.enabled else None
+
+    @cached_property
+    def nli_check(self) -> Nli | None:
+        return self._nli(self.settings.nli_check) if self.settings.checks_again else None
+
+    def is_served(self, text: str) -> bool:
+        """Whether the text is in a language that the models serve."""
+        if text not in self._served:
+            self._served[text] = is_served(text, self.settings.languages)
+        return self._served[text]
+
+    @cached_property
+    def _served(self) -> dict[str, bool]:
+        return {}
+
+    def _nli(self, settings: judged.Nli) -> Nli:
         results = VectorCache(self.cache, key := model_key(settings))
         # Most runs meet no new pair, and never pay for loading the model.
         return Nli(
@@ -60,6 +76,6 @@ def _encoder(settings: judged.Embedding, _key: str) -> Encoder:
     return Encoder(settings)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _classifier(settings: judged.Nli, cache: Path, _key: str) -> Classifier:
     return Classifier(settings, cache)

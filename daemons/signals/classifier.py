@@ -10,7 +10,7 @@ from filelock import FileLock
 from scipy.special import softmax
 
 from daemons.model.codec import digest
-from daemons.settings.judged import Nli
+from daemons.settings.judged import Nli, NliCheck
 from daemons.signals.model_files import TOKENIZER, Network, loading, model_file, model_key, sound
 from daemons.signals.remembered import Vectors
 
@@ -24,7 +24,7 @@ _CONVERSION = 1
 class Classifier:
     def __init__(self, settings: Nli, cache: Path) -> None:
         remedy = f"{settings.file}, {_CONFIG} and {TOKENIZER}, and `enabled = false` there does without it"
-        with loading("nli", settings, remedy):
+        with loading("nli_check" if isinstance(settings, NliCheck) else "nli", settings, remedy):
             config = json.loads(model_file(settings, _CONFIG).read_bytes())
             labels = {label.lower(): int(column) for column, label in config["id2label"].items()}
             if not labels.keys() >= {"entailment", "contradiction"}:

@@ -8,6 +8,7 @@ from daemons.signals.lexical import Reading, overlap, quantities, stem
 
 _CLOSE = 0.6
 """From this overlap on, two claims share a frame, and what differs within it is likely the point."""
+_ONE_FRAME = 0.85
 _DIRECTED = {stem(word) for word in english.DIRECTED}
 
 
@@ -22,14 +23,6 @@ def clash(a: Reading, b: Reading) -> bool:
     """A difference that no paraphrase explains: two numbers, two names, or the two ends changing places."""
     mine, yours = set(quantities(a)), set(quantities(b))
     return bool(mine - yours and yours - mine) or (_name(a, b) and _name(b, a)) or _reversed(a, b)
-
-
-def narrows(a: Reading, b: Reading) -> bool:
-    """One adds a name, a number or a reservation, or in like words a negation or an opposite."""
-    differs = difference(a, b)
-    return (
-        _reserved(a, b) or differs in ("number", "name") or (differs is not None and overlap(a, b) >= _CLOSE)
-    )
 
 
 def exchanged(a: Reading, b: Reading) -> tuple[list[str], list[str]] | None:
@@ -47,10 +40,10 @@ def in_one_frame(a: Reading, b: Reading) -> bool:
     return mine == yours
 
 
-def says_more(a: Reading, b: Reading) -> bool:
-    """One adds to the other, or turns "is" into "should be", "will be" or "if"."""
+def other_mood(a: Reading, b: Reading) -> bool:
+    """In like words, one turns "is" into "should be", "will be" or "if"."""
     moods = [{mood for mood, words in english.MOODS.items() if words.intersection(r.words)} for r in (a, b)]
-    return moods[0] != moods[1] or abs(len(a.stems) - len(b.stems)) > 1
+    return moods[0] != moods[1] and overlap(a, b) >= _ONE_FRAME
 
 
 def names_differ(a: Reading, b: Reading) -> bool:

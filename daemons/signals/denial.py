@@ -5,8 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from daemons.signals import english
+from daemons.signals.amounts import UNITS, is_number, is_year
 from daemons.signals.contrast import names_differ
-from daemons.signals.lexical import Reading, is_number, quantities, stem
+from daemons.signals.lexical import Reading, quantities, stem
 
 _NOT_ALL = {("not", word) for word in ("all", "every", "everyone", "always")}
 
@@ -121,10 +122,7 @@ def _number(a: Reading, b: Reading) -> Denial | None:
 
 def _is_amount(reading: Reading, place: int) -> bool:
     before, word, after = ("", *reading.words, "")[place : place + 3]
-    year = len(word) == 4 and word[:2] in ("18", "19", "20")
-    measured = (
-        after.removesuffix("s") in english.UNITS or after in english.MULTIPLES or before in tuple("$£€")
-    )
+    year, measured = is_year(word), after in UNITS
     counted = (
         not year and (after.endswith("s") or after in english.PLURALS) and after not in english.FUNCTION_WORDS
     )

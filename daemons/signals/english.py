@@ -50,28 +50,13 @@ DIRECTED = _words("""
 """)
 """However the rest is worded, what stands before one of these cannot change places with what follows it."""
 
-COUNTING = """
-    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen twenty
-"""
-TENS = "thirty forty fifty sixty seventy eighty ninety"
-NUMERALS = {word: str(n) for n, word in enumerate(COUNTING.split())} | {
-    word: str(10 * n) for n, word in enumerate(TENS.split(), 3)
-}
-
 AMOUNTS_AND_DATES = _words("""
-    hundred thousand million billion trillion hundreds thousands millions billions dozen half quarter
-    twice double doubled triple tripled halved second third fourth fifth tenth
+    hundreds thousands millions billions dozen half quarter
+    twice double doubled triple tripled halved
     january february april june july august september october november december
     monday tuesday wednesday thursday friday saturday sunday yesterday tomorrow
     spring summer autumn winter hourly daily weekly monthly
 """)
-
-UNITS = _words("""
-    second minute hour day week fortnight month year decade century percent pound dollar euro cent
-    mile metre meter kilometre kilometer km kg gram tonne ton litre liter degree
-""")
-"""Part of a number when they follow one."""
 
 REPORTING = _words("""
     say says said claim claims claimed argue argues argued believe believes believed think thinks thought
@@ -152,7 +137,6 @@ EMPHASIS = _words("always ever all every everyone necessarily truly longer anymo
 VAGUE_AMOUNTS = _words(
     "about around nearly almost roughly approximately over under least most than up within"
 )
-MULTIPLES = _words("hundred thousand million billion trillion")
 MODALS = _words("can could may might")
 SPEAKERS = _words("i me my you your")
 """These name someone else in each mouth."""

@@ -75,6 +75,18 @@ _UNSAID = re.compile(
 )
 
 
+_SENTENCE = re.compile(r"(?<=[.!?]) (?=[A-Z])|[;:] ")
+_REASON = re.compile(
+    r"\b(?:because|since|given|due to|therefore|thus|hence|so that|in order to|(?<!such )as (?:it|they|this|the))\b"
+    r"|, (?:as|so|for) ",
+    re.IGNORECASE,
+)
+_CONDITIONAL = re.compile(r"^(?:if|when|unless|without)\b", re.IGNORECASE)
+_OPENING = re.compile(r"^(?:while|although|though|even (?:if|though))\b[^,]*, ", re.IGNORECASE)
+# "I think that…" leads into the assertion. Any other "that" leads away from it.
+_SUBORDINATE = re.compile(r",? \b(?:which|who|whose|where|when|while|(?<!think )(?<!believe )that(?!'s))\b")
+
+
 class Cue(NamedTuple):
     kind: str
     words: str
@@ -89,6 +101,15 @@ def cue(text: str) -> Cue | None:
         if (found := pattern.search(plain)) and not _MENTIONED.search(plain[: found.start()]):
             return Cue(kind, found[0])
     return None
+
+
+def main_assertion(text: str) -> str:
+    """The main clause of a claim that asserts one thing. Empty if it gives its own reason, or a condition."""
+    plain = " ".join(text[:MAX_CHARACTERS].split())
+    sentences = _SENTENCE.split(plain)
+    if len(sentences) > 1 or _REASON.search(plain) or _CONDITIONAL.match(plain):
+        return ""
+    return _SUBORDINATE.split(_OPENING.sub("", plain), maxsplit=1)[0]
 
 
 def speaks_for_itself(text: str, reading: Reading, least_words: int) -> bool:

@@ -5,16 +5,18 @@ import sys
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import pairwise
 
 import snowballstemmer
 
-from daemons.signals import english
+from daemons.signals import amounts, english
+from daemons.signals.amounts import is_number
 
 MAX_CHARACTERS = 2000
 """Longer claims are not judged: the model would read only their beginning."""
 
-_TOKEN = re.compile(r"(?<!\w)-?\d+(?:[.,:]\d+)*|[^\W_]+|[$£€<>]")
+# A name keeps its symbols: C++ is not C#, nor A+ A-.
+_MARKED = r"[^\W_]+[+#]+(?!\w)|\b[A-Z]{1,2}[-*](?![\w*-])|(?<!\S)\.[A-Z]{2,}"
+_TOKEN = re.compile(rf"{_MARKED}|(?<!\w)-?\d+(?:[.,:]\d+)*|[^\W_]+|[$£€¥₹<>≤≥≠]")
 _SPELT_OUT = (
     (r"\b(?:can't|cannot)\b", "can not"),
     (r"\bwon't\b", "will not"),
@@ -23,6 +25,7 @@ _SPELT_OUT = (
     (r"'re\b", " are"),
     (r"'(?:s|ve|ll|d|m)\b", ""),
     (r"%|\bper cent\b", " percent"),
+    (r"\bpercent(?:age)?[ -](?=points?\b)", ""),
     (r"\bno[ -]one\b", "nobody"),
     (r"\bUnited States(?: of America)?|\bUSA\b|\bU\.S\.(?:A\.)?", "US"),
     (r"\bUnited Kingdom|\bU\.K\.", "UK"),
@@ -33,7 +36,9 @@ _SPELT_OUT = (
 )
 _SPELLINGS = [(re.compile(pattern, re.IGNORECASE), spelling) for pattern, spelling in _SPELT_OUT]
 # "It is or is not so" is how a transcript often puts a question.
-_EITHER = re.compile(rf"(?:\bor|/) ?(?:(?:{'|'.join(sorted(english.AUXILIARIES))}) )?not\b", re.IGNORECASE)
+_EITHER = re.compile(
+    rf"(?:(?<!whether )\bor|/) ?(?:(?:{'|'.join(sorted(english.AUXILIARIES))}) )?not\b", re.IGNORECASE
+)
 _GAP = re.compile(r"\bx{3,}\b|\[(?:\.\.\.|inaudible|deleted|removed)\]", re.IGNORECASE)
 _REPORT = re.compile(
     rf"^(?:(?P<who>(?:[\w'.-]+,? ){{1,6}}?)(?P<verb>{'|'.join(sorted(english.REPORTING))}|tells? us|told us)"
@@ -79,7 +84,9 @@ def read(text: str) -> Reading:
     plain = _plain(text)
     for pattern, spelling in _SPELLINGS:
         plain = pattern.sub(spelling, plain)
-    words = tuple(sys.intern(token.casefold()) for token in _TOKEN.findall(plain))
+    plain = amounts.respelt(plain)
+    tokens = [token.casefold() for token in _TOKEN.findall(plain)]
+    words = tuple(map(sys.intern, amounts.with_units(tokens)))
     content = [word for word in words if word not in english.FUNCTION_WORDS]
     asks = _asks(plain, words)
     alone = len(words) > 1 and not (asks or _GAP.search(plain) or _leans(words, content))
@@ -108,22 +115,19 @@ def overlap(a: Reading, b: Reading) -> float:
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
     # A stemmer keeps state between calls, so threads must not share one.
-    return english.NUMERALS.get(word) or str(snowballstemmer.stemmer("english").stemWord(word))
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def quantities(reading: Reading) -> list[str]:
     """Numbers with their units, and dates, in one spelling and no order."""
-    found = [word for word in reading.words if word in english.AMOUNTS_AND_DATES or word in "$£€<>"]
-    for before, word in pairwise(("", *reading.words)):
-        if is_number(word) and not (word == "one" and before in ("the", "any", "this", "that", "which")):
-            found.append(re.sub(r",(?=\d{3})", "", english.NUMERALS.get(word, word)))
-        elif (is_number(before) or before in ("a", "per")) and word.removesuffix("s") in english.UNITS:
-            found.append(word.removesuffix("s"))
+    words = reading.words
+    found = [word for word in words if word in english.AMOUNTS_AND_DATES or word in "<>≤≥≠"]
+    for before, word, after in zip(("", *words), words, (*words[1:], ""), strict=False):
+        if is_number(word) and not (word == "1" and before in ("the", "any", "this", "that", "which")):
+            found.append(amounts.amount(word, after))
+        elif word in ("a", "an", "per") and after in amounts.UNITS:
+            found.append(amounts.amount("1", after))
     return sorted(found)
-
-
-def is_number(word: str) -> bool:
-    return word in english.NUMERALS or any(character.isdigit() for character in word)
 
 
 def _plain(text: str) -> str:
@@ -131,15 +135,15 @@ def _plain(text: str) -> str:
 
 
 def _names(text: str) -> tuple[str, ...]:
+    names = [name.casefold() for name in re.findall(_MARKED, text)]
     if not any(word.islower() and word not in english.FUNCTION_WORDS for word in text.split()):
-        return ()  # In a headline, capitals mark nothing.
-    names = []
+        return tuple(names)  # In a headline, capitals mark nothing.
     for sentence in re.split(r"[.!?:;] ", text):
         for place, word in enumerate(_TOKEN.findall(sentence)):
             marked = word.isupper() and word not in ("A", "I") if place == 0 else word[0].isupper()
             if marked and (word in ("US", "A", "May") or word.casefold() not in english.FUNCTION_WORDS):
                 names.append(word.casefold())
-    return tuple(names)
+    return tuple(dict.fromkeys(names))
 
 
 def _asks(text: str, words: tuple[str, ...]) -> bool:

@@ -42,7 +42,8 @@ class Nli:
     ) -> dict[Texts, tuple[Inference, Inference]]:
         """Those pairs that `go_on` allows in each direction. One refusal spares the other judgment."""
         # One order for a pair, whichever way it was given, so that the same judgment is spared each time.
-        ordered = {pair: (min(pair), max(pair)) for pair in pairs}
+        # The shorter text goes first, as it is the less likely to entail the other.
+        ordered = {(a, b): (a, b) if (len(a), a) <= (len(b), b) else (b, a) for a, b in pairs}
         found = self.judge(ordered.values())
         found |= self.judge([(b, a) for (a, b), there in found.items() if go_on(there)])
         return {

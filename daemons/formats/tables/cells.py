@@ -6,7 +6,7 @@ from typing import Any
 from daemons.formats import values
 from daemons.formats.faults import shown, suggestion
 from daemons.formats.tables.sheet import key
-from daemons.model.vocabulary import ARGUMENT_TARGETS, CLAIM_LINKS
+from daemons.model.vocabulary import ARGUMENT_TARGETS, CLAIM_LINKS, LISTS
 
 _FLOATED = re.compile(r"(\d+)\.0+")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
@@ -58,7 +58,7 @@ def value(label: str, column: str, cell: str) -> Any:
         cell = whole(cell)
     if column in values.DATES and _SERIAL.fullmatch(cell):
         raise ValueError(f"{shown(cell)} is a spreadsheet's number for a day; format it as YYYY-MM-DD")
-    if column == "reaffirmed_sources":
+    if column in LISTS:
         return [identifier(one) for one in listed(cell)]
     return values.CLEANERS[label][column](intact(cell))
 

@@ -6,12 +6,12 @@ from datetime import date
 from daemons.errors import BadInput
 from daemons.model.change import Operation
 from daemons.model.finding import Finding
-from daemons.review.moves import backing, marking, retracting
+from daemons.review.moves import arguing, backing, marking, retracting
 from daemons.review.moves.spec import Mending, MoveSpec, checked
 from daemons.store.reader import Reader
 
 MOVES: dict[str, MoveSpec] = {
-    move.name: move for module in (backing, marking, retracting) for move in module.MOVES
+    move.name: move for module in (backing, arguing, marking, retracting) for move in module.MOVES
 }
 
 

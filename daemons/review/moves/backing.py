@@ -8,7 +8,8 @@ from daemons.model.change import AddEdge, AddNode, Operation
 from daemons.model.codec import canonical, digest
 from daemons.model.dates import last_day
 from daemons.model.fragment import Edge, Props, Ref
-from daemons.model.vocabulary import ARGUMENT, CLAIM, RESIDUES, SOURCE
+from daemons.model.vocabulary import CLAIM, RESIDUES, SOURCE
+from daemons.model.witness import Unlisted
 from daemons.review.moves.spec import Mending, MoveSpec, Parameter
 
 _DATE = CLEANERS[SOURCE]["published"]
@@ -17,13 +18,14 @@ _VALID_UNTIL = Parameter("valid_until", "DATE", "the last day on which it holds"
 
 
 def _reaffirm(mending: Mending) -> list[Operation]:
-    wanted: Props = {"reviewed_at": mending.today.isoformat()} | _new_term(mending)
+    if mending.finding.rule == "outdated-link":
+        (seal,) = (fact for fact in mending.finding.seen.witness if isinstance(fact, Unlisted))
+        return mending.adding(seal.node, seal.key, [seal.entry])
+    change = mending.setting(mending.claim, {"reviewed_at": mending.today.isoformat()} | _new_term(mending))
     if mending.finding.rule == "withdrawn-source":
-        before = (mending.reader.node(mending.claim) or {}).get("reaffirmed_sources", [])
-        sources = {node.id for node in mending.finding.nodes() if node.label == SOURCE}
-        kept = before if isinstance(before, list) else [before]
-        wanted["reaffirmed_sources"] = sorted(sources | set(map(str, kept)))
-    return mending.setting(mending.claim, wanted)
+        sources = [node.id for node in mending.finding.nodes() if node.label == SOURCE]
+        change += mending.adding(mending.claim, "reaffirmed_sources", sources)
+    return change
 
 
 def _new_term(mending: Mending) -> Props:
@@ -59,23 +61,6 @@ def _source(mending: Mending) -> tuple[Ref, list[Operation]]:
     return ref, [] if mending.reader.node(ref) is not None else [AddNode(ref, props)]
 
 
-def _support(mending: Mending) -> list[Operation]:
-    texts = mending.given.get("text", [])
-    premises = [mending.existing(CLAIM, "premise", id_) for id_ in mending.given.get("premise", [])]
-    if not texts and not premises:
-        raise BadInput("support needs the argument text (a new premise) or premise (the id of a claim)")
-    minted = {Ref(CLAIM, f"claim-{digest(canonical([mending.claim, text]))[:12]}"): text for text in texts}
-    premises += minted
-    argument = Ref(ARGUMENT, f"argument-{digest(canonical([mending.claim, sorted(premises)]))[:12]}")
-    present = mending.reader.nodes(minted)
-    return [
-        *(AddNode(ref, {"text": text}) for ref, text in minted.items() if ref not in present),
-        AddNode(argument),
-        *(AddEdge(Edge("PREMISE_OF", premise, argument)) for premise in premises),
-        AddEdge(Edge("SUPPORTS", argument, mending.claim)),
-    ]
-
-
 def _terminus(mending: Mending) -> list[Operation]:
     return mending.setting(mending.claim, {"terminus": mending.given["terminus"]})
 
@@ -95,16 +80,6 @@ MOVES = (
             replace(_VALID_UNTIL, usual=True),
         ),
         sample=(("title", "A new source"), ("published", "2000")),
-    ),
-    MoveSpec(
-        "support",
-        "Give it a reason",
-        _support,
-        (
-            Parameter("text", "TEXT", "the words of a new premise", usual=True, repeats=True),
-            Parameter("premise", "ID", "the id of a claim that the graph has", identifier, repeats=True),
-        ),
-        sample=(("text", "A new premise"),),
     ),
     MoveSpec(
         "terminus",

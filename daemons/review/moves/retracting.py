@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from daemons.errors import BadInput
 from daemons.formats.values import identifier
-from daemons.model.change import Operation, RemoveEdge, RemoveNode
+from daemons.model.change import AddEdge, Operation, RemoveEdge, RemoveNode
 from daemons.model.finding import Finding
-from daemons.model.fragment import Edge, Fragment, Ref
+from daemons.model.fragment import Edge, Fragment, Ref, edge
 from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS
 from daemons.model.witness import Linked, Ring
 from daemons.review.moves.spec import Mending, MoveSpec, Parameter
@@ -34,6 +34,12 @@ def _retract(mending: Mending) -> list[Operation]:
             f"as in {min(offered, default='a1:SUPPORTS:c1')}"
         )
     return _removal(mending.reader, {links[name] for name in mending.given["link"]})
+
+
+def _merge(mending: Mending) -> list[Operation]:
+    supports = {link for link in _witnessed(mending.finding) if link.type == "SUPPORTS"}
+    same = [edge(premise, "SAME_AS", mending.claim.id) for premise in mending.finding.seen.about[1:]]
+    return [*_removal(mending.reader, supports), *map(AddEdge, same)]
 
 
 def _witnessed(finding: Finding) -> Iterable[Edge]:
@@ -78,4 +84,5 @@ MOVES = (
         (Parameter("link", "LINK", "a link, as `show` offers it", required=True, repeats=True),),
         removes=True,
     ),
+    MoveSpec("merge", "Mark them as one claim, in place of the support", _merge, removes=True),
 )

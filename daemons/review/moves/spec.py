@@ -53,6 +53,12 @@ class Mending:
     def setting(self, node: Ref, wanted: Props) -> list[Operation]:
         return updates(node, self.reader.node(node) or {}, wanted)
 
+    def adding(self, node: Ref, key: str, entries: Sequence[str]) -> list[Operation]:
+        """To a property that holds a list."""
+        before = (self.reader.node(node) or {}).get(key, [])
+        kept = before if isinstance(before, list) else [before]
+        return self.setting(node, {key: sorted({*entries, *map(str, kept)})})
+
     def named(self, label: str, key: str) -> Ref:
         """The node that an argument names, which must be one that the finding speaks of."""
         ids = sorted(node.id for node in self.finding.nodes() if node.label == label)

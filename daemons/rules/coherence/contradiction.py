@@ -15,7 +15,7 @@ from daemons.rules.shared.candidate_pairs import (
     embedding_signal,
     judgeable,
     reading,
-    too_long,
+    unreadable,
 )
 from daemons.rules.shared.wording import speakers
 from daemons.rules.spec import Rule, Scene, Threshold, Unchecked
@@ -53,7 +53,7 @@ def unnoticed_contradiction(scene: Scene) -> Iterator[Observation | Unchecked]:
             raised.update(clash.pair)
             on_one_subject = embedding_signal(scene, "same_subject", cosine[texts])
             yield _flag(scene, clash, (on_one_subject, _words_signal(clash.denial), *confirmed[texts]))
-    yield from too_long(scene)
+    yield from unreadable(scene)
 
 
 def _clashes(scene: Scene) -> Iterator[Clash]:

@@ -7,18 +7,24 @@ import numpy as np
 from daemons.model.finding import Move, Observation, Signal
 from daemons.model.graph import ArgumentGraph, Mask
 from daemons.model.vocabulary import KINDS
-from daemons.model.witness import Degree, Fact, Linked, Valued
+from daemons.model.witness import Degree, Fact, Valued
 from daemons.rules.completeness.kinds import value_claims
+from daemons.rules.completeness.objections import (
+    ANSWERED,
+    ANSWERS,
+    attack_line,
+    premises,
+    standing_attacks,
+    targets,
+    unanswered_facts,
+)
 from daemons.rules.shared import requirements
 from daemons.rules.shared.backing import backing_facts, grounded, lenders
-from daemons.rules.shared.holding import Holding
-from daemons.rules.shared.wording import capped, claim_named, counted, listed, speakers, what_rests_on
+from daemons.rules.shared.wording import capped, counted, speakers, what_rests_on
 from daemons.rules.spec import Rule, Scene, Threshold, Unchecked
 
 MOVES = (Move("support"), Move("cite"), Move("terminus"))
 NOTHING = "no support, source or terminus"
-ATTACK_WIDTH = 300
-"""A reader judges the finding by the attack's words, so they are seldom cut."""
 
 
 def sorry_frontier(scene: Scene) -> Iterator[Observation | Unchecked]:
@@ -31,18 +37,18 @@ def sorry_frontier(scene: Scene) -> Iterator[Observation | Unchecked]:
 
 
 def undefended_premise(scene: Scene) -> Iterator[Observation]:
-    graph, standing = scene.graph, _standing_attacks(scene.graph)
-    for claim in np.flatnonzero(_bare(graph) & _targets(graph, standing) & ~_left_to_sorry(scene)).tolist():
+    graph, standing = scene.graph, standing_attacks(scene.graph)
+    for claim in np.flatnonzero(_bare(graph) & targets(graph, standing) & ~_left_to_sorry(scene)).tolist():
         attacks = [attack for attack in graph["ATTACKS"].into(claim) if standing[attack]]
         attacks.sort(key=graph.arguments.ids.__getitem__)
-        facts = [fact for attack in attacks for fact in _unanswered_facts(graph, attack, claim)]
-        lines = capped((_attack_line(graph, attack) for attack in attacks), len(attacks))
-        yield _flag(scene, claim, _attack_summary(graph, claim, attacks), facts, lines)
+        facts = [fact for attack in attacks for fact in unanswered_facts(graph, attack, claim)]
+        lines = capped((attack_line(graph, attack) for attack in attacks), len(attacks))
+        yield _flag(scene, claim, _attack_summary(graph, claim, attacks), facts, lines, (*MOVES, *ANSWERS))
 
 
 def unsupported_value(scene: Scene) -> Iterator[Observation | Unchecked]:
     claims = scene.graph.claims
-    bare = _bare(scene.graph) & ~_left_to_sorry(scene) & ~_left_to_undefended(scene)
+    bare = _bare(scene.graph) & ~_left_to_sorry(scene) & ~left_to_undefended(scene)
     for claim in np.flatnonzero(bare & claims.where("kind", "value", "policy")).tolist():
         kind = claims.get(claim, "kind")
         summary = f"This {kind} claim is used as a premise, and has {NOTHING}."
@@ -67,59 +73,22 @@ def _bare(graph: ArgumentGraph) -> Mask:
 
 # One support mends a claim under all three rules, so only the first that fits, and is on, reports it.
 def _left_to_sorry(scene: Scene) -> Mask:
-    return scene.graph.claims.where("sorry", True) & _is_on(scene, "sorry-frontier")
+    return scene.graph.claims.where("sorry", True) & scene.is_on("completeness", "sorry-frontier")
 
 
-def _left_to_undefended(scene: Scene) -> Mask:
-    return _targets(scene.graph, _standing_attacks(scene.graph)) & _is_on(scene, "undefended-premise")
-
-
-def _is_on(scene: Scene, rule: str) -> bool:
-    return rule not in scene.settings.schedule("completeness").off
-
-
-def _standing_attacks(graph: ArgumentGraph) -> Mask:
-    """The attacking arguments that are no concession, are not undercut and have no premise under attack."""
-    premise, argument, target = graph.attacks
-    people = Holding.by_people(graph)
-    in_common = np.bincount(people.both(premise, target)[0], minlength=len(premise))
-    standing = np.zeros(len(graph.arguments), dtype=bool)
-    standing[argument[(in_common == 0) | (in_common < people.count[premise])]] = True
-    standing[argument[graph["ATTACKS"].in_degree[premise] > 0]] = False
-    standing[graph["UNDERCUTS"].end] = False
-    return standing
-
-
-def _targets(graph: ArgumentGraph, attacks: Mask) -> Mask:
-    return graph["ATTACKS"].only(attacks[graph["ATTACKS"].start]).in_degree > 0
-
-
-def _premises(graph: ArgumentGraph, argument: int) -> list[int]:
-    return sorted(graph["PREMISE_OF"].into(argument), key=graph.claims.ids.__getitem__)
-
-
-def _unanswered_facts(graph: ArgumentGraph, attack: int, claim: int) -> Iterator[Fact]:
-    yield Linked(graph.edge(attack, "ATTACKS", claim))
-    yield Degree(graph.arguments.ref(attack), "UNDERCUTS", "in", 0)
-    for premise in _premises(graph, attack):
-        yield Linked(graph.edge(premise, "PREMISE_OF", attack))
-        yield Degree(graph.claims.ref(premise), "ATTACKS", "in", 0)
+def left_to_undefended(scene: Scene) -> Mask:
+    attacked = targets(scene.graph, standing_attacks(scene.graph))
+    return _bare(scene.graph) & attacked & scene.is_on("completeness", "undefended-premise")
 
 
 def _attack_summary(graph: ArgumentGraph, claim: int, attacks: list[int]) -> str:
     author = speakers(graph, [claim])
-    attacker = speakers(graph, (premise for attack in attacks for premise in _premises(graph, attack)))
+    attacker = speakers(graph, (premise for attack in attacks for premise in premises(graph, attack)))
     return (
         f"This premise{author and f', asserted by {author},'} has {NOTHING}, and nobody has answered "
         f"{'an attack' if len(attacks) == 1 else counted(len(attacks), 'attack')} on it"
         f"{attacker and f' by {attacker}'}."
     )
-
-
-def _attack_line(graph: ArgumentGraph, attack: int) -> str:
-    premises = _premises(graph, attack)
-    words = listed([claim_named(graph, premise, ATTACK_WIDTH) for premise in premises])
-    return f"Attacked by {speakers(graph, premises) or 'an unknown author'}: {words}"
 
 
 def _flag(
@@ -170,12 +139,12 @@ UNDEFENDED_PREMISE = Rule(
     undefended_premise,
     title="A premise is attacked, and has no support, source or answer.",
     explanation=f"""{_BARE} It fires when such a premise has an unanswered attack by another or an unknown
-    author. An answer undercuts the attack, or attacks one of its premises.
+    author. {ANSWERED}
 
     A claim that also fits `sorry-frontier` is left to that rule, unless `daemons.toml` switches it off.""",
     example="“Buses can go round” is attacked by “The side streets are too narrow”, and nobody has replied.",
     requires=(requirements.SUPPORT, requirements.ATTACK),
-    moves=("support", "cite", "terminus"),
+    moves=("support", "cite", "terminus", "attack", "undercut", "concede"),
 )
 # No `needs`: that would read the id of every stored embedding at each run, for a few cued claims.
 UNSUPPORTED_VALUE = Rule(
@@ -185,8 +154,8 @@ UNSUPPORTED_VALUE = Rule(
     explanation=f"""{_BARE} It fires when such a premise has the `kind` `value` or `policy`. A claim that also
     fits `sorry-frontier` or `undefended-premise` is left to that rule, unless `daemons.toml` switches it off.
 
-    For a claim with no `kind`, two signals must agree. Its own words must prescribe (“should”, “we need”) or
-    evaluate (“is unfair”), in English, and a linear probe of its embedding must reach `value_score`.
+    For a claim with no `kind`, two signals must agree. Its main assertion must prescribe (“should”, “we need”) or
+    evaluate (“is unfair”), in English, with no reason given in the claim itself, and a linear probe of its embedding must reach `value_score`.
     Questions, reported views (“she said we should”) and fragments of fewer than `content_words` content
     words are skipped. What the two do not both read as a value or policy claim is counted as unchecked. If
     the model is not to be had, the rule is blocked and its findings on claims with a kind stand.""",

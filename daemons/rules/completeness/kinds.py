@@ -6,7 +6,7 @@ from typing import NamedTuple
 from daemons.model.finding import Signal
 from daemons.rules.shared.wording import quoted
 from daemons.rules.spec import Scene
-from daemons.signals.kind_cues import Cue, cue, speaks_for_itself
+from daemons.signals.kind_cues import Cue, cue, main_assertion, speaks_for_itself
 from daemons.signals.kind_probe import KindProbe
 
 
@@ -22,8 +22,9 @@ def value_claims(scene: Scene, claims: Iterable[int]) -> Iterator[Judged]:
     cued = {
         claim: found
         for claim in claims
-        if (found := cue(text[claim]))
+        if (found := cue(main_assertion(text[claim])))
         and speaks_for_itself(text[claim], read(text[claim]), settings.content_words)
+        and scene.signals.is_served(text[claim])
     }
     if not cued:
         return

@@ -1,69 +1,96 @@
 """`existing-descent`: a bare premise that says what a supported claim says."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 
 from daemons.model.change import AddEdge
+from daemons.model.debates import debates
 from daemons.model.finding import Observation
 from daemons.model.graph import ArgumentGraph, is_text
 from daemons.model.witness import Degree, Unlinked, Valued
-from daemons.rules.reuse.paraphrases import NOT_THE_SAME, WEAKER, Match, ranked, signals_of
-from daemons.rules.reuse.placement import Placement
+from daemons.rules.reuse.placement import REFUSED, Placement
+from daemons.rules.reuse.repeats import Repeat, repeats
 from daemons.rules.shared import requirements
-from daemons.rules.shared.candidate_pairs import (
-    COMPARED,
-    Likeness,
-    Pair,
-    candidates,
-    judgeable,
-    restates,
-    too_long,
-)
+from daemons.rules.shared.candidate_pairs import READ, Pair, candidates, judgeable, unreadable
+from daemons.rules.shared.paraphrases import THE_SAME, THRESHOLDS, Match, matches, signals_of
 from daemons.rules.shared.wording import capped, claim_named, quoted
-from daemons.rules.spec import Rule, Scene, Threshold, Unchecked
+from daemons.rules.spec import Rule, Scene, Unchecked
+
+_JUDGED = 2
+"""So many of a premise's nearest partners in other debates are put to the model, which bounds its work."""
 
 
 def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
-    settings, placement = scene.settings.reuse, Placement(scene.graph)
-    least = Likeness(settings.close_cosine, settings.close_words)
-    if scene.signals.nli:
-        least = Likeness(*map(min, least, (settings.same_cosine, settings.same_words)))
-    untold, inheritance = 0, cache(partial(_inheritance, scene))
-    for matches in ranked(scene, _descent_candidates(scene, placement, least.words), least):
-        for match in (match for match in matches if _stands_in(scene, match)):
-            pair = match.pair
+    placement = Placement(scene)
+    descents, inheritance, untold = Descents(scene, placement), cache(partial(_inheritance, scene)), 0
+    found: dict[int, list[tuple[Pair, Match]]] = defaultdict(list)
+    repeated: set[int] = set()
+    if leaves_repeats := scene.is_on("reuse", "same-claim"):
+        for repeat in repeats(scene, placement):
+            repeated.update(repeat.claims)
+            if pair := descents.within(repeat):
+                found[pair.claim].append((pair, repeat.matches[0]))
+    for pair, match in descents.by_words(repeated, other_debates_only=leaves_repeats):
+        found[pair.claim].append((pair, match))
+    for options in found.values():
+        for pair, match in options:
             circular = placement.rests_on(pair.partner, pair.claim)
-            if circular is None:
-                untold += 1
-                break
+            untold += circular is None
+            if circular is False:
+                yield _descent(scene, pair, match, inheritance(pair.partner))
             if not circular:
-                yield _descent(scene, match, inheritance(pair.partner))
                 break
     if untold:
         yield Unchecked(untold, "premises with a match among too many supports to rule out a circle")
-    yield from too_long(scene)
+    yield from unreadable(scene)
 
 
-def _stands_in(scene: Scene, match: Match) -> bool:
-    """Across the graph a shared subject proves little. The words are close, or each entails the other."""
-    mutual = min(match.entailment or (0, 0)) >= scene.settings.reuse.one_way_entailment
-    return mutual or restates(scene, match.pair, match.likeness)
+class Descents:
+    """Which bare premises could reuse which grounded claims."""
 
+    def __init__(self, scene: Scene, placement: Placement) -> None:
+        self._scene, self._placement, graph = scene, placement, scene.graph
+        unsupported = (graph["SUPPORTS"].in_degree == 0) & (graph["REUSES"].out_degree == 0)
+        self._bare = unsupported & ~graph.claims.where("terminus") & (graph["PREMISE_OF"].out_degree > 0)
 
-def _descent_candidates(scene: Scene, placement: Placement, least: float) -> Iterator[Pair]:
-    graph = scene.graph
-    ended = graph.claims.where("terminus")
-    bare = (graph["SUPPORTS"].in_degree == 0) & (graph["REUSES"].out_degree == 0) & ~ended
-    premises = [claim for claim in placement.roles if bare[claim] and judgeable(scene, claim)]
-    grounded = {*graph.supports.target.tolist(), *graph.claims.column("terminus")}
-    partners = [c for c in grounded if judgeable(scene, c) and (_terminus(graph, c) or _reasons(scene, c))]
+    def within(self, repeat: Repeat) -> Pair | None:
+        """The bare premise and its grounded twin, if a repeat is just that. Siblings count twice instead."""
+        roles = self._placement.roles
+        if len(repeat.claims) > 2 or not roles[repeat.claims[0]].isdisjoint(roles[repeat.claims[1]]):
+            return None
+        pairs = (Pair(*repeat.claims), Pair(*reversed(repeat.claims)))
+        return next((pair for pair in pairs if self._bare[pair.claim] and self._grounded(pair.partner)), None)
 
-    def fits(claim: int, partner: int) -> bool:
-        own_conclusion = ("SUPPORTS", placement.point[partner]) in placement.roles[claim]
-        at_odds = own_conclusion or placement.on_opposite_sides(claim, partner)
-        return not at_odds and placement.may_join(claim, partner)
+    def by_words(self, left_out: set[int], *, other_debates_only: bool) -> Iterator[tuple[Pair, Match]]:
+        """Across the whole graph, each premise's best match first."""
+        scene, placement, graph = self._scene, self._placement, self._scene.graph
+        debate, text = debates(graph).tolist(), graph.text
+        premises = [c for c in self._bare.nonzero()[0].tolist() if c not in left_out and judgeable(scene, c)]
+        argued = {*graph.supports.target.tolist(), *graph.claims.column("terminus")}
+        partners = [claim for claim in argued if judgeable(scene, claim) and self._grounded(claim)]
 
-    return candidates(scene, premises, partners, least, fits)
+        def fits(claim: int, partner: int) -> bool:
+            if other_debates_only and debate[claim] == debate[partner]:
+                return False
+            own_conclusion = ("SUPPORTS", placement.point[partner]) in placement.roles[claim]
+            at_odds = own_conclusion or placement.on_opposite_sides(claim, partner)
+            return not at_odds and placement.may_join(claim, partner)
+
+        pairs = list(candidates(scene, premises, partners, scene.settings.reuse.same_words, fits))
+        texts = {pair: (text[pair.claim], text[pair.partner]) for pair in pairs}
+        cosines = scene.signals.embedding.cosines([texts[pair] for pair in pairs]) if pairs else []
+        nearest: dict[int, list[Pair]] = defaultdict(list)
+        ranked = zip(pairs, cosines, strict=True)
+        for pair, cosine in sorted(ranked, key=lambda one: (-one[1], graph.claims.ids[one[0].partner])):
+            if cosine >= scene.settings.reuse.same_cosine and len(nearest[pair.claim]) < _JUDGED:
+                nearest[pair.claim].append(pair)
+        shortlist = [pair for own in nearest.values() for pair in own]
+        found = matches(scene, (texts[pair] for pair in shortlist))
+        return ((pair, found[texts[pair]]) for pair in shortlist if texts[pair] in found)
+
+    def _grounded(self, claim: int) -> bool:
+        return bool(_terminus(self._scene.graph, claim) or _reasons(self._scene, claim))
 
 
 def _terminus(graph: ArgumentGraph, claim: int) -> str | None:
@@ -84,8 +111,8 @@ def _reasons(scene: Scene, claim: int) -> set[int]:
     }
 
 
-def _descent(scene: Scene, match: Match, inherited: tuple[str, ...]) -> Observation:
-    graph, ids, pair = scene.graph, scene.graph.claims.ids, match.pair
+def _descent(scene: Scene, pair: Pair, match: Match, inherited: tuple[str, ...]) -> Observation:
+    graph, ids = scene.graph, scene.graph.claims.ids
     link, bare = graph.edge(pair.claim, "REUSES", pair.partner), graph.claims.ref(pair.claim)
     return Observation(
         about=(ids[pair.claim], ids[pair.partner]),
@@ -98,9 +125,9 @@ def _descent(scene: Scene, match: Match, inherited: tuple[str, ...]) -> Observat
             Degree(bare, "REUSES", "out"),
             Valued(bare, "terminus", None),
         ),
-        signals=signals_of(scene, match),
+        signals=signals_of(scene, [match]),
         change=(AddEdge(link),),
-        weight=float(scene.load[pair.claim]),
+        weight=scene.weight_of([pair.claim], flaw=True),
     )
 
 
@@ -115,30 +142,24 @@ def _inheritance(scene: Scene, claim: int) -> tuple[str, ...]:
     return tuple(lines)
 
 
-_SHARED = "It also governs same-claim between two claims of one author."
-
 EXISTING_DESCENT = Rule(
     "existing-descent",
     existing_descent,
     needs=("embedding", "lexical", "nli"),
     asks=True,
+    recalls=REFUSED,
     title="A bare premise is already argued for elsewhere.",
     explanation=f"""It compares each unsupported premise with the claims that have a support or a terminus. A
-    question is no support. It proposes `REUSES`, and shows the support that would be inherited. It asks for a
-    close match, or for entailment of `one_way_entailment` in both directions. It refuses a match that would
-    make a cycle, or that argues the other side of the same conclusion.
+    question is no support. It proposes `REUSES`, and shows the support that would be inherited. Within a debate it
+    takes its pairs as `same-claim` does. Between debates, two claims must share `same_words` of their content
+    words and reach `same_cosine`. It refuses a match that would make a cycle, or that argues the other side
+    of the same conclusion.
 
-    {NOT_THE_SAME}
+    {THE_SAME}
 
-    {COMPARED}""",
+    {READ}""",
     example="“The crossing is dangerous” has no support. “The crossing is a danger”, elsewhere, has two.",
     requires=(requirements.SUPPORT,),
-    thresholds=(
-        Threshold("same_meaning", "reuse.close_cosine", nli=False, caveat=_SHARED),
-        Threshold("shared_words", "reuse.close_words", nli=False, caveat=_SHARED),
-        Threshold("same_meaning", "reuse.close_cosine", alternative="same_cosine", nli=True, caveat=_SHARED),
-        Threshold("shared_words", "reuse.close_words", alternative="same_words", nli=True, caveat=_SHARED),
-        Threshold("entailment", "reuse.entailment", nli=True, caveat=WEAKER),
-    ),
-    settings=("reuse.one_way_entailment",),
+    thresholds=THRESHOLDS,
+    settings=("reuse.same_words",),
 )

@@ -1,25 +1,35 @@
 """Where claims stand towards each other, which decides whether two like claims may be joined."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from daemons.model.graph import ArgumentGraph
+from daemons.model.debates import branches
+from daemons.model.finding import Status
+from daemons.rules.shared.candidate_pairs import reading
+from daemons.rules.spec import Scene
+from daemons.signals import english
 
 Role = tuple[str, int]
 """`SUPPORTS` or `ATTACKS` with a set of same-as claims, or `UNDERCUTS` with an argument."""
 
+REFUSED = (Status.REJECTED, Status.UNDONE)
+
 _SEARCHED = 1000
+_ENOUGH_ELSEWHERE, _ENOUGH_IF_POINTING = 3, 8
+"""How many content words a claim needs, for it to mean the same under another conclusion."""
 _OTHER_SIDE = {"SUPPORTS": "ATTACKS", "ATTACKS": "SUPPORTS"}
 
 
 class Placement:
-    def __init__(self, graph: ArgumentGraph) -> None:
-        self._graph = graph
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._graph = graph = scene.graph
+        self._branch: list[int] = branches(graph).tolist()
         same = graph["SAME_AS"]
         matrix = coo_array((np.ones(len(same)), (same.start, same.end)), shape=same.shape)
         self.point: list[int] = connected_components(matrix, directed=False)[1].tolist()
@@ -36,6 +46,22 @@ class Placement:
             for type_ in ("CONTRADICTS", "MISREPRESENTS", "REUSES")
             for a, b in graph[type_].pairs()
         }
+        self._refused: dict[int, set[str]] = defaultdict(set)
+        for record in scene.decided:
+            if record.status in REFUSED and record.finding.content_stands(graph):
+                for id_ in record.finding.seen.about:
+                    self._refused[self.point[graph.claims.index[id_]]].add(record.id)
+
+    def may_be_one(self, a: int, b: int) -> bool:
+        """Whether they may be marked as the same. A premise and its own conclusion may not."""
+        if not self.may_join(a, b) or self.on_opposite_sides(a, b):
+            return False
+        return not (self.rests_on(a, b) or self.rests_on(b, a))
+
+    def keeps_apart(self, these: Collection[int], those: Collection[int]) -> bool:
+        """Whether a person has refused to join two of these points, under whichever rule."""
+        mine, yours = ({id_ for p in points for id_ in self._refused.get(p, ())} for points in (these, those))
+        return not mine.isdisjoint(yours)
 
     def may_join(self, a: int, b: int) -> bool:
         """Not one already, not premises of one argument, not at odds, and of kinds that agree."""
@@ -47,7 +73,16 @@ class Placement:
             and frozenset((self.point[a], self.point[b])) not in self._linked
             and ("ATTACKS", self.point[a]) not in self.roles[b]
             and ("ATTACKS", self.point[b]) not in self.roles[a]
+            and not self.keeps_apart([self.point[a]], [self.point[b]])
+            and (not self.roles[a].isdisjoint(self.roles[b]) or (self._travels(a, b) and self._travels(b, a)))
         )
+
+    def _travels(self, claim: int, to: int) -> bool:
+        """In "it is free of charge", what is meant depends on the claim that it stands under."""
+        read = reading(self._scene, claim)
+        if read.words[0] in english.POINTERS and not (read.words[0] == "it" and "to" in read.words):
+            return self._branch[claim] == self._branch[to] and len(read.stems) >= _ENOUGH_IF_POINTING
+        return self._branch[claim] == self._branch[to] or len(read.stems) >= _ENOUGH_ELSEWHERE
 
     def on_opposite_sides(self, a: int, b: int) -> bool:
         few, many = sorted((self.roles[a], self.roles[b]), key=len)

@@ -1,99 +1,73 @@
-"""`same-claim`: one point, made in two arguments for one conclusion."""
+"""`same-claim`: one point, made more than once in a debate."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 from daemons.model.change import AddEdge
-from daemons.model.finding import Observation, Signal
+from daemons.model.finding import Observation
 from daemons.model.graph import ArgumentGraph
 from daemons.model.witness import Unlinked
-from daemons.rules.reuse.paraphrases import NOT_THE_SAME, WEAKER, ranked, signals_of
-from daemons.rules.reuse.placement import Placement, Role
+from daemons.rules.reuse.existing_descent import Descents
+from daemons.rules.reuse.placement import REFUSED, Placement, Role
+from daemons.rules.reuse.repeats import LARGEST, Repeat, repeats
 from daemons.rules.shared import requirements
-from daemons.rules.shared.candidate_pairs import (
-    COMPARED,
-    Likeness,
-    Pair,
-    candidates,
-    judgeable,
-    restates,
-    too_long,
-)
+from daemons.rules.shared.candidate_pairs import READ, unreadable
+from daemons.rules.shared.paraphrases import THE_SAME, THRESHOLDS, signals_of
 from daemons.rules.shared.wording import capped, claim_named
-from daemons.rules.spec import Rule, Scene, Threshold, Unchecked
+from daemons.rules.spec import Rule, Scene, Unchecked
+
+_VERBS = {"SUPPORTS": "support", "ATTACKS": "attack", "UNDERCUTS": "undercut"}
 
 
 def same_claim(scene: Scene) -> Iterator[Observation | Unchecked]:
-    settings, ids, placement = scene.settings.reuse, scene.graph.claims.ids, Placement(scene.graph)
-    least = Likeness(settings.same_cosine, settings.same_words)
-    if scene.signals.nli:
-        least = Likeness(settings.nli_cosine, settings.nli_words)
-    proposed = {}
-    for matches in ranked(scene, _siblings(scene, placement, least.words), least):
-        for match in matches:
-            if _counts_twice(scene, placement, match.pair, match.likeness):
-                proposed[Pair(*sorted(match.pair, key=ids.__getitem__))] = match
-                break
-    conclusions = _conclusions(scene.graph, placement)
-    for pair, match in proposed.items():
-        shared = sorted(
-            conclusions[role] for role in placement.roles[pair.claim] & placement.roles[pair.partner]
-        )
-        yield _sameness(scene, pair, signals_of(scene, match), shared)
-    yield from too_long(scene)
+    placement = Placement(scene)
+    targets, descents = _targets(scene.graph, placement), Descents(scene, placement)
+    for repeat in repeats(scene, placement):
+        if not (scene.is_on("reuse", "existing-descent") and descents.within(repeat)):
+            yield _sameness(scene, placement, repeat, targets)
+    yield from unreadable(scene)
 
 
-def _counts_twice(scene: Scene, placement: Placement, pair: Pair, likeness: Likeness) -> bool:
-    # A speaker's next point takes up the words of the last, so it looks alike without being the same.
-    one_author = set(scene.graph["ASSERTS"].into(pair.claim)) & set(scene.graph["ASSERTS"].into(pair.partner))
-    if one_author and not restates(scene, pair, likeness):
-        return False
-    return not (placement.rests_on(pair.claim, pair.partner) or placement.rests_on(pair.partner, pair.claim))
-
-
-def _siblings(scene: Scene, placement: Placement, least: float) -> Iterator[Pair]:
-    in_role: dict[Role, list[int]] = defaultdict(list)
-    for claim, roles in placement.roles.items():
-        for role in roles:
-            in_role[role].append(claim)
-    for claims in in_role.values():
-        if len(claims) > 1:
-            siblings = [claim for claim in claims if judgeable(scene, claim)]
-            yield from candidates(scene, siblings, siblings, least, placement.may_join)
-
-
-def _conclusions(graph: ArgumentGraph, placement: Placement) -> dict[Role, tuple[str, str, int]]:
-    """For each role, the id and index of a target that can stand for it."""
-    named: dict[Role, tuple[str, str, int]] = {}
+def _targets(graph: ArgumentGraph, placement: Placement) -> dict[Role, int]:
+    """For each role, a target that can stand for it."""
+    named: dict[Role, int] = {}
     for type_ in ("SUPPORTS", "ATTACKS"):
         for target in sorted(set(graph[type_].end.tolist()), key=graph.claims.ids.__getitem__):
-            named.setdefault((type_, placement.point[target]), (type_, graph.claims.ids[target], target))
-    for target in graph["UNDERCUTS"].end.tolist():
-        named["UNDERCUTS", target] = ("UNDERCUTS", graph.arguments.ids[target], target)
-    return named
+            named.setdefault((type_, placement.point[target]), target)
+    return named | {("UNDERCUTS", target): target for target in graph["UNDERCUTS"].end.tolist()}
 
 
-def _sameness(
-    scene: Scene, pair: Pair, signals: tuple[Signal, ...], shared: list[tuple[str, str, int]]
-) -> Observation:
-    graph = scene.graph
-    link = graph.edge(pair.claim, "SAME_AS", pair.partner)
+def _sameness(scene: Scene, placement: Placement, repeat: Repeat, targets: dict[Role, int]) -> Observation:
+    graph, (first, *others) = scene.graph, repeat.claims
+    links = [graph.edge(first, "SAME_AS", other) for other in others]
+    held = Counter(role for claim in repeat.claims for role in placement.roles[claim])
+    places = sorted((-count, _place(graph, role[0], targets[role])) for role, count in held.items())
     lines = (
-        f"Both undercut argument {id_}"
-        if type_ == "UNDERCUTS"
-        else f"Both {type_.lower().removesuffix('s')} {claim_named(graph, target)}"
-        for type_, id_, target in shared
+        f"{'One' if count == -1 else 'Both' if len(links) == 1 else f'{-count:,}'} "
+        + place.replace(" ", "s " if count == -1 else " ", 1)
+        for count, place in places
     )
+    these = "These two claims" if len(links) == 1 else f"These {len(repeat.claims):,} claims"
+    if (most := max(held.values(), default=0)) > 1:
+        fault = f"in separate arguments, so the point counts {'twice' if most == 2 else f'{most:,} times'}"
+    else:
+        fault = "in different places, so a reply to one does not reach " + (
+            "the other" if len(links) == 1 else "the others"
+        )
     return Observation(
-        about=(link.start.id, link.end.id),
-        summary="These two claims say one thing in separate arguments, so the point counts twice. "
-        "Accept to mark them as the same; both stay as they are.",
-        evidence=tuple(capped(lines, len(shared))),
-        witness=(Unlinked(link),),
-        signals=signals,
-        change=(AddEdge(link),),
-        weight=float(scene.load[pair.claim] + scene.load[pair.partner]),
+        about=tuple(graph.claims.ids[claim] for claim in repeat.claims),
+        summary=f"{these} say one thing {fault}. Accept to mark them as the same; each stays as it is.",
+        evidence=tuple(capped(lines, len(places))),
+        witness=tuple(map(Unlinked, links)),
+        signals=signals_of(scene, repeat.matches),
+        change=tuple(map(AddEdge, links)),
+        weight=scene.weight_of(repeat.claims, flaw=True),
     )
+
+
+def _place(graph: ArgumentGraph, type_: str, target: int) -> str:
+    named = f"argument {graph.arguments.ids[target]}" if type_ == "UNDERCUTS" else claim_named(graph, target)
+    return f"{_VERBS[type_]} {named}"
 
 
 SAME_CLAIM = Rule(
@@ -101,26 +75,21 @@ SAME_CLAIM = Rule(
     same_claim,
     needs=("embedding", "lexical", "nli"),
     asks=True,
-    title="Two arguments make one point, so it counts twice.",
-    explanation=f"""It compares the premises of different arguments that have one role under one conclusion,
-    or under conclusions joined by `SAME_AS`. It proposes `SAME_AS` for each claim and its best partner. With
-    `nli` on, they must reach `entailment` both ways, or `one_way_entailment` one way; `entailment` one way
-    will do at `close_cosine`. Two claims of one author must be a close match, since a speaker's next point
-    takes up the words of the last.
+    recalls=REFUSED,
+    title="A debate makes one point more than once.",
+    explanation=f"""It compares the claims of a whole debate: those that are among each other's two nearest by
+    embedding, and those at `same_cosine` or more. In a debate of over {LARGEST:,} wordings, shared words choose
+    the pairs. All the wordings of a point are one proposal of `SAME_AS`, which says whether the point is
+    counted twice or argued in several places. A bare premise with one supported twin elsewhere is left to
+    `existing-descent`, and a premise that repeats its own conclusion to `restated-conclusion`.
 
-    {NOT_THE_SAME}
+    {THE_SAME}
 
-    {COMPARED}""",
+    It never joins claims of different kinds, premises of one argument, claims that are at odds or on
+    opposite sides of one conclusion, or claims that a person has refused to join.
+
+    {READ}""",
     example="“Traders need to park nearby” and “Traders need nearby parking” attack one claim.",
     requires=(requirements.PREMISE,),
-    thresholds=(
-        Threshold("same_meaning", "reuse.nli_cosine", nli=True),
-        Threshold("shared_words", "reuse.nli_words", nli=True),
-        Threshold("same_meaning", "reuse.same_cosine", nli=False),
-        Threshold("shared_words", "reuse.same_words", nli=False),
-        Threshold(
-            "entailment", "reuse.entailment", alternative="one_way_entailment", nli=True, caveat=WEAKER
-        ),
-    ),
-    settings=("reuse.close_cosine", "reuse.close_words"),
+    thresholds=THRESHOLDS,
 )

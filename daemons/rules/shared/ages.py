@@ -12,6 +12,7 @@ from daemons.model.graph import ArgumentGraph, Mask, Nodes
 from daemons.model.vocabulary import KINDS
 from daemons.rules.shared.backing import greatest_reaching, loans, terminated
 from daemons.settings.structural import Horizons
+from daemons.signals.evidence_cues import bound_to_a_time
 
 Days = NDArray[np.float64]
 
@@ -62,6 +63,16 @@ class Ages:
         lender, borrower = loans(graph)
         paths = np.r_[graph.supports.premise, lender], np.r_[graph.supports.target, borrower]
         return cls(horizon, evidence, greatest_reaching(np.maximum(evidence, reviewed), *paths), doubtful)
+
+
+def how_it_ages(graph: ArgumentGraph, claim: int) -> str | None:
+    """What in its words binds a claim to a time: empty if a person has said that it is, `None` if nothing."""
+    said = any(graph.claims.get(claim, key) is not None for key in ("kind", "as_of", "horizon_days"))
+    return (
+        ""
+        if said or graph.claims.get(claim, "terminus") == "empirical"
+        else bound_to_a_time(graph.text[claim])
+    )
 
 
 def _horizons(claims: Nodes, horizons: Horizons) -> Days:

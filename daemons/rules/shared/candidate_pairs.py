@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from daemons.model.finding import Signal
 from daemons.rules.spec import Scene, Unchecked
-from daemons.signals.contrast import difference, exchanged, in_one_frame, says_more
+from daemons.signals.contrast import difference, exchanged, in_one_frame
 from daemons.signals.lexical import MAX_CHARACTERS, Reading, overlap
 from daemons.signals.word_index import WordIndex
 
-COMPARED = f"""Questions and fragments (“that is true”) match nothing, and claims of more than
-{MAX_CHARACTERS:,} characters are counted as unchecked. Candidates are found by the words that they share, so
-a claim in quite other words is missed."""
+READ = f"""Questions and fragments (“that is true”) match nothing. Claims of more than {MAX_CHARACTERS:,}
+characters, and those in a language that `languages` does not name, are counted as unchecked."""
+COMPARED = f"""{READ} Candidates are found by the words that they share, so a claim in quite other words is
+missed."""
 """For the explanation of each rule that takes its pairs from here."""
+
+OTHER_LANGUAGE = "claims in a language that `languages` does not name"
 
 _COPIES_TRIED = 50
 _SYNONYM = 0.55
@@ -36,10 +39,13 @@ def reading(scene: Scene, claim: int) -> Reading:
 
 
 def judgeable(scene: Scene, claim: int) -> bool:
-    return scene.graph.claims.get(claim, "kind") != "question" and reading(scene, claim).stands_alone
+    stated = scene.graph.claims.get(claim, "kind") != "question" and reading(scene, claim).stands_alone
+    return stated and scene.signals.is_served(scene.graph.text[claim])
 
 
-def too_long(scene: Scene) -> Iterator[Unchecked]:
+def unreadable(scene: Scene) -> Iterator[Unchecked]:
+    if count := sum(not scene.signals.is_served(text) for text in scene.graph.text):
+        yield Unchecked(count, OTHER_LANGUAGE)
     if count := sum(len(text) > MAX_CHARACTERS for text in scene.graph.text):
         yield Unchecked(count, f"claims longer than the {MAX_CHARACTERS:,} characters that are compared")
 
@@ -79,14 +85,6 @@ def alike(scene: Scene, pairs: Iterable[tuple[str, str]], least: Likeness) -> di
     }
 
 
-def restates(scene: Scene, pair: Pair, likeness: Likeness) -> bool:
-    """The closer likeness that is asked for where sharing a subject proves little."""
-    settings = scene.settings.reuse
-    close = likeness.cosine >= settings.close_cosine and likeness.words >= settings.close_words
-    a, b = reading(scene, pair.claim), reading(scene, pair.partner)
-    return close and not says_more(a, b) and not _changes_the_point(scene, a, b)
-
-
 def embedding_signal(scene: Scene, name: str, cosine: float, what: str = "the two texts") -> Signal:
     detail = f"the model reads {what} as near in meaning (cosine {cosine:.2f})"
     return Signal("embedding", name, cosine, detail, scene.signals.embedding.key)
@@ -94,7 +92,7 @@ def embedding_signal(scene: Scene, name: str, cosine: float, what: str = "the tw
 
 def words_signal(share: float) -> Signal:
     detail = (
-        f"{share:.0%} of their content words are shared, and no number, date, name or direction conflicts"
+        f"{share:.0%} of their content words are shared, and no amount, date, name or direction conflicts"
     )
     return Signal("lexical", "shared_words", round(share, 3), detail)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from daemons.model.graph import ArgumentGraph, Mask
 from daemons.model.vocabulary import RESIDUES
-from daemons.rules.shared.ages import ABSENT, Ages
+from daemons.rules.shared.ages import ABSENT, Ages, how_it_ages
 from daemons.rules.shared.backing import grounded, terminated
 from daemons.settings.structural import Horizons
 
@@ -36,4 +36,6 @@ def freshness(graph: ArgumentGraph, horizons: Horizons, today: date) -> dict[str
     ages = Ages.of(graph, horizons)
     ageing, fresh = ages.ageing(graph), ages.fresh(today)
     aged = ~fresh & (ages.evidence > ABSENT) & ~ages.doubtful
+    timeless = [c for c in np.flatnonzero(ageing & aged).tolist() if how_it_ages(graph, c) is None]
+    ageing[timeless] = False
     return {"fresh": ageing & fresh, "aged": ageing & aged, "unchecked": ageing & ~fresh & ~aged}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from daemons.model.graph import ArgumentGraph
+from daemons.model.graph import ArgumentGraph, is_text
 from daemons.model.load import resting_on
 
 WIDTH = 110
@@ -37,6 +37,12 @@ def capped(lines: Iterable[str], total: int, limit: int = SHOWN) -> list[str]:
 def claim_named(graph: ArgumentGraph, claim: int, width: int = WIDTH) -> str:
     """A claim's words, and the id to look it up by."""
     return f"{quoted(graph.text[claim], width)} ({graph.claims.ids[claim]})"
+
+
+def source_named(graph: ArgumentGraph, source: int) -> str:
+    names = filter(is_text, (graph.sources.get(source, key) for key in ("title", "url", "doi")))
+    name, id_ = next(names, None), graph.sources.ids[source]
+    return f"{quoted(name)} ({id_})" if name else f"source {id_}"
 
 
 def speakers(graph: ArgumentGraph, claims: Iterable[int]) -> str:

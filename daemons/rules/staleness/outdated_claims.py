@@ -1,6 +1,7 @@
 """Claims that have expired, or whose evidence is old or withdrawn."""
 
 from collections.abc import Iterator
+from datetime import date
 
 import numpy as np
 
@@ -8,10 +9,12 @@ from daemons.model.finding import Move, Observation
 from daemons.model.graph import ArgumentGraph, is_text
 from daemons.model.witness import Fact, Linked, Passed, Valued
 from daemons.rules.shared import requirements
-from daemons.rules.shared.ages import ABSENT, UNREADABLE, Ages, days
+from daemons.rules.shared.ages import ABSENT, UNREADABLE, Ages, days, how_it_ages
 from daemons.rules.shared.backing import backing_facts
-from daemons.rules.shared.wording import capped, counted, quoted, what_rests_on
+from daemons.rules.shared.candidate_pairs import OTHER_LANGUAGE
+from daemons.rules.shared.wording import capped, counted, quoted, source_named, what_rests_on
 from daemons.rules.spec import Requirement, Rule, Scene, Unchecked
+from daemons.rules.staleness.passed_forecast import overtaken
 from daemons.settings.structural import Horizons
 
 MOVES = (Move("reaffirm"), Move("cite"))
@@ -40,8 +43,13 @@ def aged_evidence(scene: Scene) -> Iterator[Observation | Unchecked]:
     ages = Ages.of(graph, scene.settings.staleness.horizon_days)
     due = ages.ageing(graph) & ~ages.fresh(scene.today)
     dated = ages.evidence > ABSENT
-    for claim in np.flatnonzero(due & dated & ~ages.doubtful).tolist():
-        yield _aged(scene, claim, ages)
+    if scene.is_on("staleness", "passed-forecast"):
+        due[[claim for claim, _ in overtaken(scene) if not graph.claims.get(claim, "kind")]] = False
+    aged = np.flatnonzero(due & dated & ~ages.doubtful).tolist()
+    cues = {claim: how_it_ages(graph, claim) for claim in aged}
+    yield from (_aged(scene, claim, ages, cue) for claim, cue in cues.items() if cue is not None)
+    if foreign := sum(cue is None and not scene.signals.is_served(graph.text[c]) for c, cue in cues.items()):
+        yield Unchecked(foreign, OTHER_LANGUAGE)
     if undated := int((due & ~dated & ~ages.doubtful).sum()):
         yield Unchecked(undated, "premises with no date")
     if doubtful := int((due & ages.doubtful).sum()):
@@ -63,22 +71,23 @@ def withdrawn_source(scene: Scene) -> Iterator[Observation | Unchecked]:
         yield Unchecked(unreadable, "cited sources with an unreadable retracted or superseded_by")
 
 
-def _aged(scene: Scene, claim: int, ages: Ages) -> Observation:
+def _aged(scene: Scene, claim: int, ages: Ages, cue: str) -> Observation:
     graph, horizon = scene.graph, int(ages.horizon[claim])
     cited = sorted(graph["CITES"].out(claim), key=graph.sources.ids.__getitem__)
-    age = _span(scene.today.toordinal() - ages.evidence[claim])
+    year = date.fromordinal(int(ages.evidence[claim])).year
     return Observation(
         about=(graph.claims.ids[claim],),
-        summary=f"The newest evidence for this claim is {age} old; it was good for {_span(horizon)}.",
+        summary=f"This claim{cue and f' {cue}, and it'} rests on evidence from {year}, "
+        f"which is due for review after {_span(horizon)}.",
         evidence=(*_date_lines(graph, claim, cited), *what_rests_on(graph, claim)),
         witness=(*_age_facts(graph, claim, cited, horizon), *backing_facts(graph, claim)),
         moves=MOVES,
-        weight=float(scene.load[claim]),
+        weight=scene.weight_of([claim], flaw=True),
     )
 
 
 def _date_lines(graph: ArgumentGraph, claim: int, cited: list[int]) -> Iterator[str]:
-    lines = (f"Cites {_source_named(graph, s)}, published {_published(graph, s)}." for s in cited)
+    lines = (f"Cites {source_named(graph, s)}, published {_published(graph, s)}." for s in cited)
     yield from capped(lines, len(cited))
     if as_of := graph.claims.get(claim, "as_of"):
         yield f"Stated as of {as_of}."
@@ -125,11 +134,11 @@ def _fate(graph: ArgumentGraph, source: int) -> str:
 
 def _withdrawal_line(graph: ArgumentGraph, source: int) -> str:
     if _fate(graph, source) == "retracted":
-        return f"Retracted: {_source_named(graph, source)}{_notice(graph, source)}"
+        return f"Retracted: {source_named(graph, source)}{_notice(graph, source)}"
     successor = graph.sources.get(source, "superseded_by")
     known = graph.sources.index.get(successor)
-    by = quoted(successor) if known is None else _source_named(graph, known)
-    return f"Superseded: {_source_named(graph, source)}, by {by}"
+    by = quoted(successor) if known is None else source_named(graph, known)
+    return f"Superseded: {source_named(graph, source)}, by {by}"
 
 
 def _notice(graph: ArgumentGraph, source: int) -> str:
@@ -158,12 +167,6 @@ def _reaffirmed(graph: ArgumentGraph, claim: int) -> list[str] | None:
     value = graph.claims.get(claim, "reaffirmed_sources")
     ids = [value] if isinstance(value, str) else value
     return ids if isinstance(ids, list) and all(isinstance(id_, str) for id_ in ids) else None
-
-
-def _source_named(graph: ArgumentGraph, source: int) -> str:
-    names = filter(is_text, (graph.sources.get(source, key) for key in ("title", "url", "doi")))
-    name, id_ = next(names, None), graph.sources.ids[source]
-    return f"{quoted(name)} ({id_})" if name else f"source {id_}"
 
 
 def _span(length: float) -> str:
@@ -197,8 +200,10 @@ AGED_EVIDENCE = Rule(
     explanation="""It looks at each premise or terminus that is dated, by its `as_of` or by its sources. It
     fires when no date or `reviewed_at`, on the claim or on anything that supports it, is within the horizon.
 
-    The horizon depends on the claim's `kind`, and its own `horizon_days` overrides that. `unknown` is for
-    claims with no kind, and a kind with no horizon does not age. A premise with no date, an undated source
+    The horizon depends on the claim's `kind`, and its own `horizon_days` overrides that. A kind with no horizon
+    does not age. A claim with no kind, `as_of` or `horizon_days` has the horizon `unknown`, and ages only if
+    it reads as bound to a time: it gives an undated figure, describes a trend or speaks of the present. A
+    premise with no date, an undated source
     or an unreadable value is counted as unchecked.""",
     example="“Most shoppers come on foot” is a fact, and cites only a survey of eight years ago.",
     requires=(Requirement("no source has a date, and no claim has as_of", _has_dates), requirements.PREMISE),

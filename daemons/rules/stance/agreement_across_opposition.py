@@ -13,7 +13,7 @@ from daemons.rules.shared.candidate_pairs import (
     Likeness,
     alike,
     embedding_signal,
-    too_long,
+    unreadable,
     words_signal,
 )
 from daemons.rules.shared.retraction import retract
@@ -57,7 +57,7 @@ def agreement_across_opposition(scene: Scene) -> Iterator[Observation | Unchecke
         for agreement, wording in chosen:
             if wording in signals:
                 yield _flag(scene, opposition, agreement, wording, signals[wording])
-    yield from too_long(scene)
+    yield from unreadable(scene)
 
 
 def _wording(graph: ArgumentGraph, agreement: Agreement) -> Wording | None:

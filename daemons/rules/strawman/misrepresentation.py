@@ -7,7 +7,7 @@ from daemons.model.change import AddEdge
 from daemons.model.finding import Observation, Signal
 from daemons.model.witness import Linked, Unlinked
 from daemons.rules.shared import requirements
-from daemons.rules.shared.candidate_pairs import COMPARED, embedding_signal, too_long
+from daemons.rules.shared.candidate_pairs import COMPARED, embedding_signal, unreadable
 from daemons.rules.shared.wording import quoted, speakers
 from daemons.rules.spec import Rule, Scene, Threshold, Unchecked
 from daemons.rules.strawman.renderings import Rendering, renderings
@@ -65,7 +65,7 @@ def misrepresentation(scene: Scene) -> Iterator[Observation | Unchecked]:
         if not _borne_out(scene, rendering, found):
             proposed.add(pair)
             yield _proposal(scene, rendering, *best)
-    yield from too_long(scene)
+    yield from unreadable(scene)
 
 
 def _distortions(scene: Scene, rendering: Rendering) -> Iterator[Distortion]:

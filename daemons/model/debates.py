@@ -1,0 +1,36 @@
+"""Which claims belong to one debate."""
+
+import re
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from daemons.model.graph import ArgumentGraph, Indexes
+
+_DISCUSSION = re.compile(r"kialo-[0-9a-f]{8}(?=:)")
+
+
+def branches(graph: ArgumentGraph) -> Indexes:
+    """For each claim, a number shared by all that arguments or `SAME_AS` join to it."""
+    return _joined(graph, np.empty((2, 0), np.int64))
+
+
+def debates(graph: ArgumentGraph) -> Indexes:
+    """As `branches`, but the theses of one Kialo discussion, which its export does not link, are together."""
+    first: dict[str, int] = {}
+    named = ((claim, _DISCUSSION.match(id_)) for claim, id_ in enumerate(graph.claims.ids))
+    pairs = [(claim, first.setdefault(found[0], claim)) for claim, found in named if found]
+    return _joined(graph, np.array(pairs, np.int64).reshape(-1, 2).T)
+
+
+def _joined(graph: ArgumentGraph, more: Indexes) -> Indexes:
+    shift, size = len(graph.claims), len(graph.claims) + len(graph.arguments)
+    pro, con, cut, premise, same = (
+        graph[type_] for type_ in ("SUPPORTS", "ATTACKS", "UNDERCUTS", "PREMISE_OF", "SAME_AS")
+    )
+    start = np.r_[pro.start + shift, con.start + shift, cut.start + shift, premise.start, same.start, more[0]]
+    end = np.r_[pro.end, con.end, cut.end + shift, premise.end + shift, same.end, more[1]]
+    matrix = coo_array((np.ones(len(start)), (start, end)), shape=(size, size))
+    labels: Indexes = connected_components(matrix, directed=False)[1][:shift].astype(np.int64)
+    return labels

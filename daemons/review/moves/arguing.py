@@ -1,0 +1,79 @@
+"""The moves that add an argument, and those that answer an objection."""
+
+from daemons.errors import BadInput
+from daemons.formats.values import identifier
+from daemons.model.change import AddEdge, AddNode, Operation
+from daemons.model.codec import canonical, digest
+from daemons.model.fragment import Edge, Ref
+from daemons.model.vocabulary import ARGUMENT, CLAIM
+from daemons.model.witness import Linked
+from daemons.review.moves.spec import Mending, MoveSpec, Parameter
+
+_PREMISES = (
+    Parameter("text", "TEXT", "the words of a new premise", usual=True, repeats=True),
+    Parameter("premise", "ID", "the id of a claim that the graph has", identifier, repeats=True),
+)
+_OBJECTION = Parameter("objection", "ID", "the id of an objection, if not the first one listed", identifier)
+_SAMPLE = (("text", "A new premise"),)
+
+
+def _support(mending: Mending) -> list[Operation]:
+    return _argument(mending, "support", "SUPPORTS", mending.claim)
+
+
+def _attack(mending: Mending) -> list[Operation]:
+    return _argument(mending, "attack", "ATTACKS", _objection(mending).start)
+
+
+def _undercut(mending: Mending) -> list[Operation]:
+    return _argument(mending, "undercut", "UNDERCUTS", _objection(mending).end)
+
+
+def _concede(mending: Mending) -> list[Operation]:
+    return mending.adding(mending.claim, "conceded", [_objection(mending).start.id])
+
+
+def _objection(mending: Mending) -> Edge:
+    """The link from an objection's premise to its argument."""
+    links = [fact.edge for fact in mending.finding.seen.witness if isinstance(fact, Linked)]
+    attacks = {link.start for link in links if link.type == "ATTACKS"}
+    premises = {link.start.id: link for link in links if link.type == "PREMISE_OF" and link.end in attacks}
+    if not premises:
+        raise BadInput("this finding names no objection")
+    if (chosen := mending.given.get("objection", next(iter(premises)))) not in premises:
+        raise BadInput(f"objection: {chosen!r} is no part of this finding; choose from {', '.join(premises)}")
+    return premises[chosen]
+
+
+def _argument(mending: Mending, move: str, type_: str, target: Ref) -> list[Operation]:
+    texts = mending.given.get("text", [])
+    premises = [mending.existing(CLAIM, "premise", id_) for id_ in mending.given.get("premise", [])]
+    if not texts and not premises:
+        raise BadInput(f"{move} needs the argument text (a new premise) or premise (the id of a claim)")
+    if target in premises and type_ == "ATTACKS":
+        raise BadInput(f"premise: {target.id} cannot attack itself")
+    minted = {Ref(CLAIM, f"claim-{digest(canonical([target, text]))[:12]}"): text for text in texts}
+    premises += minted
+    side = [] if type_ == "SUPPORTS" else [type_]
+    argument = Ref(ARGUMENT, f"argument-{digest(canonical([target, sorted(premises), *side]))[:12]}")
+    present = mending.reader.nodes(minted)
+    return [
+        *(AddNode(ref, {"text": text}) for ref, text in minted.items() if ref not in present),
+        AddNode(argument),
+        *(AddEdge(Edge("PREMISE_OF", premise, argument)) for premise in premises),
+        AddEdge(Edge(type_, argument, target)),
+    ]
+
+
+MOVES = (
+    MoveSpec("support", "Give it a reason", _support, _PREMISES, sample=_SAMPLE),
+    MoveSpec("attack", "Say why the objection is false", _attack, (*_PREMISES, _OBJECTION), sample=_SAMPLE),
+    MoveSpec(
+        "undercut",
+        "Say why the objection, even if true, does not tell against it",
+        _undercut,
+        (*_PREMISES, _OBJECTION),
+        sample=_SAMPLE,
+    ),
+    MoveSpec("concede", "Grant the objection, and let it stand", _concede, (_OBJECTION,)),
+)

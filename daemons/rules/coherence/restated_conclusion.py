@@ -1,0 +1,121 @@
+"""`restated-conclusion`: a premise only repeats the claim that it is given for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from daemons.model.finding import Move, Observation
+from daemons.model.fragment import Edge
+from daemons.model.graph import ArgumentGraph
+from daemons.model.witness import Linked
+from daemons.rules.shared import requirements
+from daemons.rules.shared.candidate_pairs import READ, judgeable, reading, unreadable
+from daemons.rules.shared.paraphrases import THE_SAME, THRESHOLDS, Match, matches, signals_of
+from daemons.rules.shared.retraction import link_to_cut, retract
+from daemons.rules.shared.wording import capped, claim_named
+from daemons.rules.spec import Rule, Scene, Threshold, Unchecked
+from daemons.signals.lexical import overlap
+from daemons.signals.nearest import of_like_length
+
+_STEPS = 3
+_PATHS = 50
+_SHARED_WORDS = 0.2
+NEAR = Threshold("same_meaning", "restated_cosine", 0.75)
+
+
+class Path(NamedTuple):
+    premise: int
+    conclusion: int
+    steps: tuple[tuple[int, int, int], ...]
+    """Each premise, argument and target on the way up."""
+
+
+def restated_conclusion(scene: Scene) -> Iterator[Observation | Unchecked]:
+    text, ids = scene.graph.text, scene.graph.claims.ids
+    paths = [path for path in _paths(scene.graph) if _worth_asking(scene, path)]
+    texts = [(text[path.premise], text[path.conclusion]) for path in paths]
+    cosines, least = scene.signals.embedding.cosines(texts) if texts else [], NEAR.least(scene.settings)
+    found = matches(scene, (both for both, cosine in zip(texts, cosines, strict=True) if cosine >= least))
+    restated: dict[int, dict[int, tuple[Path, Match]]] = defaultdict(dict)
+    placed = set()
+    # A premise is reported once, under the nearest conclusion that it repeats.
+    for path, both in sorted(zip(paths, texts, strict=True), key=lambda p: (len(p[0].steps), ids[p[0][1]])):
+        if both in found and path.premise not in placed:
+            placed.add(path.premise)
+            restated[path.conclusion][path.premise] = path, found[both]
+    for conclusion, by_premise in restated.items():
+        yield _flag(
+            scene, conclusion, [by_premise[claim] for claim in sorted(by_premise, key=ids.__getitem__)]
+        )
+    yield from unreadable(scene)
+
+
+def _paths(graph: ArgumentGraph) -> Iterator[Path]:
+    above: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+    steps = zip(*(column.tolist() for column in graph.supports), strict=True)
+    for step in sorted(steps, key=lambda step: graph.arguments.ids[step[1]]):
+        above[step[0]].append(step)
+    for premise in list(above):
+        level = [Path(premise, premise, ())]
+        for _ in range(_STEPS):
+            longer = (Path(premise, s[2], (*p.steps, s)) for p in level for s in above.get(p.conclusion, ()))
+            level = list(islice(longer, _PATHS))
+            # A claim that supports itself is `circular-support`'s.
+            yield from (path for path in level if path.conclusion != premise)
+
+
+def _worth_asking(scene: Scene, path: Path) -> bool:
+    graph, ends = scene.graph, (path.premise, path.conclusion)
+    if overlap(*(reading(scene, claim) for claim in ends)) < _SHARED_WORDS:
+        return False
+    same = graph["SAME_AS"]
+    known = path.conclusion in (*same.out(path.premise), *same.into(path.premise))
+    alike = of_like_length(*(len(graph.text[claim]) for claim in ends))
+    return bool(alike) and not known and all(judgeable(scene, claim) for claim in ends)
+
+
+def _flag(scene: Scene, conclusion: int, found: list[tuple[Path, Match]]) -> Observation:
+    graph, paths = scene.graph, [path for path, _ in found]
+    cuts = [link_to_cut(graph, path.steps[0][1], [path.premise]) for path in paths]
+    mergeable = all(
+        len(path.steps) == 1 and cut.type == "SUPPORTS" for path, cut in zip(paths, cuts, strict=True)
+    )
+    between = list(dict.fromkeys(step[0] for path in paths for step in path.steps[1:]))
+    others = "The second claim is" if len(paths) == 1 else f"The other {len(paths):,} claims are"
+    return Observation(
+        about=(graph.claims.ids[conclusion], *(graph.claims.ids[path.premise] for path in paths)),
+        summary=f"{others} given as a reason for the first, but only "
+        f"{'says' if len(paths) == 1 else 'say'} it again.",
+        evidence=tuple(capped((f"By way of {claim_named(graph, c)}" for c in between), len(between))),
+        witness=tuple(Linked(link) for path in paths for link in _links(graph, path)),
+        signals=signals_of(scene, (match for _, match in found)),
+        moves=(*[Move("merge")] * mergeable, retract(cuts)),
+        weight=scene.weight_of([path.premise for path in paths], flaw=True),
+    )
+
+
+def _links(graph: ArgumentGraph, path: Path) -> Iterator[Edge]:
+    for premise, argument, target in path.steps:
+        yield from (graph.edge(premise, "PREMISE_OF", argument), graph.edge(argument, "SUPPORTS", target))
+
+
+RESTATED_CONCLUSION = Rule(
+    "restated-conclusion",
+    restated_conclusion,
+    needs=("embedding", "lexical", "nli"),
+    level="note",
+    gives_way=True,
+    title="A premise only repeats the claim that it supports.",
+    explanation=f"""It compares each premise with the claims up to {_STEPS} supports above it, if they share a
+    fifth of their content words. There is one finding for each conclusion. `merge` takes the support away and
+    marks the two as the same, so that what was said about the premise counts for the conclusion.
+
+    {THE_SAME}
+
+    {READ}""",
+    example="“The crossing is a danger” is given as the reason why “The crossing is dangerous”.",
+    requires=(requirements.SUPPORT,),
+    thresholds=(NEAR, *THRESHOLDS[2:]),
+    moves=("merge", "retract"),
+)

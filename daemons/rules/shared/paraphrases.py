@@ -1,0 +1,88 @@
+"""Whether two texts say one thing: each must entail the other, and their words must raise no doubt."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from daemons.model.finding import Signal
+from daemons.rules.shared.candidate_pairs import embedding_signal, words_signal
+from daemons.rules.spec import Scene, Threshold
+from daemons.signals.contrast import clash, difference, other_mood
+from daemons.signals.lexical import overlap
+from daemons.signals.nli import Nli, Texts
+
+THE_SAME = """Two claims say one thing if their words are the same, or if `nli` reads each as entailing the
+other and the larger `nli_check` agrees. Amounts are compared by value and unit. Two amounts, two names,
+swapped ends (“A causes B”, “B causes A”) or “is” against “should” part them, whatever the models say. With
+`nli` off, they must have the same content words."""
+"""For the explanation of each rule that asks here."""
+
+_SHARED = "It governs same-claim, existing-descent and restated-conclusion alike."
+THRESHOLDS = (
+    Threshold("same_meaning", "reuse.nli_cosine", nli=True, caveat=_SHARED),
+    Threshold("same_meaning", "reuse.same_cosine", nli=False, caveat=_SHARED),
+    Threshold("entailment", "reuse.entailment", nli=True, caveat=_SHARED),
+    Threshold("checked_entailment", "reuse.checked_entailment", nli=True, caveat=_SHARED),
+)
+
+
+class Match(NamedTuple):
+    cosine: float
+    words: float
+    entailment: float | None = None
+    """In the weaker direction. `None` if no model was asked."""
+    checked: float | None = None
+
+
+def least_cosine(scene: Scene) -> float:
+    return scene.settings.reuse.nli_cosine if scene.signals.nli else scene.settings.reuse.same_cosine
+
+
+def matches(scene: Scene, pairs: Iterable[Texts]) -> dict[Texts, Match]:
+    """Those pairs that say one thing. Each step is dearer than the last, and sees only what that let by."""
+    signals, read, settings = scene.signals, scene.signals.lexical.read, scene.settings.reuse
+    worded = [pair for pair in dict.fromkeys(pairs) if _words_allow(scene, pair)]
+    if not worded:
+        return {}
+    found = {
+        (a, b): Match(cosine, overlap(read(a), read(b)))
+        for (a, b), cosine in zip(worded, signals.embedding.cosines(worded), strict=True)
+        if cosine >= least_cosine(scene)
+    }
+    if not signals.nli:
+        return found
+    copies = {(a, b): match for (a, b), match in found.items() if read(a).words == read(b).words}
+    first = _mutual(signals.nli, found.keys() - copies.keys(), settings.entailment)
+    last = _mutual(signals.nli_check, first, settings.checked_entailment) if signals.nli_check else first
+    return copies | {
+        pair: found[pair]._replace(entailment=first[pair], checked=last[pair] if signals.nli_check else None)
+        for pair in last
+    }
+
+
+def signals_of(scene: Scene, found: Iterable[Match]) -> tuple[Signal, ...]:
+    """Of several matches, the weakest value of each signal."""
+    cosine, words, entailment, checked = (
+        min((value for value in values if value is not None), default=None)
+        for values in zip(*found, strict=True)
+    )
+    signals = [embedding_signal(scene, "same_meaning", cosine or 0), words_signal(words or 0)]
+    for name, value, model, which in (
+        ("entailment", entailment, scene.signals.nli, "the"),
+        ("checked_entailment", checked, scene.signals.nli_check, "a larger"),
+    ):
+        if value is not None and model:
+            detail = f"{which} model reads each as entailing the other (at least {value:.2f})"
+            signals.append(Signal("nli", name, value, detail, model.key))
+    return tuple(signals)
+
+
+def _words_allow(scene: Scene, pair: Texts) -> bool:
+    a, b = map(scene.signals.lexical.read, pair)
+    if scene.signals.nli:
+        return a.words == b.words or not (clash(a, b) or other_mood(a, b))
+    return a.stems == b.stems and not (difference(a, b) or other_mood(a, b))
+
+
+def _mutual(nli: Nli, pairs: Iterable[Texts], least: float) -> dict[Texts, float]:
+    judged = nli.both_ways(pairs, lambda found: found.entailment >= least)
+    return {pair: min(one.entailment for one in both) for pair, both in judged.items()}

@@ -1,0 +1,48 @@
+"""`passed-forecast`: a claim still foretells something for a year that is over."""
+
+from collections.abc import Iterator
+
+from daemons.model.dates import last_day
+from daemons.model.finding import Move, Observation
+from daemons.model.witness import Valued, YearPassed
+from daemons.rules.shared.wording import what_rests_on
+from daemons.rules.spec import Rule, Scene
+from daemons.signals.evidence_cues import forecast_year
+
+
+def passed_forecast(scene: Scene) -> Iterator[Observation]:
+    graph, claims = scene.graph, scene.graph.claims
+    for claim, year in overtaken(scene):
+        node, reviewed = claims.ref(claim), claims.get(claim, "reviewed_at")
+        yield Observation(
+            about=(node.id,),
+            summary=f"This claim still foretells something for {year}, which is over. What happened?",
+            evidence=tuple(what_rests_on(graph, claim)),
+            witness=(YearPassed(node, year), Valued(node, "reviewed_at", reviewed)),
+            moves=(Move("reaffirm"),),
+            weight=scene.weight_of([claim], flaw=True),
+        )
+
+
+def overtaken(scene: Scene) -> Iterator[tuple[int, int]]:
+    """Each claim whose forecast's year is over, with that year, unless it has been reviewed since."""
+    claims = scene.graph.claims
+    for claim, text in enumerate(scene.graph.text):
+        if (year := forecast_year(text)) and year < scene.today.year and not claims.get(claim, "valid_until"):
+            reviewed = claims.get(claim, "reviewed_at")
+            if reviewed is None or ((day := last_day(reviewed)) and day.year <= year):
+                yield claim, year
+
+
+PASSED_FORECAST = Rule(
+    "passed-forecast",
+    passed_forecast,
+    level="note",
+    gives_way=True,
+    title="A claim still foretells something for a year that is over.",
+    explanation="""It fires when one sentence of an English claim says that something will happen, or is
+    expected to, in or by a year that has passed. Rewording the claim ends it, and so does a `reviewed_at`
+    after that year. A claim with `valid_until` is left to `expired`.""",
+    example="“Bus use will double by 2022” is still in the graph in 2026.",
+    moves=("reaffirm",),
+)

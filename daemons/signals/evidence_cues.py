@@ -1,0 +1,126 @@
+"""The words by which an English claim shows that it needs a source, or will go out of date."""
+
+import re
+
+from daemons.signals import amounts
+from daemons.signals.lexical import MAX_CHARACTERS
+
+_AMOUNT = r"(?<![\w.])\d+(?:\.\d+)?"
+_MEASURED = re.compile(
+    rf"{_AMOUNT} ?(?:%|per ?cent|(?:{'|'.join(sorted(amounts.MONEY))})s?\b|[$£€]|fold\b|-fold\b)"
+    rf"|{_AMOUNT} (?:[a-z]+ )?(?:in|out of) (?:every )?\d{{1,3}}\b(?! (?:seconds|minutes|hours|days|weeks|months|years))"
+    rf"|{_AMOUNT} ?(?:times|x) (?:more|less|as|the|\w+er)\b|\btwice as\b|\b(?:\d|a) \d+(?:rd|th)s? of\b"
+    r"|(?<![\w./-])(?!1[5-9]\d\d\b|20\d\d\b)\d{4,}(?= [a-z])"
+    rf"|\b(?:about|around|roughly|nearly|almost|approximately|an estimated) {_AMOUNT}(?<!\d{{4}})(?<=\d\d)\b"
+    rf"|\baverage\b[^.]{{0,60}}?{_AMOUNT}(?<!\d{{4}})\b"
+)
+# An amount that is supposed, proposed or said for emphasis reports nothing.
+_SUPPOSED = re.compile(
+    r"\b(?:if|suppos\w+|imagine|assum\w+|hypothetical\w*|let's say|should|ought|(?:w|c)ould be)\b"
+    r"|\b(?:100|110) ?(?:%|per ?cent)(?! of\b)|\b(?:top|the) (?:1|10|99) ?%"
+)
+_RESEARCH = (
+    r"(?:study|studies|research|surveys?|polls?|polling|evidence|data|statistics|experiments?|trials"
+    r"|(?:meta-)?analys[ie]s|figures|researchers|experts|peer-reviewed \w+|\w+(?:olog|ient|onom)ists)"
+)
+_FINDS = (
+    r"(?:show(?:s|n|ed|ing)?|suggest(?:s|ed|ing)?|finds?|found|indicat\w+|prov(?:es?|en|ed)|demonstrat\w+"
+    r"|confirm\w*|reveal\w*|link(?:s|ed)?|establish(?:es|ed)?|conclud\w+|estimated?|agree|attributes?|report(?:s|ed)?)"
+)
+_APPEAL = re.compile(
+    rf"\b(?P<what>{_RESEARCH}) (?:(?:of|on|in|into|by|from|across)(?: [\w'-]+){{1,6}}? )?"
+    rf"(?:(?:has|have|had|also|that|been|\w+ly) ){{0,3}}{_FINDS}\b"
+    rf"|\baccording to (?:[\w-]+ ){{0,4}}{_RESEARCH}\b"
+    r"|\bin (?:\w+ )?(?:experiments|trials|surveys|polls|studies),"
+    r"|\b(?:been|is|are) (?:\w+ly )?(?:shown|proven|found) to\b|\b(?:scientifically|statistically) proven\b"
+)
+# "This study shows" speaks of a source that is given nearby, and "no study shows" has none to give.
+_NO_APPEAL = re.compile(
+    r"\b(?:(?:this|that|these|those|the|same|cited|linked|no|any|little|without|of) (?:\w+ )?"
+    r"|(?:if|unless|until|whether|not|never)\b[^,.]*)$"
+)
+_ASKED_FOR = re.compile(r"\b(?:citations?|sources?|references?) (?:needed|required|missing)\b")
+_NAMES_ITS_SOURCE = re.compile(
+    r"https?://|\bwww\.|\bdoi\b|\bet al\b|\([A-Z][\w-]+(?: (?:and|&) [A-Z][\w-]+)?,? \d{4}"
+)
+
+_NOW = re.compile(
+    r"\b(?:currently|the current|presently|at present|at the moment|nowadays|today|these days|recent(?:ly)?"
+    r"|latest|newest|so far(?! as)|to date|(?:not|has|have) yet|now(?! that)|no longer|(?:is|are) still|still (?:cannot|can't|lacks?|lags?)|remains? the"
+    r"|(?:this|last|next) (?:year|month|decade)|(?:last|past) (?:\w+ )?(?:years|decades?)|years ago)\b"
+)
+_CHANGE = r"(?:increas|ris|grow|declin|fall|dropp|shrink|decreas|climb|expand|soar|improv|worsen|becom|gain)"
+_TREND = re.compile(
+    rf"\b(?:(?:is|are|been|keeps?) (?:\w+ly |also )?(?:{_CHANGE}|gett|los|clos|spread|mov|cutt)ing"
+    r"|(?:has|have) (?:\w+ly )?(?:increased|risen|grown|declined|fallen|dropped|shrunk|decreased|doubled"
+    r"|tripled|halved|soared|climbed|plummeted|become)|increasingly|more and more|on the (?:rise|decline)|in (?:\w+ )?decline"
+    r"|(?:growing|increasing|rising|declining) numbers?|fastest.growing|than (?:ever|at any time)"
+    r"|continues? to \w+|all-time|record (?:high|low))\b"
+)
+_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?:s|\b)")
+_FORECAST = re.compile(
+    r"\b(?:will|(?:is|are) (?:\w+ly )?(?:expected|projected|predicted|forecast|set|going|due|likely)"
+    r"(?= (?:to|by|in)\b))\b"
+)
+_DUE = re.compile(r"\b(?:by|in|before|until) (?:the (?:year|end of) )?(20\d\d)\b(?!s| (?:dollars|prices))")
+_PAST = re.compile(r"\b(?:was|were|did|had|as|than|since|like|(?<!be )\w+ed)\b")
+_SENTENCE = re.compile(r"(?<=[.!?;]) ")
+
+
+def wants_source(text: str) -> str | None:
+    """How a claim shows that it rests on a source which it does not name, as the end of "This claim…"."""
+    if found := _ASKED_FOR.search(_plain(text)):
+        return f"says “{found[0]}”"
+    if _NAMES_ITS_SOURCE.search(text):
+        return None
+    for sentence in _statements(text):
+        if _reports_a_figure(sentence):
+            return "gives a statistic"
+        found = _APPEAL.search(sentence)
+        if found and not _NO_APPEAL.search(sentence[: found.start()]):
+            return f"appeals to research (“{found[0]}”)"
+    return None
+
+
+def bound_to_a_time(text: str) -> str | None:
+    """What in a claim can go out of date. What it dates itself ("in 2015, 4% were") stays true."""
+    for sentence in _statements(text):
+        if found := _NOW.search(sentence):
+            return f"speaks of the present (“{found[0]}”)"
+        if found := _TREND.search(sentence):
+            return f"describes a trend (“{found[0]}”)"
+        if not _YEAR.search(sentence) and _reports_a_figure(sentence):
+            return "gives a figure"
+    return None
+
+
+def forecast_year(text: str) -> int | None:
+    """The last year for which a claim foretells something, in one sentence: "will double by 2022"."""
+    if "20" not in text:
+        return None
+    foretelling = (sentence for sentence in _statements(text) if _FORECAST.search(sentence))
+    return max((year for sentence in foretelling for year in _years_due(sentence)), default=None)
+
+
+def _years_due(sentence: str) -> list[int]:
+    """In "the law passed in 2019 will help", the year is not the one in which it will."""
+    forecast = _FORECAST.search(sentence)
+    start = forecast.end() if forecast else 0
+    return [
+        int(due[1])
+        for due in _DUE.finditer(sentence)
+        if due[0].startswith("by")
+        or (due.start() >= start and not _PAST.search(sentence[start : due.start()]))
+    ]
+
+
+def _reports_a_figure(sentence: str) -> bool:
+    return bool(_MEASURED.search(amounts.respelt(sentence))) and not _SUPPOSED.search(sentence)
+
+
+def _statements(text: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE.split(_plain(text)) if not sentence.endswith("?")]
+
+
+def _plain(text: str) -> str:
+    return " ".join(text[:MAX_CHARACTERS].lower().replace("’", "'").split())
