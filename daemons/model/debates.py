@@ -1,4 +1,4 @@
-"""Which claims belong to one debate."""
+"""Which claims belong to one debate, and which are at its top."""
 
 import re
 
@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from daemons.model.graph import ArgumentGraph, Indexes
+from daemons.model.graph import ArgumentGraph, Indexes, Mask
 
 _DISCUSSION = re.compile(r"kialo-[0-9a-f]{8}(?=:)")
 
@@ -22,6 +22,18 @@ def debates(graph: ArgumentGraph) -> Indexes:
     named = ((claim, _DISCUSSION.match(id_)) for claim, id_ in enumerate(graph.claims.ids))
     pairs = [(claim, first.setdefault(found[0], claim)) for claim, found in named if found]
     return _joined(graph, np.array(pairs, np.int64).reshape(-1, 2).T)
+
+
+def concluding(graph: ArgumentGraph) -> Mask:
+    """The claims that are no argument's premise."""
+    conclusions: Mask = graph["PREMISE_OF"].out_degree == 0
+    return conclusions
+
+
+def direct_reasons(graph: ArgumentGraph, conclusions: Mask) -> Mask:
+    reasons = np.zeros(len(graph.claims), dtype=bool)
+    reasons[graph.supports.premise[conclusions[graph.supports.target]]] = True
+    return reasons
 
 
 def _joined(graph: ArgumentGraph, more: Indexes) -> Indexes:

@@ -25,7 +25,8 @@ from daemons.signals.llm.answers import Answer
 
 Level = Literal["warning", "note"]
 
-FLAW = 10
+PLAIN_FAULT, LIKELY_FAULT = 30, 3
+"""By how much a finding outweighs one that only asks for more argument, on a claim of the same load."""
 
 
 @dataclass
@@ -48,9 +49,9 @@ class Scene:
         """How much of the debate turns on each claim."""
         return load(self.graph)
 
-    def weight_of(self, claims: Sequence[int], *, flaw: bool = False) -> float:
-        """A finding's rank. A `flaw` is something wrong in the map, and goes before what is only missing."""
-        return float(self.load[list(claims)].sum()) * (FLAW if flaw else 1)
+    def weight_of(self, claims: Sequence[int], times: float = 1) -> float:
+        """A finding's rank in the queue."""
+        return float(self.load[list(claims)].sum()) * times
 
     def is_on(self, daemon: str, rule: str) -> bool:
         """For a rule that leaves some of what it sees to another, which is on by default."""

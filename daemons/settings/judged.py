@@ -55,7 +55,7 @@ class Reuse(Section):
     """The content words that two claims of different debates must share to be compared."""
     nli_cosine: Share = 0.5
     entailment: Share = 0.3
-    checked_entailment: Share = 0.6
+    checked_entailment: Share = 0.8
     nli_words: Share = 0.1
     one_way_entailment: Share = 0.92
     close_cosine: Share = 0.85

@@ -8,7 +8,7 @@ from daemons.signals.lexical import Reading, overlap, quantities, stem
 
 _CLOSE = 0.6
 """From this overlap on, two claims share a frame, and what differs within it is likely the point."""
-_ONE_FRAME = 0.85
+_ONE_FRAME = 0.75
 _DIRECTED = {stem(word) for word in english.DIRECTED}
 
 
@@ -44,6 +44,13 @@ def other_mood(a: Reading, b: Reading) -> bool:
     """In like words, one turns "is" into "should be", "will be" or "if"."""
     moods = [{mood for mood, words in english.MOODS.items() if words.intersection(r.words)} for r in (a, b)]
     return moods[0] != moods[1] and overlap(a, b) >= _ONE_FRAME
+
+
+def only_one_obliges(a: Reading, b: Reading) -> bool:
+    return any(
+        english.TENSES["duty"].intersection(one.words) and english.MOODS["duty"].isdisjoint(other.words)
+        for one, other in ((a, b), (b, a))
+    )
 
 
 def names_differ(a: Reading, b: Reading) -> bool:

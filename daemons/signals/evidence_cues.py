@@ -57,6 +57,11 @@ _TREND = re.compile(
     r"|(?:growing|increasing|rising|declining) numbers?|fastest.growing|than (?:ever|at any time)"
     r"|continues? to \w+|all-time|record (?:high|low))\b"
 )
+_QUOTATION = re.compile(r'["“][^"“”]{40,}["”]')
+_PAST_TENSE = re.compile(r"\b(?:was|were|found|became|(?<!an )(?<!the )(?<!-)[a-z]{2,}[^e\W]ed)\b")
+_PRESENT_TENSE = re.compile(
+    r"\b(?:is|are|has|have|can|cannot|will|do|does|now|today|currently|recent(?:ly)?|still)\b"
+)
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?:s|\b)")
 _FORECAST = re.compile(
     r"\b(?:will|(?:is|are) (?:\w+ly )?(?:expected|projected|predicted|forecast|set|going|due|likely)"
@@ -83,8 +88,10 @@ def wants_source(text: str) -> str | None:
 
 
 def bound_to_a_time(text: str) -> str | None:
-    """What in a claim can go out of date. What it dates itself ("in 2015, 4% were") stays true."""
-    for sentence in _statements(text):
+    """What in a claim can go out of date. What it quotes, dates or tells of the past stays true."""
+    for sentence in _statements(_QUOTATION.sub("", text[:MAX_CHARACTERS])):
+        if _PAST_TENSE.search(sentence) and not _PRESENT_TENSE.search(sentence):
+            continue
         if found := _NOW.search(sentence):
             return f"speaks of the present (“{found[0]}”)"
         if found := _TREND.search(sentence):

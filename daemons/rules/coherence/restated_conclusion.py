@@ -14,14 +14,15 @@ from daemons.rules.shared.candidate_pairs import READ, judgeable, reading, unrea
 from daemons.rules.shared.paraphrases import THE_SAME, THRESHOLDS, Match, matches, signals_of
 from daemons.rules.shared.retraction import link_to_cut, retract
 from daemons.rules.shared.wording import capped, claim_named
-from daemons.rules.spec import Rule, Scene, Threshold, Unchecked
+from daemons.rules.spec import LIKELY_FAULT, Rule, Scene, Threshold, Unchecked
 from daemons.signals.lexical import overlap
 from daemons.signals.nearest import of_like_length
 
 _STEPS = 3
 _PATHS = 50
+_OF_A_HEADING = 0.9
 _SHARED_WORDS = 0.2
-NEAR = Threshold("same_meaning", "restated_cosine", 0.75)
+NEAR = Threshold("same_meaning", "restated_cosine", 0.78)
 
 
 class Path(NamedTuple):
@@ -41,7 +42,7 @@ def restated_conclusion(scene: Scene) -> Iterator[Observation | Unchecked]:
     placed = set()
     # A premise is reported once, under the nearest conclusion that it repeats.
     for path, both in sorted(zip(paths, texts, strict=True), key=lambda p: (len(p[0].steps), ids[p[0][1]])):
-        if both in found and path.premise not in placed:
+        if both in found and path.premise not in placed and not _heading(scene, path, found[both]):
             placed.add(path.premise)
             restated[path.conclusion][path.premise] = path, found[both]
     for conclusion, by_premise in restated.items():
@@ -75,6 +76,12 @@ def _worth_asking(scene: Scene, path: Path) -> bool:
     return bool(alike) and not known and all(judgeable(scene, claim) for claim in ends)
 
 
+def _heading(scene: Scene, path: Path, match: Match) -> bool:
+    """A claim that gathers reasons of its own is often a narrower heading, which the models half accept."""
+    argued = scene.graph["SUPPORTS"].in_degree[path.premise] > 0
+    return bool(argued) and match.entailment is not None and match.entailment < _OF_A_HEADING
+
+
 def _flag(scene: Scene, conclusion: int, found: list[tuple[Path, Match]]) -> Observation:
     graph, paths = scene.graph, [path for path, _ in found]
     cuts = [link_to_cut(graph, path.steps[0][1], [path.premise]) for path in paths]
@@ -82,16 +89,20 @@ def _flag(scene: Scene, conclusion: int, found: list[tuple[Path, Match]]) -> Obs
         len(path.steps) == 1 and cut.type == "SUPPORTS" for path, cut in zip(paths, cuts, strict=True)
     )
     between = list(dict.fromkeys(step[0] for path in paths for step in path.steps[1:]))
-    others = "The second claim is" if len(paths) == 1 else f"The other {len(paths):,} claims are"
+    others = "The second claim" if len(paths) == 1 else f"Each of the other {len(paths):,} claims"
+    if mergeable and all(graph["SUPPORTS"].in_degree[path.premise] for path in paths):
+        summary = f"{others} is the first, entered again as a reason for itself. Merge them, so that the "
+        summary += "arguments for it count for the first directly."
+    else:
+        summary = f"{others} is given as a reason for the first, but only says it again."
     return Observation(
         about=(graph.claims.ids[conclusion], *(graph.claims.ids[path.premise] for path in paths)),
-        summary=f"{others} given as a reason for the first, but only "
-        f"{'says' if len(paths) == 1 else 'say'} it again.",
+        summary=summary,
         evidence=tuple(capped((f"By way of {claim_named(graph, c)}" for c in between), len(between))),
         witness=tuple(Linked(link) for path in paths for link in _links(graph, path)),
         signals=signals_of(scene, (match for _, match in found)),
         moves=(*[Move("merge")] * mergeable, retract(cuts)),
-        weight=scene.weight_of([path.premise for path in paths], flaw=True),
+        weight=scene.weight_of([path.premise for path in paths], LIKELY_FAULT),
     )
 
 
@@ -108,7 +119,8 @@ RESTATED_CONCLUSION = Rule(
     gives_way=True,
     title="A premise only repeats the claim that it supports.",
     explanation=f"""It compares each premise with the claims up to {_STEPS} supports above it, if they share a
-    fifth of their content words. There is one finding for each conclusion. `merge` takes the support away and
+    fifth of their content words. A premise with supports of its own must reach an entailment of
+    {_OF_A_HEADING}. There is one finding for each conclusion. `merge` takes the support away and
     marks the two as the same, so that what was said about the premise counts for the conclusion.
 
     {THE_SAME}

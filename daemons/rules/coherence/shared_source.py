@@ -10,7 +10,7 @@ from daemons.model.witness import Degree, Fact, Linked
 from daemons.rules.shared import requirements
 from daemons.rules.shared.backing import greatest_reaching
 from daemons.rules.shared.wording import capped, claim_named, source_named
-from daemons.rules.spec import Rule, Scene
+from daemons.rules.spec import LIKELY_FAULT, Rule, Scene
 
 
 def shared_source(scene: Scene) -> Iterator[Observation]:
@@ -36,7 +36,7 @@ def shared_source(scene: Scene) -> Iterator[Observation]:
             ),
             witness=tuple(_facts(graph, claim, arguments, reasons)),
             moves=(Move("cite"), Move("support")),
-            weight=scene.weight_of([claim]),
+            weight=scene.weight_of([claim], LIKELY_FAULT),
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from daemons.model.debates import concluding, direct_reasons
 from daemons.model.finding import Move, Observation, Signal
 from daemons.model.graph import ArgumentGraph, Mask
 from daemons.model.vocabulary import KINDS
@@ -56,8 +57,10 @@ def unsupported_value(scene: Scene) -> Iterator[Observation | Unchecked]:
         yield _flag(scene, claim, summary, facts, moves=(*MOVES, Move("kind")))
     # The proved findings are out by now, and stand if the model is not to be had.
     unknown = int((bare & ~claims.where("kind", *KINDS)).sum())
-    for claim, kind, signals in value_claims(scene, np.flatnonzero(bare & ~claims.where("kind")).tolist()):
-        summary = f"This premise has no kind, but reads as a {kind} claim, and has {NOTHING}."
+    # Further down, every debate ends in opinions, and nobody wants to be asked about each.
+    main = bare & ~claims.where("kind") & direct_reasons(scene.graph, concluding(scene.graph))
+    for claim, kind, signals in value_claims(scene, np.flatnonzero(main).tolist()):
+        summary = f"This direct reason for a conclusion reads as a {kind} claim, and has {NOTHING}."
         facts = [Valued(claims.ref(claim), "kind", None)]
         yield _flag(scene, claim, summary, facts, moves=(*MOVES, Move("kind")), signals=signals)
         unknown -= 1
@@ -154,7 +157,7 @@ UNSUPPORTED_VALUE = Rule(
     explanation=f"""{_BARE} It fires when such a premise has the `kind` `value` or `policy`. A claim that also
     fits `sorry-frontier` or `undefended-premise` is left to that rule, unless `daemons.toml` switches it off.
 
-    For a claim with no `kind`, two signals must agree. Its main assertion must prescribe (“should”, “we need”) or
+    A claim with no `kind` must be a direct reason for a conclusion, and two signals must agree. Its main assertion must prescribe (“should”, “we need”) or
     evaluate (“is unfair”), in English, with no reason given in the claim itself, and a linear probe of its embedding must reach `value_score`.
     Questions, reported views (“she said we should”) and fragments of fewer than `content_words` content
     words are skipped. What the two do not both read as a value or policy claim is counted as unchecked. If

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from daemons.model.debates import concluding, debates, direct_reasons
 from daemons.model.finding import Observation
 from daemons.model.graph import ArgumentGraph, Mask
 from daemons.rules.completeness.bare_premises import left_to_undefended
@@ -19,18 +20,23 @@ from daemons.rules.completeness.objections import (
 from daemons.rules.shared import requirements
 from daemons.rules.shared.wording import capped, counted, what_rests_on
 from daemons.rules.spec import Rule, Scene
+from daemons.signals.english import AUXILIARIES
 
 _SHOWN = 5
+_RIVALS, _NAME_WORDS = 5, 12
 
 
 def open_objection(scene: Scene) -> Iterator[Observation]:
     graph = scene.graph
     standing = standing_attacks(graph)
     standing[graph.attacks.argument[_answered_below(graph)[graph.attacks.premise]]] = False
-    conclusions = graph["PREMISE_OF"].out_degree == 0
-    reasons = np.zeros(len(graph.claims), dtype=bool)
-    reasons[graph.supports.premise[conclusions[graph.supports.target]]] = True
-    due = (conclusions | reasons) & targets(graph, standing) & ~left_to_undefended(scene)
+    conclusions = concluding(graph)
+    conclusions[_list_entries(scene, conclusions)] = False
+    due = (
+        (conclusions | direct_reasons(graph, conclusions))
+        & targets(graph, standing)
+        & ~left_to_undefended(scene)
+    )
     for claim in np.flatnonzero(due).tolist():
         attacks = [attack for attack in graph["ATTACKS"].into(claim) if standing[attack]]
         # Objections to one claim bear an equal load, so the one with more behind it weighs more.
@@ -47,6 +53,16 @@ def open_objection(scene: Scene) -> Iterator[Observation]:
             moves=ANSWERS,
             weight=scene.weight_of([premises(graph, attack)[0] for attack in attacks]),
         )
+
+
+def _list_entries(scene: Scene, conclusions: Mask) -> list[int]:
+    """Where a debate lists many options by name, what is said against one is its drawbacks, and may stand."""
+    debate, read = debates(scene.graph), scene.signals.lexical.read
+    many = np.bincount(debate, conclusions)[debate] > _RIVALS
+    named = (
+        (claim, read(scene.graph.text[claim]).words) for claim in np.flatnonzero(conclusions & many).tolist()
+    )
+    return [claim for claim, words in named if len(words) <= _NAME_WORDS and AUXILIARIES.isdisjoint(words)]
 
 
 def _answered_below(graph: ArgumentGraph) -> Mask:
@@ -73,6 +89,7 @@ OPEN_OBJECTION = Rule(
     and it lists first the objection with most supports and sources. {ANSWERED} An objection also counts as
     answered if every argument for it is.
 
+    In a debate of more than {_RIVALS} conclusions, one that only names an option (“Night buses”) is left alone.
     A claim that also fits `undefended-premise` is left to that rule, unless `daemons.toml` switches it off.""",
     example="“The street should close” is attacked by “Deliveries would stop”, and nobody has replied.",
     requires=(requirements.ATTACK,),

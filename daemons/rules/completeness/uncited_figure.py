@@ -9,7 +9,7 @@ from daemons.model.witness import Degree
 from daemons.rules.shared import requirements
 from daemons.rules.shared.backing import greatest_reaching, loans
 from daemons.rules.shared.wording import what_rests_on
-from daemons.rules.spec import Rule, Scene
+from daemons.rules.spec import PLAIN_FAULT, Rule, Scene
 from daemons.signals.evidence_cues import wants_source
 
 
@@ -26,7 +26,7 @@ def uncited_figure(scene: Scene) -> Iterator[Observation]:
                 evidence=tuple(what_rests_on(graph, claim)),
                 witness=(Degree(graph.claims.ref(claim), "CITES", "out", 0),),
                 moves=(Move("cite"),),
-                weight=scene.weight_of([claim], flaw=True),
+                weight=scene.weight_of([claim], PLAIN_FAULT),
             )
 
 

@@ -15,7 +15,7 @@ from daemons.rules.shared import requirements
 from daemons.rules.shared.candidate_pairs import READ, Pair, candidates, judgeable, unreadable
 from daemons.rules.shared.paraphrases import THE_SAME, THRESHOLDS, Match, matches, signals_of
 from daemons.rules.shared.wording import capped, claim_named, quoted
-from daemons.rules.spec import Rule, Scene, Unchecked
+from daemons.rules.spec import PLAIN_FAULT, Rule, Scene, Unchecked
 
 _JUDGED = 2
 """So many of a premise's nearest partners in other debates are put to the model, which bounds its work."""
@@ -127,7 +127,7 @@ def _descent(scene: Scene, pair: Pair, match: Match, inherited: tuple[str, ...])
         ),
         signals=signals_of(scene, [match]),
         change=(AddEdge(link),),
-        weight=scene.weight_of([pair.claim], flaw=True),
+        weight=scene.weight_of([pair.claim], PLAIN_FAULT),
     )
 
 

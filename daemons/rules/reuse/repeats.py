@@ -12,7 +12,7 @@ from daemons.model.debates import debates
 from daemons.model.graph import Indexes
 from daemons.rules.reuse.placement import Placement
 from daemons.rules.shared.candidate_pairs import Pair, judgeable, reading
-from daemons.rules.shared.paraphrases import Match, least_cosine, matches
+from daemons.rules.shared.paraphrases import Match, least_cosine, matches, words_allow
 from daemons.rules.spec import Scene
 from daemons.signals.nearest import Nearest
 from daemons.signals.word_index import WordIndex
@@ -83,8 +83,11 @@ class _Groups:
         """Joins those that say one thing, the nearest first. Gives the groups that grew."""
         text, ids = self._scene.graph.text, self._scene.graph.claims.ids
         texts = {pair: (text[pair.claim], text[pair.partner]) for pair in pairs}
-        found = matches(self._scene, texts.values())
-        same = [(found[both], pair) for pair, both in texts.items() if both in found]
+        roles, same = self._placement.roles, []
+        for siblings in (True, False):
+            chosen = [pair for pair in texts if roles[pair.claim].isdisjoint(roles[pair.partner]) != siblings]
+            found = matches(self._scene, (texts[pair] for pair in chosen), siblings=siblings)
+            same += [(found[texts[pair]], pair) for pair in chosen if texts[pair] in found]
         same.sort(key=lambda one: (-one[0].cosine, sorted(ids[claim] for claim in one[1])))
         joined = [pair.claim for match, pair in same if self._merge(pair, match)]
         return set(map(self.of, joined))
@@ -96,6 +99,11 @@ class _Groups:
             for group, members in self._members.items()
         ]
 
+    def _may_be_one(self, a: int, b: int) -> bool:
+        """A loose wording may match two claims that differ, and must not join them."""
+        text = self._scene.graph.text
+        return self._placement.may_be_one(a, b) and words_allow(self._scene, (text[a], text[b]))
+
     def _merge(self, pair: Pair, match: Match) -> bool:
         a, b = map(self.of, pair)
         if a == b:
@@ -103,7 +111,7 @@ class _Groups:
         point = self._placement.point
         these, those = (self._members.get(self.of(claim), {point[claim]: claim}) for claim in pair)
         samples = product(islice(these.values(), _TRIED), islice(those.values(), _TRIED))
-        if not all(self._placement.may_be_one(*both) for both in (pair, *samples)):
+        if not all(self._may_be_one(*both) for both in (pair, *samples)):
             return False
         if self._placement.keeps_apart(these.keys(), those.keys()):
             return False

@@ -14,7 +14,7 @@ from daemons.rules.shared import requirements
 from daemons.rules.shared.candidate_pairs import READ, unreadable
 from daemons.rules.shared.paraphrases import THE_SAME, THRESHOLDS, signals_of
 from daemons.rules.shared.wording import capped, claim_named
-from daemons.rules.spec import Rule, Scene, Unchecked
+from daemons.rules.spec import PLAIN_FAULT, Rule, Scene, Unchecked
 
 _VERBS = {"SUPPORTS": "support", "ATTACKS": "attack", "UNDERCUTS": "undercut"}
 
@@ -61,7 +61,7 @@ def _sameness(scene: Scene, placement: Placement, repeat: Repeat, targets: dict[
         witness=tuple(map(Unlinked, links)),
         signals=signals_of(scene, repeat.matches),
         change=tuple(map(AddEdge, links)),
-        weight=scene.weight_of(repeat.claims, flaw=True),
+        weight=scene.weight_of(repeat.claims, PLAIN_FAULT),
     )
 
 

@@ -80,8 +80,7 @@ def alike(scene: Scene, pairs: Iterable[tuple[str, str]], least: Likeness) -> di
     return {
         (a, b): Likeness(cosine, overlap(read(a), read(b)))
         for (a, b), cosine in zip(worded, embedding.cosines(worded), strict=True)
-        if cosine >= least.cosine
-        and not (in_one_frame(read(a), read(b)) and _changes_the_point(scene, read(a), read(b)))
+        if cosine >= least.cosine and not changes_the_point(scene, read(a), read(b))
     }
 
 
@@ -97,9 +96,9 @@ def words_signal(share: float) -> Signal:
     return Signal("lexical", "shared_words", round(share, 3), detail)
 
 
-def _changes_the_point(scene: Scene, a: Reading, b: Reading) -> bool:
+def changes_the_point(scene: Scene, a: Reading, b: Reading) -> bool:
     """As in "a shortage of staff" and "a shortage of supplies": each has words with no near counterpart."""
-    if not (own := exchanged(a, b)):
+    if not in_one_frame(a, b) or not (own := exchanged(a, b)):
         return False
     # A first word's capital may hide a name, and the names of two countries are near without being one.
     named = a.capital and b.capital and own == ([a.words[0]], [b.words[0]])

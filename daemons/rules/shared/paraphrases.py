@@ -4,18 +4,22 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from daemons.model.finding import Signal
-from daemons.rules.shared.candidate_pairs import embedding_signal, words_signal
+from daemons.rules.shared.candidate_pairs import changes_the_point, embedding_signal, words_signal
 from daemons.rules.spec import Scene, Threshold
-from daemons.signals.contrast import clash, difference, other_mood
+from daemons.signals.contrast import clash, difference, only_one_obliges, other_mood
 from daemons.signals.lexical import overlap
 from daemons.signals.nli import Nli, Texts
 
 THE_SAME = """Two claims say one thing if their words are the same, or if `nli` reads each as entailing the
-other and the larger `nli_check` agrees. Amounts are compared by value and unit. Two amounts, two names,
+other and the larger `nli_check` agrees. Between siblings at `same_cosine`, the weaker direction needs only a
+quarter of `entailment` and `checked_entailment`. Without the check `nli` must reach 0.5. Amounts are compared by value and unit. Two amounts, two names,
 swapped ends (“A causes B”, “B causes A”) or “is” against “should” part them, whatever the models say. With
 `nli` off, they must have the same content words."""
 """For the explanation of each rule that asks here."""
 
+_OF_CLOSE_SIBLINGS = 0.25
+"""Near claims with one role under one conclusion are mostly one, though the models waver on a direction."""
+_ALONE = 0.5
 _SHARED = "It governs same-claim, existing-descent and restated-conclusion alike."
 THRESHOLDS = (
     Threshold("same_meaning", "reuse.nli_cosine", nli=True, caveat=_SHARED),
@@ -37,26 +41,28 @@ def least_cosine(scene: Scene) -> float:
     return scene.settings.reuse.nli_cosine if scene.signals.nli else scene.settings.reuse.same_cosine
 
 
-def matches(scene: Scene, pairs: Iterable[Texts]) -> dict[Texts, Match]:
+def matches(scene: Scene, pairs: Iterable[Texts], *, siblings: bool = False) -> dict[Texts, Match]:
     """Those pairs that say one thing. Each step is dearer than the last, and sees only what that let by."""
     signals, read, settings = scene.signals, scene.signals.lexical.read, scene.settings.reuse
-    worded = [pair for pair in dict.fromkeys(pairs) if _words_allow(scene, pair)]
-    if not worded:
-        return {}
+    worded = [pair for pair in dict.fromkeys(pairs) if words_allow(scene, pair)]
+    cosines = signals.embedding.cosines(worded) if worded else []
     found = {
         (a, b): Match(cosine, overlap(read(a), read(b)))
-        for (a, b), cosine in zip(worded, signals.embedding.cosines(worded), strict=True)
+        for (a, b), cosine in zip(worded, cosines, strict=True)
         if cosine >= least_cosine(scene)
     }
     if not signals.nli:
         return found
     copies = {(a, b): match for (a, b), match in found.items() if read(a).words == read(b).words}
-    first = _mutual(signals.nli, found.keys() - copies.keys(), settings.entailment)
-    last = _mutual(signals.nli_check, first, settings.checked_entailment) if signals.nli_check else first
-    return copies | {
-        pair: found[pair]._replace(entailment=first[pair], checked=last[pair] if signals.nli_check else None)
-        for pair in last
-    }
+    reworded = [
+        pair for pair in found if pair not in copies and not changes_the_point(scene, *map(read, pair))
+    ]
+    likely = {pair for pair in reworded if siblings and found[pair].cosine >= settings.same_cosine}
+    others = [pair for pair in reworded if pair not in likely and not only_one_obliges(*map(read, pair))]
+    entailed = _entailed(scene, signals.nli, likely, _OF_CLOSE_SIBLINGS) | _entailed(
+        scene, signals.nli, others, 1
+    )
+    return copies | {pair: Match(*found[pair][:2], *values) for pair, values in entailed.items()}
 
 
 def signals_of(scene: Scene, found: Iterable[Match]) -> tuple[Signal, ...]:
@@ -76,13 +82,30 @@ def signals_of(scene: Scene, found: Iterable[Match]) -> tuple[Signal, ...]:
     return tuple(signals)
 
 
-def _words_allow(scene: Scene, pair: Texts) -> bool:
+def words_allow(scene: Scene, pair: Texts) -> bool:
     a, b = map(scene.signals.lexical.read, pair)
     if scene.signals.nli:
         return a.words == b.words or not (clash(a, b) or other_mood(a, b))
     return a.stems == b.stems and not (difference(a, b) or other_mood(a, b))
 
 
-def _mutual(nli: Nli, pairs: Iterable[Texts], least: float) -> dict[Texts, float]:
+def _entailed(scene: Scene, nli: Nli, pairs: Iterable[Texts], share: float) -> dict[Texts, tuple[float, ...]]:
+    """The weaker direction by each model, which may fall to this share of its threshold."""
+    settings, check = scene.settings.reuse, scene.signals.nli_check
+    if not check:
+        return {
+            pair: (weaker,)
+            for pair, (weaker, _) in _mutual(nli, pairs, max(settings.entailment, _ALONE)).items()
+        }
+    first = _mutual(nli, pairs, settings.entailment * share)
+    last = _mutual(check, first, settings.checked_entailment * share)
+    return {
+        pair: (first[pair][0], weaker)
+        for pair, (weaker, stronger) in last.items()
+        if stronger >= settings.checked_entailment
+    }
+
+
+def _mutual(nli: Nli, pairs: Iterable[Texts], least: float) -> dict[Texts, list[float]]:
     judged = nli.both_ways(pairs, lambda found: found.entailment >= least)
-    return {pair: min(one.entailment for one in both) for pair, both in judged.items()}
+    return {pair: sorted(one.entailment for one in both) for pair, both in judged.items()}

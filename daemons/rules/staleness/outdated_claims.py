@@ -13,7 +13,7 @@ from daemons.rules.shared.ages import ABSENT, UNREADABLE, Ages, days, how_it_age
 from daemons.rules.shared.backing import backing_facts
 from daemons.rules.shared.candidate_pairs import OTHER_LANGUAGE
 from daemons.rules.shared.wording import capped, counted, quoted, source_named, what_rests_on
-from daemons.rules.spec import Requirement, Rule, Scene, Unchecked
+from daemons.rules.spec import LIKELY_FAULT, Requirement, Rule, Scene, Unchecked
 from daemons.rules.staleness.passed_forecast import overtaken
 from daemons.settings.structural import Horizons
 
@@ -82,7 +82,7 @@ def _aged(scene: Scene, claim: int, ages: Ages, cue: str) -> Observation:
         evidence=(*_date_lines(graph, claim, cited), *what_rests_on(graph, claim)),
         witness=(*_age_facts(graph, claim, cited, horizon), *backing_facts(graph, claim)),
         moves=MOVES,
-        weight=scene.weight_of([claim], flaw=True),
+        weight=scene.weight_of([claim], LIKELY_FAULT),
     )
 
 

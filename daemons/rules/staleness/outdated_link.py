@@ -12,7 +12,7 @@ from daemons.model.witness import Linked, Unlisted
 from daemons.rules.shared import requirements
 from daemons.rules.shared.retraction import retract
 from daemons.rules.shared.wording import quoted
-from daemons.rules.spec import Rule, Scene, Unchecked
+from daemons.rules.spec import PLAIN_FAULT, Rule, Scene, Unchecked
 
 _MEANINGS = {
     "SAME_AS": "These two were accepted as the same claim",
@@ -49,7 +49,7 @@ def outdated_link(scene: Scene) -> Iterator[Observation | Unchecked]:
                 ),
                 witness=(Linked(link), seal),
                 moves=(retract([link]), Move("reaffirm")),
-                weight=scene.weight_of(claims, flaw=True),
+                weight=scene.weight_of(claims, PLAIN_FAULT),
             )
     proposed = sum(int(graph[type_].machine.sum()) for type_ in _MEANINGS)
     if proposed > len(accepted):

@@ -6,7 +6,7 @@ from daemons.model.dates import last_day
 from daemons.model.finding import Move, Observation
 from daemons.model.witness import Valued, YearPassed
 from daemons.rules.shared.wording import what_rests_on
-from daemons.rules.spec import Rule, Scene
+from daemons.rules.spec import PLAIN_FAULT, Rule, Scene
 from daemons.signals.evidence_cues import forecast_year
 
 
@@ -20,7 +20,7 @@ def passed_forecast(scene: Scene) -> Iterator[Observation]:
             evidence=tuple(what_rests_on(graph, claim)),
             witness=(YearPassed(node, year), Valued(node, "reviewed_at", reviewed)),
             moves=(Move("reaffirm"),),
-            weight=scene.weight_of([claim], flaw=True),
+            weight=scene.weight_of([claim], PLAIN_FAULT),
         )
 
 
