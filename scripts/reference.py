@@ -34,7 +34,7 @@ SETTING_PAGES = {
     "running": "daemons brakes notify",
     "reviewing": "web",
     "judgments": "judgments",
-    "models": "embedding nli llm",
+    "models": "languages embedding nli nli_check llm",
     "operating": "logging",
     "extending": "shapes thresholds",
     "rules": "staleness completeness coherence reuse stance strawman upkeep",

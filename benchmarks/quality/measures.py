@@ -46,7 +46,8 @@ class Rate(NamedTuple):
     claims: int
 
     def __str__(self) -> str:
-        return f"{self.what} per 1,000 claims: {1000 * self.part / self.claims:.1f}, {self.part} in {self.claims}"
+        rate = 1000 * self.part / self.claims
+        return f"{self.what} per 1,000 claims: {rate:.1f}, {self.part} in {self.claims}"
 
 
 @dataclass

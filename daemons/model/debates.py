@@ -1,10 +1,10 @@
-"""Which claims belong to one debate, and which are at its top."""
+"""Which claims belong to one debate, which are at its top, and on which side."""
 
 import re
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from daemons.model.graph import ArgumentGraph, Indexes, Mask
 
@@ -34,6 +34,20 @@ def direct_reasons(graph: ArgumentGraph, conclusions: Mask) -> Mask:
     reasons = np.zeros(len(graph.claims), dtype=bool)
     reasons[graph.supports.premise[conclusions[graph.supports.target]]] = True
     return reasons
+
+
+def sides(graph: ArgumentGraph) -> Indexes:
+    """1 for a claim that tells only for the conclusions above it, -1 if only against, and otherwise 0."""
+    size, pro, con = len(graph.claims), graph.supports, graph.attacks
+    # Each claim has two nodes, for and against. An attack crosses from one to the other.
+    upper = np.r_[pro.target, pro.target + size, con.target, con.target + size]
+    lower = np.r_[pro.premise, pro.premise + size, con.premise + size, con.premise]
+    tops = np.flatnonzero(concluding(graph))
+    ends = np.r_[upper, np.full(len(tops), 2 * size)], np.r_[lower, tops]
+    matrix = coo_array((np.ones(len(ends[0])), ends), shape=(2 * size + 1, 2 * size + 1)).tocsr()
+    reached = np.zeros(2 * size + 1, np.int64)
+    reached[breadth_first_order(matrix, 2 * size, return_predecessors=False)] = 1
+    return reached[:size] - reached[size:-1]
 
 
 def _joined(graph: ArgumentGraph, more: Indexes) -> Indexes:

@@ -41,7 +41,7 @@ def in_one_frame(a: Reading, b: Reading) -> bool:
 
 
 def other_mood(a: Reading, b: Reading) -> bool:
-    """In like words, one turns "is" into "should be", "will be" or "if"."""
+    """In like words, one turns "is" into "should be" or "if"."""
     moods = [{mood for mood, words in english.MOODS.items() if words.intersection(r.words)} for r in (a, b)]
     return moods[0] != moods[1] and overlap(a, b) >= _ONE_FRAME
 

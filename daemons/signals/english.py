@@ -36,8 +36,7 @@ EMPTY_WORDS = _words("""
 
 MOODS = {
     "condition": _words("if unless"),
-    "duty": _words("should must ought shall need needs let"),
-    "prospect": _words("will would could may might"),
+    "duty": _words("should must ought shall need needs needed necessary duty let"),
 }
 """Words that make a claim something other than a statement of how things are."""
 

@@ -8,7 +8,8 @@ from daemons.signals.lexical import MAX_CHARACTERS
 _AMOUNT = r"(?<![\w.])\d+(?:\.\d+)?"
 _MEASURED = re.compile(
     rf"{_AMOUNT} ?(?:%|per ?cent|(?:{'|'.join(sorted(amounts.MONEY))})s?\b|[$£€]|fold\b|-fold\b)"
-    rf"|{_AMOUNT} (?:[a-z]+ )?(?:in|out of) (?:every )?\d{{1,3}}\b(?! (?:seconds|minutes|hours|days|weeks|months|years))"
+    rf"|{_AMOUNT} (?:[a-z]+ )?(?:in|out of) (?:every )?\d{{1,3}}\b(?! (?:seconds|minutes|hours|days|weeks"
+    rf"|months|years))"
     rf"|{_AMOUNT} ?(?:times|x) (?:more|less|as|the|\w+er)\b|\btwice as\b|\b(?:\d|a) \d+(?:rd|th)s? of\b"
     r"|(?<![\w./-])(?!1[5-9]\d\d\b|20\d\d\b)\d{4,}(?= [a-z])"
     rf"|\b(?:about|around|roughly|nearly|almost|approximately|an estimated) {_AMOUNT}(?<!\d{{4}})(?<=\d\d)\b"
@@ -16,7 +17,7 @@ _MEASURED = re.compile(
 )
 # An amount that is supposed, proposed or said for emphasis reports nothing.
 _SUPPOSED = re.compile(
-    r"\b(?:if|suppos\w+|imagine|assum\w+|hypothetical\w*|let's say|should|ought|(?:w|c)ould be)\b"
+    r"\b(?:if|suppos\w+|imagine|assum\w+|hypothetical\w*|let's say|should|ought|could|might|would be)\b"
     r"|\b(?:100|110) ?(?:%|per ?cent)(?! of\b)|\b(?:top|the) (?:1|10|99) ?%"
 )
 _RESEARCH = (
@@ -31,6 +32,7 @@ _APPEAL = re.compile(
     rf"\b(?P<what>{_RESEARCH}) (?:(?:of|on|in|into|by|from|across)(?: [\w'-]+){{1,6}}? )?"
     rf"(?:(?:has|have|had|also|that|been|\w+ly) ){{0,3}}{_FINDS}\b"
     rf"|\baccording to (?:[\w-]+ ){{0,4}}{_RESEARCH}\b"
+    r"|\b(?:several|many|numerous|multiple|various) (?:\w+ )?studies\b"
     r"|\bin (?:\w+ )?(?:experiments|trials|surveys|polls|studies),"
     r"|\b(?:been|is|are) (?:\w+ly )?(?:shown|proven|found) to\b|\b(?:scientifically|statistically) proven\b"
 )
@@ -46,14 +48,16 @@ _NAMES_ITS_SOURCE = re.compile(
 
 _NOW = re.compile(
     r"\b(?:currently|the current|presently|at present|at the moment|nowadays|today|these days|recent(?:ly)?"
-    r"|latest|newest|so far(?! as)|to date|(?:not|has|have) yet|now(?! that)|no longer|(?:is|are) still|still (?:cannot|can't|lacks?|lags?)|remains? the"
+    r"|latest|newest|so far(?! as)|(?:not|has|have) yet|now(?! that)|no longer|(?:is|are) still"
+    r"|still (?:cannot|can't|lacks?|lags?)|remains? the"
     r"|(?:this|last|next) (?:year|month|decade)|(?:last|past) (?:\w+ )?(?:years|decades?)|years ago)\b"
 )
 _CHANGE = r"(?:increas|ris|grow|declin|fall|dropp|shrink|decreas|climb|expand|soar|improv|worsen|becom|gain)"
 _TREND = re.compile(
     rf"\b(?:(?:is|are|been|keeps?) (?:\w+ly |also )?(?:{_CHANGE}|gett|los|clos|spread|mov|cutt)ing"
     r"|(?:has|have) (?:\w+ly )?(?:increased|risen|grown|declined|fallen|dropped|shrunk|decreased|doubled"
-    r"|tripled|halved|soared|climbed|plummeted|become)|increasingly|more and more|on the (?:rise|decline)|in (?:\w+ )?decline"
+    r"|tripled|halved|soared|climbed|plummeted|become)|increasingly|more and more|on the (?:rise|decline)"
+    r"|in (?:\w+ )?decline"
     r"|(?:growing|increasing|rising|declining) numbers?|fastest.growing|than (?:ever|at any time)"
     r"|continues? to \w+|all-time|record (?:high|low))\b"
 )
@@ -64,7 +68,8 @@ _PRESENT_TENSE = re.compile(
 )
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?:s|\b)")
 _FORECAST = re.compile(
-    r"\b(?:will|(?:is|are) (?:\w+ly )?(?:expected|projected|predicted|forecast|set|going|due|likely)"
+    r"\b(?:will|forecasts|predicts|expects|(?:is|are) (?:\w+ly )?(?:expected|projected|predicted|forecast"
+    r"|set|going|due|likely)"
     r"(?= (?:to|by|in)\b))\b"
 )
 _DUE = re.compile(r"\b(?:by|in|before|until) (?:the (?:year|end of) )?(20\d\d)\b(?!s| (?:dollars|prices))")

@@ -48,7 +48,7 @@ _PATTERNS = {
         r"i (?:\w+(?:'t)? ){0,2}?(?:think|believe|feel)",
         r"would (?:not )?be (?:\w+ )?(?:more|less|easier|a good)",
         r"(?:has|have) (?:a|the|no|every) (?:right|duty|responsibility|obligation)|makes? (?:no )?sense",
-        r"no (?:excuse|reason|need|point)|(?:good|bad|great) (?:idea|thing)",
+        r"no (?:excuse|reason|point)|(?:good|bad|great) (?:idea|thing)",
         r"the (?:best|only fair) (?:way|thing)|would (?:\w+ly )?(?:help|benefit|improve|harm|hurt)",
         rf"{_WE}(?:agree|disagree|support|oppose|object|prefer|applaud|welcome)|in my (?:opinion|view)",
     ),
@@ -77,7 +77,8 @@ _UNSAID = re.compile(
 
 _SENTENCE = re.compile(r"(?<=[.!?]) (?=[A-Z])|[;:] ")
 _REASON = re.compile(
-    r"\b(?:because|since|given|due to|therefore|thus|hence|so that|in order to|(?<!such )as (?:it|they|this|the))\b"
+    r"\b(?:because|since|given|due to|therefore|thus|hence|so that|in order to|(?<!such )as (?:it|they"
+    r"|this|the))\b"
     r"|, (?:as|so|for) ",
     re.IGNORECASE,
 )

@@ -89,7 +89,7 @@ def _past_a_limit(said: Reading, rendered: Reading) -> Overstatement | None:
         return None
     # What happened during or until some time did happen. Only a demand or a forecast is narrowed by it.
     if (
-        not (english.MOODS["duty"] | english.MOODS["prospect"] | english.MODALS)
+        not (english.MOODS["duty"] | english.TENSES["future"] | english.MODALS)
         & {*said.words}
         & {*rendered.words}
     ):

@@ -23,7 +23,7 @@ def test_demo_finds_something_for_every_rule_and_says_what_next(world):
         for daemon in world.space.daemons
         for rule in daemon.rules
         if not (rule.commits or rule.conclude)
-    } - {"judgment-due", "settled-false"}
+    } - {"judgment-due", "settled-false", "outdated-link"}
     findings = json.loads(world.cli("queue", "--json").stdout)["findings"]
     assert {finding["rule"] for finding in findings} == rules
     for finding in findings:
@@ -45,7 +45,7 @@ def test_help_loads_no_driver_and_no_model(world):
 
 
 def test_checking_a_file_for_coherence_needs_no_database_and_its_proved_rules_no_model(world):
-    world.configure('[daemons.coherence]\noff = ["unnoticed-contradiction"]')
+    world.configure('[daemons.coherence]\noff = ["unnoticed-contradiction", "restated-conclusion"]')
     out, modules = imported(world, "check", "coherence", "--file", EXAMPLE, "--json")
     assert {finding["daemon"] for finding in json.loads(out)["findings"]} == {"coherence"}
     assert "numpy" in modules

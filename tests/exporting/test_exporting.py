@@ -12,7 +12,7 @@ from daemons.formats.aif.reader import read_aif
 from daemons.formats.native.reader import read_native
 from daemons.gate.rdf import GD, describe, iri
 from daemons.model.fragment import Fragment, Ref, edge
-from daemons.model.vocabulary import KINDS, PROPERTIES
+from daemons.model.vocabulary import KINDS, LISTS, PROPERTIES
 from daemons.settings.importing import Importing
 from tests.formats.test_native import graphs, words
 from tests.graphs import Sketch
@@ -52,7 +52,7 @@ def test_native_reads_back_with_every_property(graph, data):
         "common_ground": st.booleans(),
         "kind": st.sampled_from(KINDS),
         "horizon_days": st.integers(1, 2**62),
-        "reaffirmed_sources": st.lists(words, max_size=2),
+        **dict.fromkeys(LISTS, st.lists(words, max_size=2)),
     }
     for ref, props in graph.nodes.items():
         optional = {key: values.get(key, st.dates().map(str)) for key in PROPERTIES[ref.label]}

@@ -75,6 +75,8 @@ WRONG = {
         "reviewed_at": ["24"],
         "horizon_days": [0, "3", 1.5, True],
         "reaffirmed_sources": [[7]],
+        "reaffirmed_links": [[7]],
+        "conceded": [[7]],
     }
     | {key: ["true"] for key in ("sorry", "contested", "common_ground")},
     "Judgment": {"settled_by": ["x"], "confidence": [1.5]},

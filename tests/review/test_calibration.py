@@ -56,7 +56,7 @@ def test_the_line_names_the_setting_that_governs_now():
 
     assert toml(nli={"enabled": True}) == "[reuse]\nnli_cosine = 0.97"
     assert toml(nli={"enabled": False}) == "[reuse]\nsame_cosine = 0.97"
-    assert toml("same-claim", "entailment") == "[reuse]\nentailment = 0.97\none_way_entailment = 0.97"
+    assert toml("same-claim", "entailment") == "[reuse]\nentailment = 0.97"
     for reported, key in ((1.0, "reported_cosine"), (0.0, "echo_cosine")):
         others = {"reported_asymmetry": reported}
         assert toml("agreement-across-opposition", "near_identical", others) == f"[stance]\n{key} = 0.97"

@@ -22,7 +22,8 @@ FAULTS = {
 
 
 def rules(sketch, **settings):
-    return [r.name for r in DAEMON.rules if not r.conclude and observed(DAEMON, r.name, sketch, **settings)]
+    bare = (rule.name for rule in DAEMON.rules if not rule.conclude and rule.level == "warning")
+    return [name for name in bare if observed(DAEMON, name, sketch, **settings)]
 
 
 @pytest.mark.parametrize("rule", FAULTS)
@@ -81,7 +82,7 @@ def test_a_premise_with_no_kind_or_an_unreadable_mark_is_unchecked():
 def test_an_undefended_premise_names_its_attacker_and_their_words():
     (seen,) = observed(DAEMON, "undefended-premise", attacked())
     assert "by South" in seen.summary
-    assert seen.evidence == ("Attacked by South: “Claim con.” (con)", "Resting on it: “Claim top.” (top)")
+    assert seen.evidence == ("Objection by South: “Claim con.” (con)", "Resting on it: “Claim top.” (top)")
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ from tests import rogues
 from tests.graphs import Sketch
 
 ROOT = Path(__file__).parents[2]
-EXAMPLE = ROOT / "examples" / "figures"
+EXAMPLE = ROOT / "examples" / "obvious"
 SOUND = rogues.daemon(rogues.finding())
 
 
@@ -55,32 +55,32 @@ def test_the_example_is_installed_run_reviewed_and_braked(world, tmp_path, on_pa
     (info := site / "broken-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: broken\nVersion: 1\n")
     (info / "entry_points.txt").write_text(f"[{plugins.GROUP}]\nbroken = not_there:DAEMON\n")
-    sketch = Sketch().claim("plain").claim("cited", "It is 9% dearer.").link("cited", "CITES", "s")
+    sketch = Sketch().claim("plain").claim("argued", "It is obviously dearer.").support("plain", "argued")
     for n in range(7):
-        sketch.claim(f"c{n}", f"Traffic fell by {n}.5 per cent.")
+        sketch.claim(f"c{n}", f"Everyone knows that gate {n} is shut.")
     world.load(sketch)
     world.configure("[daemons.broken]\nevery = '1h'\n")
 
-    ran = world.spawn("run", "figures", "--json", env={"PYTHONPATH": str(site)})
+    ran = world.spawn("run", "obvious", "--json", env={"PYTHONPATH": str(site)})
     (report,) = json.loads(ran.stdout)["runs"]
     assert report["wrote"] == {"raised": 7}
     assert "broken (not_there:DAEMON) is not loaded: importing it raised ModuleNotFoundError" in ran.stderr
-    first, *others = world.queue("uncited-figure")
+    first, *others = world.queue("said-to-be-obvious")
     assert [first.props[key] for key in ("daemon", "daemon_version", "run")] == [
-        "figures",
+        "obvious",
         "1",
         report["run"],
     ]
 
     on_path(site)
-    assert "Traffic fell by 12%" in world.cli("rule", "uncited-figure").stdout
-    world.cli("accept", first.id, "--as", "Ada", "--move", "cite", "--with", "url=https://example.org/a")
-    cited = world.cypher("MATCH (c)-[:CITES]->({url: 'https://example.org/a'}) RETURN c.id AS id")
-    assert cited == [{"id": first.props["about"][0]}]
+    assert "Everyone knows that tolls" in world.cli("rule", "said-to-be-obvious").stdout
+    world.cli("accept", first.id, "--as", "Ada", "--move", "support", "--with", "text=I saw it.")
+    argued = world.cypher("MATCH ({text: 'I saw it.'})-->()-[:SUPPORTS]->(c) RETURN c.id AS id")
+    assert argued == [{"id": first.props["about"][0]}]
     said = [world.cli("reject", one.id, "--as", "Ada", "--reason", "Known.").stdout for one in others[:5]]
-    assert "figures has paused itself" in "".join(said)
+    assert "obvious has paused itself" in "".join(said)
     status = world.json("status")
-    assert [one["state"] for one in status["daemons"] if one["name"] == "figures"] == ["paused"]
+    assert [one["state"] for one in status["daemons"] if one["name"] == "obvious"] == ["paused"]
     assert [fault["name"] for fault in status["plugin_faults"]] == ["broken"]
     assert "not_there" in world.cli("run", "broken", code=2).stderr
     assert "the plug-in broken" in world.cli("check", "--fail-on", "proposal", code=1).stderr
@@ -88,7 +88,7 @@ def test_the_example_is_installed_run_reviewed_and_braked(world, tmp_path, on_pa
 
 def test_the_manual_shows_the_example_and_names_the_whole_api():
     manual = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
-    assert f"```python\n{(EXAMPLE / 'daemon_figures.py').read_text()}```" in manual
+    assert f"```python\n{(EXAMPLE / 'daemon_obvious.py').read_text()}```" in manual
     assert f"```toml\n{(EXAMPLE / 'pyproject.toml').read_text()}```" in manual
     for name in daemons.__all__:
         assert getattr(daemons, name).__name__ == name

@@ -1,9 +1,14 @@
+from itertools import product
+
 import pytest
 
 from daemons.model.change import AddEdge
 from daemons.model.fragment import Fragment, edge
+from daemons.rules import coherence
 from daemons.rules.reuse import DAEMON
+from daemons.settings import Settings
 from tests.graphs import Sketch, observed
+from tests.rules.proved import unchecked
 
 POINT, AGAIN = "Most shoppers arrive on foot.", "Most of the shoppers come on foot."
 
@@ -20,7 +25,9 @@ def descent(a=POINT, b=AGAIN, reason="A survey counted the walkers."):
 def test_one_point_in_two_arguments_is_proposed_once_on_two_mechanisms():
     (seen,) = observed(DAEMON, "same-claim", siblings())
     assert seen.change == (AddEdge(edge("a", "SAME_AS", "b")),)
-    assert [signal.mechanism for signal in seen.signals] == ["embedding", "lexical", "nli"]
+    assert [signal.mechanism for signal in seen.signals] == ["embedding", "lexical", "nli", "nli"]
+    assert len({signal.model for signal in seen.signals[2:]}) == 2
+    assert "counts twice" in seen.summary
     assert "Both support “Claim top.”" in seen.evidence[0]
 
 
@@ -58,6 +65,10 @@ def test_like_claims_in_the_wrong_places_are_not_the_same(graph):
         ("The bypass opened in 2019.", "The bypass opened in 2021."),
         ("The road works will take 3 weeks.", "The road works will take 3 months."),
         ("The town clinic has a shortage of nurses.", "The town clinic has a shortage of bandages."),
+        ("The firmware should be written in C++.", "The firmware should be written in C#."),
+        ("The patient's blood group is A+.", "The patient's blood group is A-."),
+        ("Wages grew by 2 percent.", "Wages grew by 2 percentage points."),
+        ("Labs should destroy each sample within a month.", "Labs destroy each sample within a month."),
         ("France pays for the new rail tunnel.", "Germany pays for the new rail tunnel."),
     ],
 )
@@ -66,20 +77,97 @@ def test_near_twins_match_nothing(rule, shape, texts, nli):
     assert observed(DAEMON, rule, shape(*texts), nli={"enabled": nli}) == []
 
 
-def test_one_authors_further_point_is_not_a_repeat():
+def test_a_claim_that_only_entails_another_is_not_the_same():
     graph = siblings("The library was closed.", "The library was closed for urgent repairs.")
-    assert len(observed(DAEMON, "same-claim", graph)) == 1
+    assert observed(DAEMON, "same-claim", graph) == []
     assert observed(DAEMON, "same-claim", graph.claim("a", by="x").claim("b", by="x")) == []
 
 
-def test_many_copies_give_one_proposal_each_in_any_order():
+def branches(a, b):
+    graph = Sketch().claim("a", a).claim("b", b).support("left", "top").attack("right", "top")
+    return graph.support("a", "left").attack("b", "right")
+
+
+def test_a_rewording_with_no_word_in_common_is_found_in_another_branch():
+    (seen,) = observed(
+        DAEMON, "same-claim", branches("Doctors are scarce in villages.", "Rural areas have few physicians.")
+    )
+    assert "in different places" in seen.summary
+    assert sorted(line.split(" “")[0] for line in seen.evidence) == ["One attacks", "One supports"]
+
+
+def test_what_a_short_claim_points_at_depends_on_its_place():
+    text = "It is free of charge for all local residents."
+    assert observed(DAEMON, "same-claim", branches(text, text)) == []
+    assert len(observed(DAEMON, "same-claim", siblings(text, text))) == 1
+
+
+def test_a_bare_premise_with_a_supported_twin_is_one_finding():
+    graph = branches(POINT, AGAIN).support("why", "b")
+    assert observed(DAEMON, "same-claim", graph) == []
+    assert [seen.about for seen in observed(DAEMON, "existing-descent", graph)] == [("a", "b")]
+    assert len(observed(DAEMON, "same-claim", graph, daemons={"reuse": {"off": ["existing-descent"]}})) == 1
+
+
+def test_many_wordings_of_one_point_are_one_proposal():
+    graph = Sketch()
+    for n, words in enumerate(
+        product(("Most", "Most of the"), ("shoppers", "customers"), ("arrive", "come"))
+    ):
+        graph.claim(f"c{n}", f"{' '.join(words)} on foot.").support(f"c{n}", "top")
+    (seen,) = observed(
+        DAEMON, "same-claim", graph.claim("x", "Most shoppers arrive by bus.").support("x", "top")
+    )
+    assert seen.about == tuple(f"c{n}" for n in range(8))
+    assert len(seen.change) == 7
+
+
+def test_a_refused_pair_does_not_come_back_in_a_group_or_under_the_other_rule(world):
+    world.load(graph := branches(POINT, AGAIN), "graph.json")
+    world.run("reuse")
+    (pair,) = world.queue()
+    world.decide("reject", pair.id, "Not the same.")
+    world.load(graph.support("why", "b"), "graph.json")
+    world.run("reuse")
+    assert world.queue() == []
+    world.load(graph.claim("c", POINT).support("c", "top"), "graph.json")
+    world.run("reuse")
+    assert [record.props["about"] for record in world.queue()] == [["a", "c"]]
+    assert world.status(pair.id) == "rejected"
+
+
+@pytest.mark.parametrize(
+    "amounts", [("2.50 euros", "€2.5"), ("one and a half million dollars", "$1,500,000")]
+)
+def test_equal_amounts_are_one_claim_and_no_contradiction(amounts):
+    graph = siblings(*(f"The fare is {amount}." for amount in amounts))
+    assert len(observed(DAEMON, "same-claim", graph)) == 1
+    assert observed(coherence.DAEMON, "unnoticed-contradiction", graph) == []
+
+
+def test_another_language_is_counted_as_unchecked_unless_the_settings_name_it():
+    graph = siblings("Die neue Brücke ist wirklich notwendig.", "Die neue Brücke ist wirklich unnötig.")
+    assert observed(DAEMON, "same-claim", graph) == []
+    assert unchecked(DAEMON, "same-claim", graph) == 2
+    copies = siblings(*["Die neue Brücke ist wirklich notwendig."] * 2)
+    assert len(observed(DAEMON, "same-claim", copies, languages=["en", "de"])) == 1
+    assert unchecked(DAEMON, "same-claim", siblings("Taxes rise.", "Bananas contain potassium.")) == 0
+
+
+def test_whoever_keeps_nli_in_a_folder_is_not_sent_to_the_hub_for_the_check():
+    assert Settings().checks_again
+    assert not Settings.model_validate({"nli": {"folder": "models"}}).checks_again
+    assert Settings.model_validate({"nli": {"folder": "a"}, "nli_check": {"folder": "b"}}).checks_again
+
+
+def test_many_copies_give_one_proposal_in_any_order():
     graph = Sketch()
     for n in range(120):
         graph.claim(f"c{n}", POINT).support(f"c{n}", "top")
     backwards = Fragment(dict(reversed(graph.nodes.items())), dict(reversed(graph.edges.items())))
     one, other = ({seen.about for seen in observed(DAEMON, "same-claim", g)} for g in (graph, backwards))
     assert one == other
-    assert len(one) == 119
+    assert list(map(len, one)) == [120]
 
 
 def test_a_bare_premise_is_offered_the_support_of_its_twin():

@@ -51,7 +51,7 @@ def test_a_new_date_ends_an_expiry_and_an_unreadable_one_is_unchecked():
 
 def test_aged_evidence_names_the_source_its_age_and_what_rests_on_it():
     (seen,) = observed(DAEMON, "aged-evidence", aged())
-    assert seen.summary == "The newest evidence for this claim is 11 years old; it was good for 5 years."
+    assert seen.summary == "This claim rests on evidence from 2014, which is due for review after 5 years."
     assert seen.evidence[0] == "Cites “Traffic count” (old), published 2014-06."
     assert seen.evidence[-1] == "Resting on it: “Claim top.” (top)"
 

@@ -74,7 +74,8 @@ def test_without_a_model_its_daemons_are_blocked_and_the_others_run(world):
     world.configure(f"[embedding]\nfolder = '{world.home / 'nowhere'}'")
     reports = world.run(*names)
     assert [reports[name].outcome for name in names] == ["done"] * 2 + ["blocked"] * 5
-    assert [cause.partition(":")[0] for cause in reports["coherence"].blocked] == ["unnoticed-contradiction"]
+    blocked = [cause.partition(":")[0] for cause in reports["coherence"].blocked]
+    assert blocked == ["unnoticed-contradiction", "restated-conclusion"]
     assert world.queue("circular-support")
     assert "nowhere" in reports["reuse"].reason
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from daemons.model.debates import branches, sides
 from daemons.model.finding import Move, Observation, Signal
 from daemons.model.vocabulary import CLAIM_LINKS
 from daemons.model.witness import Unlinked
@@ -93,6 +94,7 @@ class _Context:
     def __init__(self, scene: Scene) -> None:
         self._scene, self._graph = scene, scene.graph
         self._person: list[int] = canonical(scene.graph).tolist()
+        self._branch, self._side = branches(scene.graph), sides(scene.graph)
 
     def noticed(self, these: list[int], those: list[int]) -> bool:
         """Someone has linked them, or their copies, or claims marked as the same."""
@@ -108,6 +110,11 @@ class _Context:
         if quoted[0] & yours or quoted[1] & mine or (None not in dates and dates[0] != dates[1]):
             return False
         if mine and yours and not mine & yours and english.SPEAKERS.intersection(a.words):
+            return False
+        # The two sides of a debate are expected to contradict each other.
+        one, other = pair
+        opposed = self._branch[one] == self._branch[other] and self._side[one] * self._side[other] < 0
+        if opposed and not mine & yours:
             return False
         # People seldom deny their own words, so a near miss by one speaker is a distinction being drawn.
         if mine & yours or not self._scene.signals.nli:
@@ -169,7 +176,8 @@ UNNOTICED_CONTRADICTION = Rule(
     contradicting the other, and they may differ in `other_words` further content words. Without it, or
     within one speaker's claims, the rest must match word for word.
 
-    It leaves alone “some” against “some not”, negated conditions, other tenses, years and labels (“gate 4”),
+    It leaves alone claims on the two sides of one debate, unless one author holds both. So too
+    “some” against “some not”, negated conditions, other tenses, years and labels (“gate 4”),
     and claims with different `as_of` dates. Each claim is in at most one finding.
 
     {COMPARED}""",

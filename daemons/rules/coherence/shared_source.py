@@ -67,9 +67,9 @@ SHARED_SOURCE = Rule(
     level="note",
     gives_way=True,
     title="Separate arguments for a claim all rest on one source.",
-    explanation="""It fires when a claim has two or more supporting arguments, each of them cites a source on a
-    premise or further down, and that is always the same one. Any other source, on the claim or under it, ends
-    it. So does an argument that does without the source.""",
+    explanation="""It fires when a claim has two or more supporting arguments, each of them cites a source on
+    a premise or further down, and that is always the same one. Any other source, on the claim or under it,
+    ends it. So does an argument that does without the source.""",
     example="“Footfall rose” and “Takings rose” both support the closure, and both cite one council report.",
     requires=(requirements.SUPPORT, requirements.links("no claim cites a source", "CITES")),
     moves=("cite", "support"),

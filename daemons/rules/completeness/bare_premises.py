@@ -157,11 +157,12 @@ UNSUPPORTED_VALUE = Rule(
     explanation=f"""{_BARE} It fires when such a premise has the `kind` `value` or `policy`. A claim that also
     fits `sorry-frontier` or `undefended-premise` is left to that rule, unless `daemons.toml` switches it off.
 
-    A claim with no `kind` must be a direct reason for a conclusion, and two signals must agree. Its main assertion must prescribe (“should”, “we need”) or
-    evaluate (“is unfair”), in English, with no reason given in the claim itself, and a linear probe of its embedding must reach `value_score`.
-    Questions, reported views (“she said we should”) and fragments of fewer than `content_words` content
-    words are skipped. What the two do not both read as a value or policy claim is counted as unchecked. If
-    the model is not to be had, the rule is blocked and its findings on claims with a kind stand.""",
+    A claim with no `kind` must be a direct reason for a conclusion, and two signals must agree. Its main
+    assertion must prescribe (“should”, “we need”) or evaluate (“is unfair”), in English, with no reason
+    given in the claim itself, and a linear probe of its embedding must reach `value_score`. Questions,
+    reported views (“she said we should”) and fragments of fewer than `content_words` content words are
+    skipped. What the two do not both read as a value or policy claim is counted as unchecked. If the model
+    is not to be had, the rule is blocked and its findings on claims with a kind stand.""",
     example="“A quiet street is better than a busy one” supports the closure, and nothing supports it.",
     requires=(requirements.SUPPORT,),
     thresholds=(Threshold("value_score", "completeness.value_score"),),

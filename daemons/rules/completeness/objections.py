@@ -11,8 +11,8 @@ from daemons.rules.shared.holding import Holding
 from daemons.rules.shared.wording import claim_named, listed, speakers
 
 ANSWERS = (Move("attack"), Move("undercut"), Move("concede"))
-ANSWERED = """An objection is answered once it is undercut, one of its premises is attacked, or it is conceded.
-What a claim's own author says against it is a concession."""
+ANSWERED = """An objection is answered once it is undercut, one of its premises is attacked, or it is
+conceded. What a claim's own author says against it is a concession."""
 
 _WIDTH = 300
 """A reader judges the finding by the objection's words, so they are seldom cut."""

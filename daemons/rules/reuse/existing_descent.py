@@ -150,10 +150,10 @@ EXISTING_DESCENT = Rule(
     recalls=REFUSED,
     title="A bare premise is already argued for elsewhere.",
     explanation=f"""It compares each unsupported premise with the claims that have a support or a terminus. A
-    question is no support. It proposes `REUSES`, and shows the support that would be inherited. Within a debate it
-    takes its pairs as `same-claim` does. Between debates, two claims must share `same_words` of their content
-    words and reach `same_cosine`. It refuses a match that would make a cycle, or that argues the other side
-    of the same conclusion.
+    question is no support. It proposes `REUSES`, and shows the support that would be inherited. Within a
+    debate it takes its pairs as `same-claim` does. Between debates, two claims must share `same_words` of
+    their content words and reach `same_cosine`. It refuses a match that would make a cycle, or that argues
+    the other side of the same conclusion.
 
     {THE_SAME}
 

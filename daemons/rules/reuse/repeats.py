@@ -39,7 +39,8 @@ def repeats(scene: Scene, placement: Placement) -> list[Repeat]:
     wordings = [list(texts.values()) for texts in copies.values() if sum(map(len, texts.values())) > 1]
     searches = [_Search(scene, placement, groups, texts) for texts in wordings]
     if embedded := [graph.text[claims[0]] for texts in wordings if len(texts) <= LARGEST for claims in texts]:
-        # In one call for all debates, so that progress is of the whole and texts of like length share a batch.
+        # In one call for all debates, so that progress is of the whole and texts of like length share a
+        # batch.
         for _ in scene.signals.embedding.batches(embedded, 5000):
             pass
     groups.join(pair for texts in wordings for claims in texts for pair in _copies(placement, claims))

@@ -78,9 +78,9 @@ SAME_CLAIM = Rule(
     recalls=REFUSED,
     title="A debate makes one point more than once.",
     explanation=f"""It compares the claims of a whole debate: those that are among each other's two nearest by
-    embedding, and those at `same_cosine` or more. In a debate of over {LARGEST:,} wordings, shared words choose
-    the pairs. All the wordings of a point are one proposal of `SAME_AS`, which says whether the point is
-    counted twice or argued in several places. A bare premise with one supported twin elsewhere is left to
+    embedding, and those at `same_cosine` or more. In a debate of over {LARGEST:,} wordings, shared words
+    choose the pairs. All the wordings of a point are one proposal of `SAME_AS`, which says whether the point
+    is counted twice or argued in several places. A bare premise with one supported twin elsewhere is left to
     `existing-descent`, and a premise that repeats its own conclusion to `restated-conclusion`.
 
     {THE_SAME}
@@ -88,7 +88,8 @@ SAME_CLAIM = Rule(
     It never joins claims of different kinds, premises of one argument, claims that are at odds or on
     opposite sides of one conclusion, or claims that a person has refused to join.
 
-    {READ}""",
+    {READ} The keys `nli_words`, `one_way_entailment`, `close_cosine` and `close_words` of `[reuse]` are
+    accepted, and do nothing.""",
     example="“Traders need to park nearby” and “Traders need nearby parking” attack one claim.",
     requires=(requirements.PREMISE,),
     thresholds=THRESHOLDS,

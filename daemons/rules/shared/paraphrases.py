@@ -7,19 +7,22 @@ from daemons.model.finding import Signal
 from daemons.rules.shared.candidate_pairs import changes_the_point, embedding_signal, words_signal
 from daemons.rules.spec import Scene, Threshold
 from daemons.signals.contrast import clash, difference, only_one_obliges, other_mood
+from daemons.signals.english import NEGATIONS
 from daemons.signals.lexical import overlap
 from daemons.signals.nli import Nli, Texts
 
 THE_SAME = """Two claims say one thing if their words are the same, or if `nli` reads each as entailing the
 other and the larger `nli_check` agrees. Between siblings at `same_cosine`, the weaker direction needs only a
-quarter of `entailment` and `checked_entailment`. Without the check `nli` must reach 0.5. Amounts are compared by value and unit. Two amounts, two names,
-swapped ends (“A causes B”, “B causes A”) or “is” against “should” part them, whatever the models say. With
-`nli` off, they must have the same content words."""
+quarter of `entailment` and `checked_entailment`. Without the check `nli` must reach 0.5. A claim with a
+negation must reach 0.98, unless the two share most of their words. Amounts are compared by value and unit.
+Two amounts, two names, swapped ends (“A causes B”, “B causes A”) or “is” against “should” part them,
+whatever the models say. With `nli` off, they may differ in only one content word."""
 """For the explanation of each rule that asks here."""
 
 _OF_CLOSE_SIBLINGS = 0.25
 """Near claims with one role under one conclusion are mostly one, though the models waver on a direction."""
 _ALONE = 0.5
+_OF_DENIALS, _FEW_WORDS = 0.98, 0.6
 _SHARED = "It governs same-claim, existing-descent and restated-conclusion alike."
 THRESHOLDS = (
     Threshold("same_meaning", "reuse.nli_cosine", nli=True, caveat=_SHARED),
@@ -62,7 +65,10 @@ def matches(scene: Scene, pairs: Iterable[Texts], *, siblings: bool = False) -> 
     entailed = _entailed(scene, signals.nli, likely, _OF_CLOSE_SIBLINGS) | _entailed(
         scene, signals.nli, others, 1
     )
-    return copies | {pair: Match(*found[pair][:2], *values) for pair, values in entailed.items()}
+    rated = {pair: Match(*found[pair][:2], *values) for pair, values in entailed.items()}
+    return copies | {
+        pair: one for pair, one in rated.items() if pair in likely or not _doubtful(scene, pair, one)
+    }
 
 
 def signals_of(scene: Scene, found: Iterable[Match]) -> tuple[Signal, ...]:
@@ -86,7 +92,13 @@ def words_allow(scene: Scene, pair: Texts) -> bool:
     a, b = map(scene.signals.lexical.read, pair)
     if scene.signals.nli:
         return a.words == b.words or not (clash(a, b) or other_mood(a, b))
-    return a.stems == b.stems and not (difference(a, b) or other_mood(a, b))
+    return len(a.stems ^ b.stems) <= 1 and not (difference(a, b) or other_mood(a, b))
+
+
+def _doubtful(scene: Scene, pair: Texts, match: Match) -> bool:
+    """The models readily take two claims on one topic for one if both deny something."""
+    denies = any(not NEGATIONS.isdisjoint(scene.signals.lexical.read(text).words) for text in pair)
+    return denies and match.words < _FEW_WORDS and (match.checked or match.entailment or 0) < _OF_DENIALS
 
 
 def _entailed(scene: Scene, nli: Nli, pairs: Iterable[Texts], share: float) -> dict[Texts, tuple[float, ...]]:

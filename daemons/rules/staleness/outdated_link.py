@@ -45,7 +45,8 @@ def outdated_link(scene: Scene) -> Iterator[Observation | Unchecked]:
                 summary=f"{_MEANINGS[link.type]}, but {which} been reworded since.",
                 evidence=(
                     *(f"{id_} then read: {quoted(text, 300)}" for id_, text in changed.items()),
-                    f"The link comes from finding {record.id}, which {record.props.get('status_by')} accepted.",
+                    f"The link comes from finding {record.id}, which {record.props.get('status_by')} "
+                    f"accepted.",
                 ),
                 witness=(Linked(link), seal),
                 moves=(retract([link]), Move("reaffirm")),
@@ -85,10 +86,10 @@ OUTDATED_LINK = Rule(
     gives_way=True,
     recalls=(Status.ACCEPTED,),
     title="A claim was reworded after a link on it was accepted.",
-    explanation="""It looks at each `SAME_AS`, `REUSES` and `MISREPRESENTS` that a person accepted, and compares
-    both claims with the texts that the finding kept. A change of letter case or punctuation is no rewording.
-    The link goes on counting until it is retracted. `reaffirm` keeps it until the next rewording. A link whose
-    finding was purged is counted as unchecked.""",
+    explanation="""It looks at each `SAME_AS`, `REUSES` and `MISREPRESENTS` that a person accepted, and
+    compares both claims with the texts that the finding kept. A change of letter case or punctuation is no
+    rewording. The link goes on counting until it is retracted. `reaffirm` keeps it until the next rewording.
+    A link whose finding was purged is counted as unchecked.""",
     example="“The crossing is dangerous” reuses a claim that now reads “The crossing is safe”.",
     requires=(requirements.links("no claims are linked as the same, reused or misrepresented", *_MEANINGS),),
     moves=("retract", "reaffirm"),
