@@ -52,15 +52,16 @@ class Reuse(Section):
     same_cosine: Share = 0.78
     """From here on, two claims are compared even if each has nearer ones."""
     same_words: Share = 0.4
-    """The content words that two claims of different debates must share to be compared."""
+    """The content words that two claims must share if they are of different debates, or `nli` is off."""
     nli_cosine: Share = 0.5
+    nli_words: float = Field(0, ge=0, le=1)
     entailment: Share = 0.3
     checked_entailment: Share = 0.8
-    nli_words: Share = 0.1
-    one_way_entailment: Share = 0.92
+    one_way_entailment: Share = 0.8
+    """Of the stronger direction, by the check."""
     close_cosine: Share = 0.85
     close_words: Share = 0.6
-    """The last four do nothing. They are accepted, so that a file which sets them still loads."""
+    """With `nli` off, for claims that are not siblings."""
 
 
 class Completeness(Section):

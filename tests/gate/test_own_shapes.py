@@ -131,7 +131,7 @@ def test_nothing_in_a_users_file_loosens_our_shapes(world):
     with pytest.raises(Refused, match="a claim needs a text"):
         write(world, AddNode(Ref("Claim", "p"), {}))
     with pytest.raises(Refused, match="a move may not do this"):
-        write(world, AddNode(Ref("Author", "a"), {}))
+        write(world, AddNode(Ref("Run", "r"), {}))
     (fault,) = world.space.gate.faults(Fragment({Ref("Gadget", "g"): {"text": "A gadget."}}))
     assert fault.message == "no shape covers this"
 

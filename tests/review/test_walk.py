@@ -15,7 +15,8 @@ PICK = st.integers(0, 50)
 TYPED = {
     "reaffirm": [("valid_until", "2999")],
     "cite": [("url", "https://example.org")],
-    "support": [("text", "A reason.")],
+    **{move: [("text", "A reason.")] for move in ("support", "attack", "undercut")},
+    "concede": [],
     "terminus": [("terminus", "value")],
     "kind": [("kind", "fact")],
 }

@@ -11,7 +11,7 @@ from daemons.model.graph import ArgumentGraph
 from daemons.model.witness import Linked
 from daemons.rules.shared import requirements
 from daemons.rules.shared.candidate_pairs import READ, judgeable, reading, unreadable
-from daemons.rules.shared.paraphrases import THE_SAME, THRESHOLDS, Match, matches, signals_of
+from daemons.rules.shared.paraphrases import ENTAILMENTS, THE_SAME, Match, matches, signals_of
 from daemons.rules.shared.retraction import link_to_cut, retract
 from daemons.rules.shared.wording import capped, claim_named
 from daemons.rules.spec import LIKELY_FAULT, Rule, Scene, Threshold, Unchecked
@@ -128,6 +128,6 @@ RESTATED_CONCLUSION = Rule(
     {READ}""",
     example="“The crossing is a danger” is given as the reason why “The crossing is dangerous”.",
     requires=(requirements.SUPPORT,),
-    thresholds=(NEAR, *THRESHOLDS[2:]),
+    thresholds=(NEAR, *ENTAILMENTS),
     moves=("merge", "retract"),
 )

@@ -12,7 +12,7 @@ from daemons.rules.reuse.placement import REFUSED, Placement, Role
 from daemons.rules.reuse.repeats import LARGEST, Repeat, repeats
 from daemons.rules.shared import requirements
 from daemons.rules.shared.candidate_pairs import READ, unreadable
-from daemons.rules.shared.paraphrases import THE_SAME, THRESHOLDS, signals_of
+from daemons.rules.shared.paraphrases import THE_SAME, signals_of, thresholds
 from daemons.rules.shared.wording import capped, claim_named
 from daemons.rules.spec import PLAIN_FAULT, Rule, Scene, Unchecked
 
@@ -88,9 +88,9 @@ SAME_CLAIM = Rule(
     It never joins claims of different kinds, premises of one argument, claims that are at odds or on
     opposite sides of one conclusion, or claims that a person has refused to join.
 
-    {READ} The keys `nli_words`, `one_way_entailment`, `close_cosine` and `close_words` of `[reuse]` are
-    accepted, and do nothing.""",
+    {READ}""",
     example="“Traders need to park nearby” and “Traders need nearby parking” attack one claim.",
     requires=(requirements.PREMISE,),
-    thresholds=THRESHOLDS,
+    thresholds=thresholds("same"),
+    settings=("reuse.one_way_entailment",),
 )
