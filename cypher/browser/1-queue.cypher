@@ -10,7 +10,8 @@ RETURN f.id AS finding, f.daemon + '\n' + f.rule AS rule,
       l + CASE WHEN l = '' THEN '' WHEN size(l) / 65 < size(l + ' ' + w) / 65 THEN '\n' ELSE ' ' END + w) +
     CASE WHEN size(t) > 400 THEN '…' ELSE '' END)) AS about,
   start + 'accept' + rest AS accept, start + 'reject' + rest AS reject, f.move_names AS moves,
-  "MATCH (f:DaemonMade {id: '" + f.id + "'}) OPTIONAL MATCH p = (f)-[:ABOUT]->(c) RETURN f, p, " +
+  "MATCH (f:DaemonMade) WHERE f.id STARTS WITH '" + f.id + "' AND f:Finding " +
+  "OPTIONAL MATCH p = (f)-[:ABOUT]->(c) RETURN f, p, " +
   "COLLECT { MATCH q = (c)--(:Argument)--() RETURN q LIMIT 40 } AS arguments, " +
   "COLLECT { MATCH q = (c)--(:!Finding) RETURN q LIMIT 20 } AS links LIMIT 50" AS draw
 ORDER BY f.urgent DESC, f.weight DESC, f.id

@@ -1,5 +1,5 @@
 // Read a finding (put its id in place of ID)
-MATCH (f:DaemonMade:Finding {id: 'ID'})
+MATCH (f:DaemonMade) WHERE f.id STARTS WITH 'ID' AND f:Finding
 UNWIND [['status', f.status], ['summary', f.summary]] +
   [t IN coalesce(f.texts, []) | ['claim', t]] + [t IN coalesce(f.evidence, []) | ['evidence', t]] +
   [['signals', f.signals], ['moves', f.moves], ['proposed change', f.change]] +

@@ -48,6 +48,8 @@ class Audit:
             yield from self._edges(type_)
         yield from self._other_edges()
         yield from self._statuses()
+        for (id_,) in self._database.read(lambda reader: reader.rows("audit_deleted")):
+            yield Fault(f"Finding {id_}", "it was deleted, but a decision on it stands until `daemons undo`")
         for label in sorted(self._own.labels):
             yield from self._by_own_shapes(label)
 

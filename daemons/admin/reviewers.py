@@ -2,6 +2,8 @@
 
 import json
 import secrets
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from typing_extensions import TypedDict
@@ -9,6 +11,8 @@ from typing_extensions import TypedDict
 from daemons.local_neo4j.folder import write_private
 from daemons.model.actor import Person, folded
 from daemons.model.codec import digest
+
+SESSION_SECONDS = 30 * 86400
 
 
 class Entry(TypedDict):
@@ -21,6 +25,7 @@ class Reviewers:
 
     def __init__(self, home: Path) -> None:
         self._folder = home / "reviewers"
+        self._sessions = home / "sessions"
 
     def add(self, person: Person, at: str) -> str:
         # With 256 random bits there is nothing to guess, so a slow or salted hash would add nothing.
@@ -32,6 +37,28 @@ class Reviewers:
     def holder(self, token: str) -> Person | None:
         entry = _entry(self._path(token.strip()))
         return Person(entry["name"]) if entry else None
+
+    def sign_in(self, token: str) -> str:
+        """Gives the secret of a new session, which lasts only as long as the token does."""
+        secret = secrets.token_hex(32)
+        self._sessions.mkdir(mode=0o700, exist_ok=True)
+        for path in self._sessions.iterdir():
+            with suppress(FileNotFoundError):
+                if _is_old(path):
+                    path.unlink()
+        write_private(self._sessions / digest(secret), self._path(token.strip()).name)
+        return secret
+
+    def signed_in(self, secret: str) -> Person | None:
+        path = self._sessions / digest(secret)
+        try:
+            entry = None if _is_old(path) else _entry(self._folder / path.read_text(encoding="utf-8"))
+        except FileNotFoundError:
+            return None
+        return Person(entry["name"]) if entry else None
+
+    def sign_out(self, secret: str) -> None:
+        (self._sessions / digest(secret)).unlink(missing_ok=True)
 
     def listed(self) -> list[Entry]:
         return sorted(self._entries().values(), key=lambda entry: (entry["name"], entry["added_at"]))
@@ -48,6 +75,10 @@ class Reviewers:
 
     def _path(self, token: str) -> Path:
         return self._folder / f"{digest(token)}.json"
+
+
+def _is_old(session: Path) -> bool:
+    return time.time() - session.stat().st_mtime > SESSION_SECONDS
 
 
 def _entry(path: Path) -> Entry | None:

@@ -51,8 +51,19 @@ class Daemons(Part):
         without: Sequence[str] = (),
         again: Sequence[str] = (),
         promise: Promise | None = None,
+        version: str | None = None,
     ) -> Resumed:
-        return pausing.resume(self._space, person, daemon, reason, without, again, promise)
+        """With the `version` from its status, it lifts only the pause that was seen. `serve` then runs it."""
+        return pausing.resume(self._space, person, daemon, reason, without, again, promise, version)
+
+    def choose_rules(
+        self, person: Person, daemon: str, without: Sequence[str], again: Sequence[str]
+    ) -> Resumed:
+        """Resumes nothing."""
+        return pausing.choose_rules(self._space, person, daemon, without, again)
+
+    def ask_to_run(self, person: Person, daemon: str) -> str:
+        return pausing.ask_to_run(self._space, person, daemon)
 
     def now(self) -> datetime:
         return self._session.unexamined.clock()

@@ -137,10 +137,10 @@ class Findings(Part):
         return json.dumps(question.brief.request, indent=2, ensure_ascii=False), "sent_at" in question.props
 
     def preview(self, id_: str, move: str | None = None, arguments: Sequence[tuple[str, str]] = ()) -> Trial:
-        """What accepting would do, with this move or with none."""
+        """What accepting would do, with this move or with none. It refuses what accepting would."""
         today = self._space.clock().date()
         return self._space.database.read(
-            lambda r: offers.trial(r, lookup.find(r, id_), move, arguments, today)
+            lambda r: offers.trial(r, self._space.gate, lookup.find(r, id_), move, arguments, today)
         )
 
     def check_decider(self, person: Person) -> None:

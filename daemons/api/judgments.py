@@ -12,10 +12,11 @@ from daemons.judgments import drafts, outcomes, publishing, scores, sources, vie
 from daemons.judgments.drafts import Terms
 from daemons.judgments.integrity import intact
 from daemons.judgments.publishing import Export, ExportVerdict
-from daemons.judgments.record import CLOSED, MAX_TEXT, STATES, Judgment, worded
+from daemons.judgments.record import CLOSED, MAX_TEXT, Judgment, worded
 from daemons.judgments.scores import Calibration
 from daemons.judgments.sources import Source
 from daemons.judgments.views import (
+    FILTERS,
     AdvisedJudgment,
     FullJudgment,
     JudgmentView,
@@ -28,8 +29,8 @@ from daemons.store import stored_query
 
 __all__ = [
     "CLOSED",
+    "FILTERS",
     "MAX_TEXT",
-    "STATES",
     "AdvisedJudgment",
     "Calibration",
     "ExportVerdict",
@@ -103,12 +104,21 @@ class Judgments(Part):
         return {**views.summary(judgment), "value": said}
 
     def settle(
-        self, person: Person, id_: str, outcome: str, reason: str, source: str | None = None
+        self,
+        person: Person,
+        id_: str,
+        outcome: str,
+        reason: str,
+        source: str | None = None,
+        revision: int | None = None,
     ) -> AdvisedJudgment:
-        return self._act(person, lambda tx: outcomes.settle(tx, id_, outcome, reason, source))
+        """With the `revision` that was read, it is refused if anyone has acted on the record since."""
+        return self._act_on(
+            person, id_, revision, lambda tx: outcomes.settle(tx, id_, outcome, reason, source)
+        )
 
-    def dispute(self, person: Person, id_: str, reason: str) -> AdvisedJudgment:
-        return self._act(person, lambda tx: outcomes.dispute(tx, id_, reason))
+    def dispute(self, person: Person, id_: str, reason: str, revision: int | None = None) -> AdvisedJudgment:
+        return self._act_on(person, id_, revision, lambda tx: outcomes.dispute(tx, id_, reason))
 
     def calibration(self, person: Person) -> Calibration:
         return self._space.database.read(lambda reader: scores.calibration(reader, person.name))
@@ -127,6 +137,15 @@ class Judgments(Part):
         if query is not None:
             stored_query.require_read_only(self._space.database, worded("query", query))
         return self._space.gate.write(person, lambda tx: sources.add_source(tx, name, query))
+
+    def _act_on(
+        self, person: Person, id_: str, revision: int | None, work: Callable[[Transaction], Judgment]
+    ) -> AdvisedJudgment:
+        def as_seen(tx: Transaction) -> Judgment:
+            views.require_revision(tx.reader, id_, revision)
+            return work(tx)
+
+        return self._act(person, as_seen)
 
     def _act(self, person: Person, work: Callable[[Transaction], Judgment]) -> AdvisedJudgment:
         return self._space.gate.write(person, lambda tx: views.advised(tx.reader, work(tx), tx.today))

@@ -10,7 +10,6 @@ from daemons.api.session import Part
 from daemons.errors import BadInput, Input
 from daemons.gate.gate import local_time
 from daemons.log import live
-from daemons.log.event_text import Event, Events, described
 from daemons.log.exported import verify_file
 from daemons.model.actor import Person
 from daemons.model.chain import Event as SealedEvent
@@ -20,8 +19,20 @@ from daemons.notifications.destinations import Address, Undelivered, addresses
 from daemons.notifications.digest import Digest, digest_of
 from daemons.notifications.digest_text import as_markdown, sections, summary, title
 from daemons.notifications.interrupts import local
+from daemons.review.event_text import KINDS, Event, Events, described
 
-__all__ = ["Digest", "Event", "Events", "Log", "as_markdown", "local", "sections", "summary", "title"]
+__all__ = [
+    "KINDS",
+    "Digest",
+    "Event",
+    "Events",
+    "Log",
+    "as_markdown",
+    "local",
+    "sections",
+    "summary",
+    "title",
+]
 
 
 class Log(Part):
@@ -33,9 +44,13 @@ class Log(Part):
         kind: str | None = None,
         *,
         payloads: bool = False,
+        by: str | None = None,
+        search: str = "",
     ) -> Events:
         """Newest first. `subject` may be the start of one, and `kind` a family such as `finding`."""
-        found = self._space.database.read(lambda r: live.recent(r, limit + 1, before, subject, kind))
+        found = self._space.database.read(
+            lambda r: live.recent(r, limit + 1, before, subject, kind, by, search)
+        )
         page = [described(event, payloads) for event in found[:limit]]
         return {"events": page, "next_before": page[-1]["seq"] if len(found) > limit else None}
 

@@ -13,6 +13,7 @@ from daemons.model.events import timestamp
 from daemons.settings.web import Web
 from daemons.workspace import configured
 
+SESSION_SECONDS = reviewers.SESSION_SECONDS
 _PORT_FILE = "web-port"
 
 
@@ -40,6 +41,16 @@ class Reviewers(Part):
 
     def holder(self, token: str) -> Person | None:
         return self._tokens.holder(token)
+
+    def sign_in(self, token: str) -> str:
+        """Gives the secret of a session, for a browser to hold in place of the token."""
+        return self._tokens.sign_in(token)
+
+    def signed_in(self, secret: str) -> Person | None:
+        return self._tokens.signed_in(secret)
+
+    def sign_out(self, secret: str) -> None:
+        self._tokens.sign_out(secret)
 
     def listed(self) -> list[reviewers.Entry]:
         return self._tokens.listed()

@@ -162,9 +162,13 @@ class Runs(Part):
         with self._session.watching() as progress:
             scene = Scene(graph, today, settings, Signals(settings, places.cache(), progress))
             if not files:
-                # What people refused is listed too, so only what they accepted is recalled.
+                # A proposal that people refused is listed too, so it is not recalled.
                 recalled = decided(self._space, (rule for daemon in daemons for rule in daemon.rules))
-                scene.decided = [record for record in recalled if record.status == Status.ACCEPTED]
+                scene.decided = [
+                    record
+                    for record in recalled
+                    if record.status == Status.ACCEPTED or record.props["tier"] == "flag"
+                ]
             checked = check(scene, () if read.all_wrong else daemons)
         checked.unchecked += [{"daemon": "", "rule": "not seen", "reason": reason} for reason in hidden]
         faults = [] if names else plugin_faults()

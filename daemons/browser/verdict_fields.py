@@ -20,7 +20,7 @@ _REQUIRED = {
     "decision": "'accept', 'reject' or 'undo'",
     "by": "your name",
 }
-_TEXTS = (*_REQUIRED, "reason", "move", "until")
+_TEXTS = (*_REQUIRED, "reason", "move", "until", "version")
 _BUNDLES = ("with", "args", "arguments")
 _ARGUMENTS = {key for move in MOVES.values() for one in move.parameters for key in (one.key, *one.aliases)}
 _WRITTEN_OVER = ("outcome", "message")
@@ -37,7 +37,8 @@ def understood(fields: Fields) -> tuple[Person, Request]:
         raise BadInput(f"until goes with snooze, not with {action}")
     reason = "" if texts["reason"] == "…" else texts["reason"]
     arguments = [pair for key, value in given.items() if key not in _TEXTS for pair in _arguments(key, value)]
-    request = Request(action, texts["finding"], reason, texts["move"] or None, arguments, texts["until"])
+    move, version = texts["move"] or None, texts["version"] or None
+    request = Request(action, texts["finding"], reason, move, arguments, texts["until"], version=version)
     return Person(" ".join(texts["by"].split())), request
 
 

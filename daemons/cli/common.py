@@ -22,6 +22,10 @@ Decider = Annotated[str, typer.Option("--as", metavar="NAME", help="The person w
 Operator = Annotated[
     str | None, typer.Option("--as", metavar="NAME", help="Who does this. Your login by default.")
 ]
+IfVersion = Annotated[
+    str | None,
+    typer.Option(metavar="VERSION", help="Only if nothing has changed since this version was shown."),
+]
 Reason = Annotated[str, typer.Option("--reason", help="Why. It is kept in the log.", show_default=False)]
 
 

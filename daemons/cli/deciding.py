@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from daemons.cli.common import Decider, FindingId, OnlyDaemon, OnlyRule, Operator, Reason, connect, person
+from daemons.cli.common import (
+    Decider,
+    FindingId,
+    IfVersion,
+    OnlyDaemon,
+    OnlyRule,
+    Operator,
+    Reason,
+    connect,
+    person,
+)
 from daemons.cli.finding_text import section, strength_lines
 from daemons.cli.output import AsJson, emit_json, line, paragraph, say
 from daemons.errors import BadInput
@@ -33,6 +43,7 @@ def accept(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what it would do, and change nothing.")
     ] = False,
+    if_version: IfVersion = None,
     as_json: AsJson = False,
 ) -> None:
     """Apply a proposal, confirm a flag, or mend a flag with a move."""
@@ -42,25 +53,31 @@ def accept(
     if dry_run:
         _try_out(id_, move, arguments, as_json)
     else:
-        _decide(name, as_json, "accept", id_, reason, move=move, arguments=arguments)
+        _decide(name, as_json, "accept", id_, reason, move=move, arguments=arguments, version=if_version)
 
 
 @app.command()
-def reject(id_: FindingId, name: Decider, reason: Reason = "", as_json: AsJson = False) -> None:
+def reject(
+    id_: FindingId, name: Decider, reason: Reason = "", if_version: IfVersion = None, as_json: AsJson = False
+) -> None:
     """Say that a finding is wrong. It does not come back unless its content changes."""
-    _decide(name, as_json, "reject", id_, reason)
+    _decide(name, as_json, "reject", id_, reason, version=if_version)
 
 
 @app.command()
-def undo(id_: FindingId, name: Decider, reason: Reason = "", as_json: AsJson = False) -> None:
+def undo(
+    id_: FindingId, name: Decider, reason: Reason = "", if_version: IfVersion = None, as_json: AsJson = False
+) -> None:
     """Take back the newest decision on a finding, and restore the graph exactly."""
-    _decide(name, as_json, "undo", id_, reason)
+    _decide(name, as_json, "undo", id_, reason, version=if_version)
 
 
 @app.command()
-def reopen(id_: FindingId, name: Decider, reason: Reason = "", as_json: AsJson = False) -> None:
+def reopen(
+    id_: FindingId, name: Decider, reason: Reason = "", if_version: IfVersion = None, as_json: AsJson = False
+) -> None:
     """Put a rejected, undone or expired finding back in the queue."""
-    _decide(name, as_json, "reopen", id_, reason)
+    _decide(name, as_json, "reopen", id_, reason, version=if_version)
 
 
 @app.command()
@@ -69,10 +86,11 @@ def snooze(
     name: Decider,
     until: Annotated[str, typer.Option(metavar="DATE", help="A date, or a span such as 3d or 2w.")],
     reason: Reason = "",
+    if_version: IfVersion = None,
     as_json: AsJson = False,
 ) -> None:
     """Take a finding out of the queue until a day."""
-    _decide(name, as_json, "snooze", id_, reason, until=until)
+    _decide(name, as_json, "snooze", id_, reason, until=until, version=if_version)
 
 
 @app.command()
@@ -120,10 +138,10 @@ def _decide(name: str, as_json: bool, action: str, id_: str, reason: str, **more
 
 def print_outcome(outcome: "Outcome") -> None:
     (line if outcome.done else say)(outcome.message)
-    for text in outcome.change[:_CHANGES_SHOWN]:
+    for text in outcome.change_in_words[:_CHANGES_SHOWN]:
         paragraph(text, 2, "dim")
-    if len(outcome.change) > _CHANGES_SHOWN:
-        paragraph(f"and {len(outcome.change) - _CHANGES_SHOWN:,} more, which the log holds", 2, "dim")
+    if len(outcome.change_in_words) > _CHANGES_SHOWN:
+        paragraph("and more, which the log holds", 2, "dim")
     if outcome.paused:
         line(outcome.paused, "bold")
 
@@ -135,5 +153,6 @@ def _try_out(id_: str, move: str | None, arguments: list[tuple[str, str]], as_js
         emit_json(view)
         return
     line("Nothing was changed.")
-    section("Accepting would", view["change"] or ["confirm the flag, and leave the graph as it is"])
+    section("Accepting would", view["change_in_words"] or ["confirm the flag, and leave the graph as it is"])
     section("Strength", strength_lines(view["strength"]))
+    line(f"\nTo apply it only while this still holds, add --if-version {view['version']}")

@@ -49,18 +49,22 @@ def print_full(view: FullFinding) -> None:
     line(_standing(view))
     line()
     paragraph(view["summary"])
-    where = {id_: f" ({origin})" for id_, origin in view["origins"].items()}
-    claims = [
-        f"{id_}: “{text}”{where.get(id_, '')}" for id_, text in zip(view["about"], view["texts"], strict=True)
-    ]
+    texts = zip(view["about"], view["texts"], strict=True)
+    claims = [f"{id_}: “{text}”{_background(view, id_)}" for id_, text in texts]
     more = [f"and {len(claims) - _TEXTS_IN_FULL:,} more"] * (len(claims) > _TEXTS_IN_FULL)
     section("Claims", claims[:_TEXTS_IN_FULL] + more)
     section("Evidence", view["evidence"])
     section("Signals", signal_lines(view))
-    section("Accepting would", view["change"] if view["undecided"] else [])
+    section("Accepting would", view["change_in_words"] if view["undecided"] else [])
     section("Strength", strength_lines(view["strength"]))
     section("History", history_lines(view))
     _print_choices(view)
+
+
+def _background(view: FullFinding, claim: str) -> str:
+    authors = view["backgrounds"][claim]["authors"] if claim in view["backgrounds"] else []
+    parts = [f"asserted by {', '.join(authors)}" if authors else "", view["origins"].get(claim, "")]
+    return f" ({'; '.join(filter(None, parts))})" if any(parts) else ""
 
 
 def section(title: str, lines: Sequence[str]) -> None:
@@ -97,8 +101,9 @@ def _strength(row: Strength) -> str:
 def history_lines(view: FullFinding) -> list[str]:
     """Left out while it says no more than that the finding was raised."""
     return [
-        f"{event['at'][:16].replace('T', ' ')}  {event['kind'].removeprefix('finding.')} by {event['actor']}"
+        f"{event['at'][:16].replace('T', ' ')}  {event['actor']} {event['act']}"
         + (f": {event['reason']}" if event["reason"] else "")
+        + "".join(f" {text}" for text in event["change_in_words"][:_TEXTS_IN_BRIEF])
         for event in view["history"]
         if len(view["history"]) > 1
     ]
@@ -111,6 +116,7 @@ def _print_choices(view: FullFinding) -> None:
     ):
         return
     line("\nWhat to do", "bold")
+    as_seen = f" --if-version {view['version']}"
     for offer in view["offers"]:
         _print_choice(offer["meaning"], offer["command"])
         hints = [
@@ -124,12 +130,12 @@ def _print_choices(view: FullFinding) -> None:
             paragraph(text, 6, "dim")
     if view["undecided"]:
         meaning = "It is true, and stays listed until it is mended" if flag else "Apply the change"
-        _print_choice(meaning, f"daemons accept {id_} --as NAME")
+        _print_choice(meaning, f"daemons accept {id_} --as NAME{'' if flag else as_seen}")
         _print_choice("It is wrong", f"daemons reject {id_} --as NAME --reason '…'")
     elif view["status"] in ("rejected", "undone", "expired"):
         _print_choice("Put it back in the queue", f"daemons reopen {id_} --as NAME")
     if view["undoable"] and view["status"] != "rejected":
-        _print_choice("Take the last decision back", f"daemons undo {id_} --as NAME")
+        _print_choice("Take the last decision back", f"daemons undo {id_} --as NAME{as_seen}")
 
 
 def _print_choice(meaning: str, command: str) -> None:

@@ -20,6 +20,9 @@ app.add_typer(source_app, name="source")
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A judgment's id, or the start of it.")]
 Who = Annotated[str, typer.Option("--as", metavar="NAME", help="The person who does this.")]
+IfRevision = Annotated[
+    int | None, typer.Option(metavar="N", help="Only if nobody has acted since `show` gave this revision.")
+]
 Why = Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. It stays in the timeline.")]
 Proposition = Annotated[str | None, typer.Option(metavar="TEXT", help="What you hold will turn out true.")]
 Rationale = Annotated[str | None, typer.Option(metavar="TEXT", help="Why.")]
@@ -136,19 +139,20 @@ def settle(
         str | None,
         typer.Option(metavar="NAME", help="What you go by. One that was not bound invalidates it."),
     ] = None,
+    if_revision: IfRevision = None,
     as_json: AsJson = False,
 ) -> None:
     """Settle someone else's judgment, or hear a dispute about it."""
     with connect() as client:
-        view = client.judgments.settle(person(name), id_, outcome, reason, source)
+        view = client.judgments.settle(person(name), id_, outcome, reason, source, if_revision)
     (emit_json if as_json else judgment_text.print_standing)(view)
 
 
 @app.command()
-def dispute(id_: Id, name: Who, reason: Why, as_json: AsJson = False) -> None:
+def dispute(id_: Id, name: Who, reason: Why, if_revision: IfRevision = None, as_json: AsJson = False) -> None:
     """Contest a settlement. This interrupts the maintainers."""
     with connect() as client:
-        view = client.judgments.dispute(person(name), id_, reason)
+        view = client.judgments.dispute(person(name), id_, reason, if_revision)
     (emit_json if as_json else judgment_text.print_standing)(view)
 
 
@@ -162,7 +166,7 @@ def show(id_: Id, name: Operator = None, as_json: AsJson = False) -> None:
 
 @app.command("list")
 def list_(
-    state: Annotated[str | None, typer.Option(help="Only those in this state.")] = None,
+    state: Annotated[str | None, typer.Option(help="Only those in this state, or `disputed`.")] = None,
     claim: Claim = None,
     name: Annotated[str | None, typer.Option("--as", hidden=True)] = None,
     as_json: AsJson = False,

@@ -59,7 +59,7 @@ def print_record(view: FullJudgment) -> None:
     section(f"{'Public' if view['public'] else 'Internal'}, by {one_line(view['subject'])}", terms)
     if view["so_far"]:
         line(f"\nSo far {view['so_far']['rejected']} of {view['so_far']['decided']} were rejected.")
-    section("Timeline (UTC)", list(map(_step, view["timeline"])))
+    section(f"Timeline (UTC), at revision {view['revision']}", list(map(_step, view["timeline"])))
     _print_next(view)
 
 

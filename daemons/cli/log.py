@@ -32,20 +32,21 @@ def log(
         str | None, typer.Option(metavar="ID", help="A daemon, or a finding's id or the start of it.")
     ] = None,
     kind: Annotated[str | None, typer.Option(help="Such as finding.rejected, or finding for all.")] = None,
+    by: Annotated[str | None, typer.Option(metavar="NAME", help="Only this person's or daemon's.")] = None,
+    search: Annotated[str, typer.Option(metavar="WORDS", help="In ids, names, reasons and changes.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """List the log's events, newest first; or export or verify it."""
     if context.invoked_subcommand:
-        if as_json or limit != 20 or before or subject or kind:
+        if as_json or limit != 20 or before or subject or kind or by or search:
             raise BadInput(f"options before `{context.invoked_subcommand}` only apply to the list of events")
         return
-    subject, kind = (text and text.strip().lower() for text in (subject, kind))
     with connect() as client:
-        page = client.log.events(limit, before, subject, kind, payloads=True)
+        page = client.log.events(limit, before, subject, kind, payloads=True, by=by, search=search)
     if as_json:
         emit_json(page)
         return
-    empty = "No event matches." if subject or kind or before else "The log is empty."
+    empty = "No event matches." if subject or kind or before or by or search else "The log is empty."
     line("\n".join(map(_row, page["events"])) or empty)
     if older := page["next_before"]:
         say(f"Times are UTC. For older events, add --before {older}")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemons.cli.common import DaemonName, Operator, Reason, connect, person
+from daemons.cli.common import DaemonName, IfVersion, Operator, Reason, connect, person
 from daemons.cli.output import AsJson, console, emit_json, line, paragraph, table
 from daemons.errors import BadInput
 
@@ -124,6 +124,7 @@ def resume(
     confidence: Annotated[float | None, typer.Option(help="The forecast's probability, from 0 to 1.")] = None,
     name: Operator = None,
     reason: Reason = "",
+    if_version: IfVersion = None,
     as_json: AsJson = False,
 ) -> None:
     """Let a paused daemon run again, perhaps on a signed forecast. Its record of rejections starts afresh."""
@@ -135,7 +136,9 @@ def resume(
     elif (at_most, of, by, confidence) != (None,) * 4:
         raise BadInput("a forecast needs all of --at-most, --of, --by, --confidence and --reason")
     with connect() as client:
-        view = client.daemons.resume(person(name), daemon, reason, without or [], again or [], promise)
+        view = client.daemons.resume(
+            person(name), daemon, reason, without or [], again or [], promise, if_version
+        )
     if as_json:
         emit_json(view)
     else:

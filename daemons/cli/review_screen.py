@@ -26,9 +26,8 @@ def draw(view: FullFinding, place: str, said: Sequence[str], reason: str) -> Non
     console().print(_side_by_side(view))
     for text in _few(view["evidence"]) + signal_lines(view):
         paragraph(text, 0, "dim")
-    section(
-        "Accepting would", _few(view["change"] + strength_lines(view["strength"])) if view["change"] else []
-    )
+    if change := view["change_in_words"]:
+        section("Accepting would", _few(change + strength_lines(view["strength"])))
     section("History", history_lines(view)[-_LINES:])
     section("Moves", [f"{key}  {_move(offer)}" for key, offer in enumerate(view["offers"][:9], 1)])
     line()

@@ -71,6 +71,7 @@ class Session:
         self._at, self._reason = min(max(to, 0), len(self._ids)), ""
 
     def _decide(self, action: str, view: FullFinding, **more: Any) -> None:
+        more.setdefault("version", view["version"])
         outcome = self._findings.decide(self._person, Request(action, view["id"], self._reason, **more))
         self._said = [outcome.message, *filter(None, [outcome.paused])]
         if outcome.done and action != "snooze":
@@ -97,14 +98,14 @@ class Session:
             (p["key"], text) for p in offer["parameters"] if (text := _ask(f"{p['key']} ({p['hint']})"))
         ]
         trial = self._findings.preview(view["id"], offer["move"], arguments)
-        section("It would", trial["change"])
+        section("It would", trial["change_in_words"])
         section("Strength", strength_lines(trial["strength"]))
         if offer["needs_reason"] and not self._reason:
             self._reason = _ask("Reason")
         line("y applies it, and any other key cancels.", "reverse")
         if typer.getchar().lower() != "y":
             raise typer.Abort
-        self._decide("accept", view, move=offer["move"], arguments=arguments)
+        self._decide("accept", view, move=offer["move"], arguments=arguments, version=trial["version"])
 
 
 def _ask(question: str) -> str:

@@ -31,12 +31,12 @@ def strength(
         emit_json(view)
         return
     paragraph(f"{view['claim']}: {view['text']}", style="bold")
-    line(f"Strength {view['strength']:.2f}, on a scale from 0 to 1")
-    line(f"Base {view['base']:.2f}: {view['base_reason']}")
+    line(f"Strength {view['strength']:.3f}, on a scale from 0 to 1")
+    line(f"Base {view['base']:.3f}: {view['base_reason']}")
     if view["same_as"]:
         paragraph(f"Counted as one claim with {', '.join(view['same_as'])}")
-    _print_side(f"For, {view['support']:.2f} together", view["for"])
-    _print_side(f"Against, {view['attack']:.2f} together", view["against"])
+    _print_side(f"For, {view['support']:.3f} together", view["for"])
+    _print_side(f"Against, {view['attack']:.3f} together", view["against"])
     _print_side("Undercuts", view["undercuts"])
     if not view["for"] and not view["against"]:
         line("No argument supports or attacks it.")
@@ -49,15 +49,15 @@ def _print_side(title: str, arguments: list["WeighedArgument"]) -> None:
         paragraph(_heading(argument), 2, "" if argument["counted"] else "dim")
         for premise in argument["premises"]:
             looped = argument["counted"] and premise["counts_as"] != premise["strength"]
-            note = f" (in a loop with this claim, so taken as {premise['counts_as']:.2f})" if looped else ""
-            paragraph(f"{premise['strength']:.2f} {premise['claim']}: {premise['text']}{note}", 7)
+            note = f" (in a loop with this claim, so taken as {premise['counts_as']:.3f})" if looped else ""
+            paragraph(f"{premise['strength']:.3f} {premise['claim']}: {premise['text']}{note}", 7)
     if len(arguments) > _SHOWN:
         line(f"  and {len(arguments) - _SHOWN:,} more, which --json lists")
 
 
 def _heading(argument: "WeighedArgument") -> str:
     name = f"argument {argument['argument']}" if argument["argument"] else "borrowed through REUSES"
-    parts = [f"{argument['strength']:.2f} {name}"]
+    parts = [f"{argument['strength']:.3f} {name}"]
     if argument["target"]:
         parts.append(f"against {argument['target']}")
     if len(argument["premises"]) > 1:

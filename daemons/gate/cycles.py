@@ -1,6 +1,6 @@
 """Describes the supports that a change adds, so that a shape can refuse a new cycle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rdflib import RDF, BNode, Graph
 
@@ -8,6 +8,7 @@ from daemons.gate.rdf import GD, iri
 from daemons.model.change import AddEdge, Operation
 from daemons.model.fragment import Fragment, Ref
 from daemons.store.reader import Reader
+from daemons.terminal import one_line
 
 
 def describe_supports(change: Sequence[Operation], after: Fragment, reader: Reader) -> Graph:
@@ -24,6 +25,19 @@ def describe_supports(change: Sequence[Operation], after: Fragment, reader: Read
             if reader.feeds(conclusion.id, other.id):
                 data.add((iri(conclusion), GD.feeds, iri(other)))
     return data
+
+
+def circles(change: Sequence[Operation], after: Fragment, reader: Reader) -> Iterator[str]:
+    """In the claims' words, each new support that closes a cycle by itself."""
+    for ends in sorted(_new_supports(change, after)):
+        nodes = reader.nodes(ends) | after.nodes
+        premise, conclusion = (
+            f"“{one_line(nodes.get(end, {}).get('text', ''), 100)}” ({end.id})" for end in ends
+        )
+        if ends[0] == ends[1]:
+            yield f"{premise} would be a reason for itself"
+        elif reader.feeds(ends[1].id, ends[0].id):
+            yield f"{premise} cannot support {conclusion}, on which it rests"
 
 
 def _new_supports(change: Sequence[Operation], after: Fragment) -> set[tuple[Ref, Ref]]:

@@ -1,6 +1,6 @@
 """The one door to the database for writes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
@@ -11,14 +11,18 @@ from daemons.errors import DatabaseDown, Refused, ReplyLost, Stale
 from daemons.gate import versions
 from daemons.gate.anchor import Anchor
 from daemons.gate.bulk import BulkShapes
+from daemons.gate.content import refuse, require_sound
 from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.shapes import Shapes, Violation
+from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.model.actor import Actor, Machine, Person, require_person
+from daemons.model.change import Operation, applied, touched
 from daemons.model.events import GENESIS, event_ref
 from daemons.model.fragment import Fragment, Props
 from daemons.store import schema
 from daemons.store.database import Database
+from daemons.store.reader import Reader
 from daemons.store.writer import Writer, transact
 
 T = TypeVar("T")
@@ -58,6 +62,13 @@ class Gate:
     def faults(self, whole: Fragment) -> set[Violation]:
         """What would keep a self-contained fragment, such as a file, from being written."""
         return _shapes(self._ontology)[1].violations(whole, [*whole.nodes, *whole.edges])
+
+    def vet(self, reader: Reader, change: Sequence[Operation], tier: Tier) -> None:
+        """Raises `Refused` where the shapes would refuse a person's change. It writes nothing."""
+        before = reader.fragment(*touched(change))
+        after = applied(before, change)
+        require_sound(reader, _shapes(self._ontology)[0], change, tier, before, after)
+        refuse(self.own_shapes().new_faults(reader, before, after))
 
     def write(self, actor: Actor, work: Callable[[Transaction], T]) -> T:
         """Does `work` whole or not at all. It may be called again, so it must have no other effects."""

@@ -6,10 +6,10 @@ from typing import Any
 
 from daemons.errors import Refused, Stale
 from daemons.gate.bulk import BulkShapes
-from daemons.gate.cycles import describe_supports
+from daemons.gate.content import refuse, require_sound
 from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.rdf import Item
-from daemons.gate.shapes import Shapes, Violation
+from daemons.gate.shapes import Shapes
 from daemons.gate.tiers import Tier, describe_write, stamped, tier_faults
 from daemons.model.actor import Actor, Machine
 from daemons.model.change import AddNode, Operation, applied, is_outstanding, touched, updates
@@ -19,7 +19,6 @@ from daemons.model.fragment import Fragment, Props, Ref
 from daemons.store.schema import SCHEMA_VERSION
 from daemons.store.writer import Writer
 
-_MAY_NOT_MAKE_CYCLES = (Tier.PROPOSE, Tier.ACCEPT, Tier.MOVE)
 _STAMPED = (Tier.COMMIT, Tier.PROPOSE)
 # A user's shapes have no say in the log, heartbeats, decisions, or taking something back.
 _UNDER_OWN_SHAPES = (Tier.COMMIT, Tier.PROPOSE, Tier.ACCEPT, Tier.MOVE)
@@ -89,10 +88,7 @@ class Transaction:
             self._check_in_bulk(before, after, [*nodes, *edges])
             refuse(self._own().property_faults(before, after))
             return change
-        supports = describe_supports(change, after, self.reader) if tier in _MAY_NOT_MAKE_CYCLES else None
-        if found := self._shapes.violations(after, supports):
-            # An old fault nearby never blocks a sound write.
-            refuse(found - self._shapes.violations(before))
+        require_sound(self.reader, self._shapes, change, tier, before, after)
         if tier in _UNDER_OWN_SHAPES and (found := self._own().new_faults(self.reader, before, after)):
             if tier is Tier.PROPOSE:
                 # A daemon cannot know a user's shapes. It loses this proposal, and keeps its other findings.
@@ -115,9 +111,11 @@ class Transaction:
         if self._bulk.violations(after, edited):
             refuse(self._shapes.violations(after) - self._shapes.violations(before))
 
-    def log(self, kind: str, subject: str, payload: Mapping[str, Any], reason: str = "") -> int:
-        """Adds an event, and gives its number."""
-        clear = {"actor": str(self.actor), "reason": reason, "payload": canonical(payload)}
+    def log(
+        self, kind: str, subject: str, payload: Mapping[str, Any], reason: str = "", by: Machine | None = None
+    ) -> int:
+        """Adds an event, and gives its number. What only follows from an act is logged `by` a machine."""
+        clear = {"actor": str(by or self.actor), "reason": reason, "payload": canonical(payload)}
         self._events.append(next_event(self.head, self.at, kind, subject, clear))
         return int(self.head["seq"])
 
@@ -128,8 +126,3 @@ class Transaction:
             events: list[Operation] = [AddNode(event_ref(event["seq"]), event) for event in self._events]
             head = {key: self.head[key] for key in ("seq", "hash")}
             self.apply(events + updates(LOG, self._stored_head, head), Tier.LOG)
-
-
-def refuse(violations: Iterable[Violation]) -> None:
-    if said := sorted(map(str, violations)):
-        raise Refused("; ".join(said[:10]) + (f"; and {len(said) - 10} more" if len(said) > 10 else ""))

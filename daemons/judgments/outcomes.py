@@ -9,7 +9,7 @@ from daemons.judgments.integrity import intact
 from daemons.judgments.people import Guises, is_named, person_acting
 from daemons.judgments.record import AWAITING, CLOSED, COMMITTED, INVALIDATED, SETTLED, Judgment, worded
 from daemons.judgments.sources import source_named
-from daemons.model.actor import Person
+from daemons.model.actor import Machine, Person
 from daemons.model.date_spellings import iso
 from daemons.model.dates import last_day
 from daemons.model.events import timestamp
@@ -31,7 +31,7 @@ def append(tx: Transaction, id_: str, text: str) -> Judgment:
 def open_window(tx: Transaction, judgment: Judgment) -> Judgment:
     if judgment.state != COMMITTED or judgment.props["opens"] > tx.today.isoformat():
         return judgment
-    tx.log("judgment.opened", judgment.id, {})
+    tx.log("judgment.opened", judgment.id, {}, by=Machine("scheduler"))
     return record.update(tx, judgment, {"state": AWAITING})
 
 

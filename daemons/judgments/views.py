@@ -6,7 +6,7 @@ from typing import Annotated, cast
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from daemons.errors import BadInput
+from daemons.errors import BadInput, Stale
 from daemons.gate.transaction import Transaction
 from daemons.judgments import drafts, record
 from daemons.judgments.forecasts import Forecast, tally
@@ -17,6 +17,7 @@ from daemons.judgments.record import DRAFT, STATES, Judgment
 from daemons.model.fragment import Props
 from daemons.store.reader import Reader
 
+FILTERS = (*STATES, "disputed")
 _ACTS = {
     "judgment.created": "drafted it",
     "judgment.edited": "edited the draft",
@@ -81,6 +82,9 @@ class FullJudgment(AdvisedJudgment):
     erased_at: str | None
     faults: Annotated[list[str], Field(description="What was changed behind the product's back.")]
     timeline: list[Step]
+    revision: Annotated[
+        int, Field(description="Send it with a settlement or a dispute, to act only on this.")
+    ]
     why_not_reviewer: Annotated[str | None, Field(description="Why the token's holder may not settle it.")]
     so_far: SoFar | None
 
@@ -107,10 +111,15 @@ def standing(view: JudgmentView) -> str:
 
 def listed(reader: Reader, state: str | None = None, claim: str | None = None) -> list[JudgmentView]:
     """Newest first."""
-    if (state := (state or "").strip().lower() or None) not in (None, *STATES):
-        raise BadInput(f"there is no state {state!r}; choose from {', '.join(STATES)}")
+    if (state := (state or "").strip().lower() or None) not in (None, *FILTERS):
+        raise BadInput(f"there is no state {state!r}; choose from {', '.join(FILTERS)}")
     views = (summary(judgment) for judgment in record.everything(reader))
-    wanted = (view for view in views if state in (None, view["state"]) and claim in (None, view["claim"]))
+    wanted = (
+        view
+        for view in views
+        if (state in (None, view["state"]) or (state == "disputed" and view["disputed_by"]))
+        and claim in (None, view["claim"])
+    )
     return sorted(wanted, key=lambda view: (str(view["created_at"]), view["id"]), reverse=True)
 
 
@@ -138,9 +147,24 @@ def read(tx: Transaction, id_: str) -> FullJudgment:
         "proposition": stored["proposition"],
         "faults": faults,
         "timeline": timeline(tx.reader, judgment),
+        "revision": revision(tx.reader, judgment),
         "why_not_reviewer": why_not_reviewer(tx.reader, judgment, name),
         "so_far": SoFar(rejected=counts[0], decided=counts[1]) if counts else None,
     }
+
+
+def revision(reader: Reader, judgment: Judgment) -> int:
+    """The event of the last act on it. Time opening its window is none."""
+    acts = (event for event in record.events_of(reader, judgment.id) if event["kind"] != "judgment.opened")
+    return max((event["seq"] for event in acts), default=0)
+
+
+def require_revision(reader: Reader, id_: str, seen: int | None) -> None:
+    if seen is not None and (now := revision(reader, judgment := record.find(reader, id_))) != seen:
+        last = [
+            f": {step['actor']} {step['act']}" for step in timeline(reader, judgment) if step["seq"] == now
+        ]
+        raise Stale(f"{judgment.id} has changed since you saw it{''.join(last)}. Look at it again")
 
 
 def timeline(reader: Reader, judgment: Judgment) -> list[Step]:
@@ -163,7 +187,11 @@ def _act(kind: str, payload: Props) -> str:
     if payload.get("contested"):
         return "disputed the settlement"
     if "status" in payload:
-        verb = "heard the dispute, and found it" if kind == "judgment.reviewed" else "settled it as"
+        verb = (
+            "heard the dispute, and settled the judgment as"
+            if kind == "judgment.reviewed"
+            else "settled it as"
+        )
         return f"{verb} {payload['outcome'] or payload['status']}" + (
             f", since {payload['cause']}" if payload["cause"] else ""
         )

@@ -11,6 +11,7 @@ from daemons.model.chain import MOST_FAULTS, Chain, Check, Verdict, missing
 from daemons.model.events import GENESIS, LOG, event_ref
 from daemons.model.fragment import Props
 from daemons.progress import Progress, unwatched
+from daemons.review.lookup import terms
 from daemons.store.reader import Reader
 from daemons.workspace import Workspace
 
@@ -24,10 +25,14 @@ def recent(
     before: int | None = None,
     subject: str | None = None,
     kind: str | None = None,
+    by: str | None = None,
+    search: str = "",
 ) -> list[Props]:
-    """Newest first. The cost depends on the size of the log only when `subject` or `kind` is given."""
+    """Newest first, ignoring letter case. The cost depends on the size of the log only with a filter."""
+    filters = {"subject": subject, "kind": kind, "by": by}
+    lowered = {key: " ".join((text or "").lower().split()) or None for key, text in filters.items()}
     before = _END if before is None else before
-    return reader.records("events_before", before=before, limit=limit, subject=subject, kind=kind)
+    return reader.records("events_before", before=before, limit=limit, terms=terms(search), **lowered)
 
 
 def exported(workspace: Workspace, progress: Progress = unwatched) -> Iterator[Props]:

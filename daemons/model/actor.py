@@ -18,7 +18,7 @@ class Person:
 @dataclass(frozen=True)
 class Machine:
     daemon: str
-    run: str
+    run: str = ""
 
     def __str__(self) -> str:
         return f"daemon:{self.daemon}"

@@ -11,7 +11,7 @@ from daemons.model.codec import digest
 from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import AUTHOR, CLAIM
-from daemons.model.witness import Fact, Passed, Ring, Unlinked, Unlisted
+from daemons.model.witness import Degree, Fact, Passed, Ring, Unlinked, Unlisted
 
 
 class Status(StrEnum):
@@ -92,7 +92,21 @@ class Finding:
         return content_hash(self.seen, graph) == self.content_hash
 
     def false_facts(self, graph: ArgumentGraph, today: date) -> list[Fact]:
-        return [fact for fact in self.seen.witness if not fact.holds(graph, today)]
+        false = (fact for fact in self.seen.witness if not fact.holds(graph, today))
+        return [fact for fact in false if not self._only_older_sources(fact, graph, today)]
+
+    def _only_older_sources(self, fact: Fact, graph: ArgumentGraph, today: date) -> bool:
+        """Where the fault is the age of the evidence, one more source that is as old changes nothing."""
+        if not (isinstance(fact, Degree) and fact.type == "CITES"):
+            return False
+        horizons = [one.days for one in self.seen.witness if isinstance(one, Passed)]
+        if not horizons or (claim := graph.find(fact.node)) is None:
+            return False
+        cited, sources = graph["CITES"].out(claim), graph.sources
+        old = (
+            Passed(sources.ref(one), "published", sources.get(one, "published"), horizons[0]) for one in cited
+        )
+        return len(cited) > fact.count and all(one.holds(graph, today) for one in old)
 
 
 def content_hash(seen: Observation, graph: ArgumentGraph) -> str:

@@ -9,8 +9,9 @@ from typing_extensions import TypedDict
 from daemons.importing.origins import unfinished_imports
 from daemons.model.events import timestamp
 from daemons.model.finding import Status
+from daemons.model.fragment import Props
 from daemons.review import lookup
-from daemons.review.brakes import RejectionPoint, RuleRejections, Window
+from daemons.review.brakes import RejectionPoint, RuleRejections, Window, version_of
 from daemons.review.daemon_state import state_of
 from daemons.rules.registry import plugin_faults
 from daemons.rules.spec import Daemon
@@ -29,6 +30,8 @@ class DaemonStatus(TypedDict):
     last_outcome: str | None
     last_reason: str | None
     next_run_at: str | None
+    asked_to_run: bool
+    version: str
     rules_off: list[str]
     rules_paused: list[str]
     unchecked: list[str]
@@ -85,6 +88,14 @@ def status_of(workspace: Workspace) -> ServiceStatus:
     return workspace.database.read(read)
 
 
+def _why_paused(state: Props, window: Window) -> str | None:
+    """The reason gives the count as it was, and decisions since may have changed that."""
+    why, now = state.get("paused_reason"), f"{window.rejected} of its last {len(window.decisions)} "
+    if why and state.get("paused_by") == "rejections" and not why.startswith(now):
+        return f"{why}. It is now {now.strip()}, but only a person lifts the pause"
+    return why
+
+
 def _daemon_status(reader: Reader, daemon: Daemon, brakes: Brakes, now: datetime) -> DaemonStatus:
     name = daemon.name
     state, window = state_of(reader, name), Window.of(reader, name, brakes)
@@ -95,11 +106,13 @@ def _daemon_status(reader: Reader, daemon: Daemon, brakes: Brakes, now: datetime
         "state": state["state"],
         "paused_at": state.get("paused_at"),
         "paused_by": state.get("paused_by"),
-        "paused_reason": state.get("paused_reason"),
+        "paused_reason": _why_paused(state, window),
         "last_run_at": state.get("last_run_at"),
         "last_outcome": state.get("last_outcome"),
         "last_reason": state.get("last_reason"),
         "next_run_at": state.get("next_run_at"),
+        "asked_to_run": state.get("asked_at", "") > state.get("last_run_at", ""),
+        "version": version_of(state),
         "rules_off": state.get("rules_off", []),
         "rules_paused": state.get("rules_paused", []),
         "unchecked": state.get("unchecked", []),

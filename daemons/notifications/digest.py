@@ -1,7 +1,6 @@
 """What happened in a period and how things stand, as plain data of bounded size."""
 
 from collections import Counter, deque
-from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import cast
 
@@ -104,13 +103,15 @@ def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int
             tally.add(reader, page)
         waiting = {row["daemon"]: row["waiting"] for row in reader.rows("waiting_counts", now=timestamp(now))}
         conditions = _conditions(reader, workspace)
+        pending = [one for one in tally.interrupts.values() if interrupts.is_pending(reader, one)]
+        needing = [*conditions, *reversed(pending), *interrupts.unsettled(reader)]
         return {
             "since": timestamp(start),
             "until": timestamp(now),
             "last_event": head,
             "interrupts": {
-                "count": tally.interrupted + len(conditions),
-                "items": [cast("InterruptItem", asdict(one)) for one in (*conditions, *tally.interrupts)],
+                "count": len(needing),
+                "items": [_item(one) for one in needing[:SHOWN]],
             },
             "new": {"count": tally.new.total(), "by_daemon": dict(tally.new), "items": tally.heaviest},
             "decided": {**_counted(tally.decided), "items": list(tally.decisions)},
@@ -133,14 +134,14 @@ class _Tally:
         self.failed: Counter[str] = Counter()
         self.heaviest: list[NewItem] = []
         self.decisions: deque[DecidedItem] = deque(maxlen=SHOWN)
-        self.interrupts: deque[interrupts.Interrupt] = deque(maxlen=SHOWN)
-        self.interrupted = 0
+        self.interrupts: dict[object, interrupts.Interrupt] = {}
 
     def add(self, reader: Reader, events: list[Props]) -> None:
         for event in events:
             if found := interrupts.of_event(event):
-                self.interrupts.append(found)
-                self.interrupted += 1
+                # A daemon's latest pause, or a judgment's latest dispute, is the only one that can stand.
+                lasting = found.cause == "stopped" or found.subject.startswith("j-")
+                self.interrupts[(found.topic, found.rule) if lasting else found.event] = found
             self._count(event, payload_of(event))
         if ids := {event["subject"] for event in events if _is_new(event)}:
             ids |= {finding["id"] for finding in self.heaviest}
@@ -160,10 +161,19 @@ class _Tally:
             self.decisions.append(
                 DecidedItem(id=id_, kind=kind, rule=payload.get("rule"), at=at, by=by, reason=reason)
             )
+        elif about == "judgment" and "status" in payload:
+            self.decided["settled"] += 1
+            id_, at, by = (event[key] for key in ("subject", "at", "actor"))
+            result = f"settled as {payload.get('outcome') or payload['status']}"
+            self.decisions.append(DecidedItem(id=id_, kind=result, rule=None, at=at, by=by, reason=None))
         elif event["kind"] == "run.committed":
             self.committed[event["subject"]] += 1
         elif event["kind"] == "run.finished" and payload.get("outcome") in ("failed", "refused"):
             self.failed[event["subject"]] += 1
+
+
+def _item(one: interrupts.Interrupt) -> InterruptItem:
+    return {"cause": one.cause, "subject": one.subject, "at": one.at, "text": one.text, "event": one.event}
 
 
 def _is_new(event: Props) -> bool:

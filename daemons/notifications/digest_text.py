@@ -81,7 +81,8 @@ def _finding(finding: NewItem) -> str:
 def _decision(decision: DecidedItem) -> str:
     what = " ".join(filter(None, [decision["id"], decision["rule"] and f"({decision['rule']})"]))
     reason = f": {one_line(decision['reason'], 100)}" if decision["reason"] else ""
-    return f"Finding {what} {decision['kind']} by {one_line(decision['by'] or 'someone', 60)}{reason}"
+    noun = "Judgment" if decision["id"].startswith("j-") else "Finding"
+    return f"{noun} {what} {decision['kind']} by {one_line(decision['by'] or 'someone', 60)}{reason}"
 
 
 def _hindrances(daemon: DaemonActivity) -> Iterator[str]:

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 
 from daemons.model.chain import payload_of
 from daemons.model.events import timestamp
-from daemons.model.fragment import Props
+from daemons.model.fragment import Props, Ref
+from daemons.model.vocabulary import JUDGMENT
 from daemons.notifications.outbox import LOG_CHECK
 from daemons.review.daemon_state import ACTIVE, state_of
 from daemons.scheduling.triggers import next_due
@@ -22,13 +23,15 @@ _QUOTED = 200
 @dataclass(frozen=True)
 class Interrupt:
     cause: str
-    """`stopped`, `silent`, `contested`, `purged` or `broken-log`."""
+    """`stopped`, `silent`, `contested`, `purged`, `broken-log` or `unsettled`."""
     subject: str
     at: str
     """For a condition, when it began, which tells one spell of it from the next."""
     text: str
     event: int | None = None
     """`None` for a condition, which no event records."""
+    rule: str | None = None
+    """Set where only one of a daemon's rules has stopped."""
 
     @property
     def topic(self) -> str:
@@ -59,7 +62,36 @@ def of_event(event: Props) -> Interrupt | None:
         cause, text = "purged", f"{actor} purged the output of {whose}, which cannot be undone.{why}"
     else:
         return None
-    return Interrupt(cause, subject, str(event["at"]), text, event["seq"])
+    return Interrupt(
+        cause,
+        subject,
+        str(event["at"]),
+        text,
+        event["seq"],
+        payload.get("rule") if kind == "rule.paused" else None,
+    )
+
+
+def is_pending(reader: Reader, interrupt: Interrupt) -> bool:
+    """False once the daemon has been resumed, or the dispute heard."""
+    if interrupt.cause == "stopped":
+        state = state_of(reader, interrupt.subject)
+        if interrupt.rule:
+            return interrupt.rule in state.get("rules_paused", ())
+        return state.get("paused_by") in ("rejections", "failures")
+    if interrupt.subject.startswith("j-"):
+        return "disputed_by" in (reader.node(Ref(JUDGMENT, interrupt.subject)) or {})
+    return True
+
+
+def unsettled(reader: Reader) -> list[Interrupt]:
+    """The judgments whose outcome is reported. They are for the digest, and interrupt nobody."""
+    return [
+        Interrupt(
+            "unsettled", id_, at, f"The outcome of judgment {id_} is reported, and waits to be settled."
+        )
+        for id_, at in reader.rows("reported_judgments")
+    ]
 
 
 def standing(reader: Reader, workspace: Workspace, awake_since: datetime | None = None) -> list[Interrupt]:

@@ -8,6 +8,7 @@ from math import sqrt
 from typing_extensions import TypedDict
 
 from daemons.gate.transaction import Transaction
+from daemons.model.codec import canonical, digest
 from daemons.model.finding import Status
 from daemons.model.fragment import Props
 from daemons.review import daemon_state, lookup
@@ -98,17 +99,44 @@ def weigh_rejection(tx: Transaction, daemon: str, brakes: Brakes, rule: str | No
     return reason if daemon_state.pause(tx, daemon, "rejections", reason) else None
 
 
+def version_of(state: Props) -> str:
+    """Names what holds a daemon back, so that a person lifts only the pause that they saw."""
+    return digest(canonical([state.get(key) or None for key in ("paused_at", "rules_paused", "rules_off")]))[
+        :8
+    ]
+
+
 def resume(
     tx: Transaction, daemon: str, reason: str, without: Sequence[str] = (), again: Sequence[str] = ()
 ) -> int:
-    """Starts the window afresh, with some rules left off or on again. Counts the findings withdrawn."""
+    """Lifts every pause and starts the window afresh, if it is held back. Counts the findings withdrawn."""
     state = state_of(tx.reader, daemon)
-    off = sorted({*state.get("rules_off", ()), *without} - set(again))
-    if state["state"] == ACTIVE and off == state.get("rules_off", []) and not state.get("rules_paused"):
-        return 0
+    if state["state"] == ACTIVE and not state.get("rules_paused"):
+        return choose_rules(tx, daemon, reason, without, again)
+    off = _rules_off(state, without, again)
     event = tx.log("daemon.resumed", daemon, {"rules_off": off}, reason)
     cleared = dict.fromkeys(("paused_at", "paused_by", "paused_reason", "failures", "rules_paused"))
-    daemon_state.update(tx, daemon, cleared | {"state": ACTIVE, "resumed_at_event": event, "rules_off": off})
+    daemon_state.update(tx, daemon, cleared | {"state": ACTIVE, "resumed_at_event": event})
+    return _switch_off(tx, daemon, off)
+
+
+def choose_rules(
+    tx: Transaction, daemon: str, reason: str, without: Sequence[str], again: Sequence[str]
+) -> int:
+    """Leaves a pause and the window of rejections as they are. Counts the findings withdrawn."""
+    state = state_of(tx.reader, daemon)
+    if (off := _rules_off(state, without, again)) == state.get("rules_off", []):
+        return 0
+    tx.log("daemon.rules", daemon, {"rules_off": off}, reason)
+    return _switch_off(tx, daemon, off)
+
+
+def _rules_off(state: Props, without: Sequence[str], again: Sequence[str]) -> list[str]:
+    return sorted({*state.get("rules_off", ()), *without} - set(again))
+
+
+def _switch_off(tx: Transaction, daemon: str, off: list[str]) -> int:
+    daemon_state.update(tx, daemon, {"rules_off": off, "asked_at": tx.at})
     dropped = [r for r in lookup.with_status(tx.reader, Status.OPEN, daemon=daemon) if r.props["rule"] in off]
     transition(tx, [Transition(record, Status.WITHDRAWN, "its rule was switched off") for record in dropped])
     return len(dropped)

@@ -9,13 +9,14 @@ from daemons.errors import NotFound
 from daemons.model.fragment import Props, Ref
 from daemons.model.graph import is_text
 from daemons.model.record import Record
-from daemons.model.vocabulary import CLAIM, CLAIM_LINKS, PROPERTIES, PROVENANCE
+from daemons.model.vocabulary import AUTHOR, CLAIM, CLAIM_LINKS, PROPERTIES, PROVENANCE
 from daemons.review import strengths
 from daemons.review.views import RecordView, record_view
 from daemons.store.reader import Reader
 
 Plain = str | bool | int | float
 _MOST = 100
+_ROLES = ("ASSERTS", "AGREES_WITH", "DISPUTES", "ATTRIBUTED_TO")
 
 
 @with_config(ConfigDict(extra="allow"))
@@ -29,6 +30,8 @@ class Neighbour(TypedDict):
     outgoing: bool
     provenance: dict[str, Plain] | None
     cosine: NotRequired[Plain]
+    neutral: NotRequired[Plain]
+    aliases: NotRequired[list[str]]
 
 
 class ClaimView(TypedDict):
@@ -58,7 +61,7 @@ def claim_view(reader: Reader, id_: str) -> ClaimView:
         "provenance": _provenance(props),
         "strength": strengths.explain(reader, id_),
         "findings": [record_view(Record.of(finding)) for finding in findings],
-        "authors": _linked(reader, id_, ("ASSERTS", "AGREES_WITH", "DISPUTES", "ATTRIBUTED_TO")),
+        "authors": _with_aliases(reader, _linked(reader, id_, _ROLES)),
         "sources": _linked(reader, id_, ("CITES",)),
         "links": _linked(reader, id_, CLAIM_LINKS),
         "similar": _linked(reader, id_, ("SIMILAR_TO",)),
@@ -66,7 +69,7 @@ def claim_view(reader: Reader, id_: str) -> ClaimView:
 
 
 def _linked(reader: Reader, id_: str, types: tuple[str, ...]) -> list[Neighbour]:
-    keys = ["id", "text", "name", *PROPERTIES["Source"]]
+    keys = ["id", "text", "name", "neutral", *PROPERTIES["Source"]]
     found = [
         _plain(row.other, keys)
         | {"type": row.type, "outgoing": row.outgoing, "provenance": _provenance(row.props)}
@@ -74,6 +77,17 @@ def _linked(reader: Reader, id_: str, types: tuple[str, ...]) -> list[Neighbour]
         for row in reader.claim_links(id_, types, _MOST)
     ]
     return sorted(cast(list[Neighbour], found), key=lambda one: (one["type"], str(one.get("id"))))
+
+
+def _with_aliases(reader: Reader, authors: list[Neighbour]) -> list[Neighbour]:
+    """The other names under which each author is counted."""
+    links = reader.edges_at({Ref(AUTHOR, str(one.get("id"))) for one in authors}, ("ALIAS_OF",))
+    names = reader.captions(AUTHOR, [end.id for link in links for end in link[1:]], ("name",), 200)
+    for author in authors:
+        ends = [link[1:] for link in links if str(author.get("id")) in (link.start.id, link.end.id)]
+        others = {end for both in ends for end in both if end.id != str(author.get("id"))}
+        author["aliases"] = sorted(names.get(end, {}).get("name") or end.id for end in others)
+    return authors
 
 
 def _provenance(props: Props) -> Props | None:

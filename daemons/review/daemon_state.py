@@ -5,7 +5,7 @@ from typing import Final
 from daemons.gate.findings import daemon_ref
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
-from daemons.model.actor import Person
+from daemons.model.actor import Machine, Person
 from daemons.model.change import AddNode, updates
 from daemons.model.fragment import Props
 from daemons.review.life import bookkeeping
@@ -35,7 +35,7 @@ def pause(tx: Transaction, daemon: str, cause: str, reason: str) -> bool:
         return False
     why = {"paused_at": tx.at, "paused_by": cause, "paused_reason": reason}
     update(tx, daemon, {"state": PAUSED, **why}, bookkeeping(tx))
-    tx.log("daemon.paused", daemon, {"cause": cause}, reason)
+    tx.log("daemon.paused", daemon, {"cause": cause}, reason, None if cause == "person" else Machine(daemon))
     return True
 
 
@@ -44,5 +44,5 @@ def pause_rule(tx: Transaction, daemon: str, rule: str, reason: str) -> bool:
     if rule in (paused := state_of(tx.reader, daemon).get("rules_paused", [])):
         return False
     update(tx, daemon, {"rules_paused": sorted([*paused, rule])}, bookkeeping(tx))
-    tx.log("rule.paused", daemon, {"cause": "rejections", "rule": rule}, reason)
+    tx.log("rule.paused", daemon, {"cause": "rejections", "rule": rule}, reason, Machine(daemon))
     return True

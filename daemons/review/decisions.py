@@ -19,10 +19,13 @@ from daemons.model.witness import Ring
 from daemons.review import ledger, lookup
 from daemons.review.authorship import asserted
 from daemons.review.brakes import weigh_rejection
+from daemons.review.change_text import change_in_words
 from daemons.review.life import Transition, moved_on, transition
 from daemons.review.moves import offered_move, planned
+from daemons.review.versions import last_act
 from daemons.review.views import in_words
 from daemons.settings.running import Brakes
+from daemons.store.reader import Reader
 
 
 @with_config(ConfigDict(json_schema_serialization_defaults_required=True))
@@ -37,7 +40,9 @@ class Outcome:
     paused: str | None = None
     """Set if this decision paused the daemon."""
     change: list[str] = field(default_factory=list)
-    """What was done to people's graph, in words."""
+    """What was done to people's graph, by ids."""
+    change_in_words: list[str] = field(default_factory=list)
+    version: Annotated[str | None, Field(description="The finding's, now. Send it with an undo.")] = None
 
 
 def accept(tx: Transaction, id_: str, reason: str = "") -> Outcome:
@@ -50,9 +55,9 @@ def accept(tx: Transaction, id_: str, reason: str = "") -> Outcome:
         ledger.keep(tx, record, "confirm", reason)
         return Outcome(record.id, Status.CONFIRMED, f"Confirmed {record.id}: true, and not mended yet.")
     change = stamped(record.finding.seen.change, record.provenance | {"accepted_by": str(tx.actor)})
-    _apply(tx, record, change, Tier.ACCEPT, reason)
+    words = _apply(tx, record, change, Tier.ACCEPT, reason)
     message = f"Accepted {record.id}, and applied its change."
-    return Outcome(record.id, Status.ACCEPTED, message, change=list(map(in_words, change)))
+    return Outcome(record.id, Status.ACCEPTED, message, True, None, list(map(in_words, change)), words)
 
 
 def mend(
@@ -69,10 +74,10 @@ def mend(
         raise BadInput(f"{spec.name} removes a link that a person made, so it needs a reason")
     tx.lock(touched(change)[0])
     ledger.require_reversible(tx.reader, change)
-    _apply(tx, record, change, Tier.MOVE, reason, move=spec.name)
+    words = _apply(tx, record, change, Tier.MOVE, reason, move=spec.name)
     status, said = _after_move(tx, record)
     message = f"Applied {spec.name} to {record.id}. {said}"
-    return Outcome(record.id, status, message, change=list(map(in_words, change)))
+    return Outcome(record.id, status, message, True, None, list(map(in_words, change)), words)
 
 
 def reject(tx: Transaction, id_: str, reason: str, brakes: Brakes) -> Outcome:
@@ -92,11 +97,20 @@ def braked(tx: Transaction, record: Record, brakes: Brakes) -> str | None:
 
 
 def undecided(tx: Transaction, id_: str, *also: Status) -> Record:
-    record = lookup.find(tx.reader, id_)
-    if not record.is_undecided and record.status not in also:
-        by, at = record.props.get("status_by", "someone"), record.props["status_at"]
-        raise Refused(f"{record.id} is already {record.status}, by {by} at {at}")
+    require_undecided(tx.reader, record := lookup.find(tx.reader, id_), *also)
     return record
+
+
+def require_undecided(reader: Reader, record: Record, *also: Status) -> None:
+    if record.is_undecided or record.status in also:
+        return
+    by, at = record.props.get("status_by", "someone"), record.props["status_at"]
+    # A run that tidies up after a decision is not who decided.
+    if by.startswith("daemon:") and (standing := ledger.standing(reader, record.id)):
+        raise Refused(
+            f"{record.id} is already {record.status}: {last_act(standing[-1])} at {standing[-1]['at']}"
+        )
+    raise Refused(f"{record.id} is already {record.status}, by {by} at {at}")
 
 
 def closed_instead(tx: Transaction, record: Record) -> Outcome | None:
@@ -112,18 +126,21 @@ def closed_instead(tx: Transaction, record: Record) -> Outcome | None:
 
 def _apply(
     tx: Transaction, record: Record, change: Sequence[Operation], tier: Tier, reason: str, **move: str
-) -> None:
+) -> list[str]:
+    """Gives the change in words."""
+    words = change_in_words(tx.reader, change)
     tx.apply(change, tier)
-    transition(tx, [Transition(record, Status.ACCEPTED, reason, {"change": encode(change), **move})])
+    details = {"change": encode(change), "words": words, **move}
+    transition(tx, [Transition(record, Status.ACCEPTED, reason, details)])
     ledger.keep(tx, record, "accept", reason, change, **move)
+    return words
 
 
 def _after_move(tx: Transaction, record: Record) -> tuple[Status, str]:
     live = live_graph(tx.reader, [record.finding])
     if moved_on(record, live, tx.today) is None:
-        transition(
-            tx, [Transition(lookup.find(tx.reader, record.id), Status.OPEN, "the move left the fault")]
-        )
+        moved = lookup.find(tx.reader, record.id)
+        transition(tx, [Transition(moved, Status.OPEN, "the move left the fault", follows=True)])
         return Status.OPEN, "The fault is still there, so the finding stays open."
     if _still_circular(record.finding, live):
         return Status.ACCEPTED, "Some circular support is left, and the next run will flag it."

@@ -2,13 +2,17 @@
 
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
+from daemons.model.actor import Machine
 from daemons.model.change import updates
 from daemons.model.finding import Status
 from daemons.review import lookup
+from daemons.review.life import STANDS
 
-LOGGED_STATUS = {f"finding.{status}": status.value for status in Status} | dict.fromkeys(
-    ("finding.raised", "finding.reopened"), Status.OPEN.value
-)
+LOGGED_STATUS = {
+    **{f"finding.{status}": status.value for status in Status},
+    **dict.fromkeys(("finding.raised", "finding.reopened"), Status.OPEN.value),
+    **{kind: status.value for status, kind in STANDS.items()},
+}
 """The status in which each kind of event leaves a finding."""
 
 
@@ -18,4 +22,5 @@ def restore_status(tx: Transaction, id_: str) -> None:
     for (kind,) in tx.reader.rows("logged_status", subject=record.id, kinds=list(LOGGED_STATUS)):
         if change := updates(record.ref, record.props, {"status": LOGGED_STATUS[kind]}):
             tx.apply(change, Tier.DECIDE)
-            tx.log("status.restored", record.id, {"from": record.status[:80], "to": LOGGED_STATUS[kind]})
+            payload = {"from": record.status[:80], "to": LOGGED_STATUS[kind]}
+            tx.log("status.restored", record.id, payload, by=Machine(str(record.props.get("daemon"))))

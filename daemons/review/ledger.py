@@ -10,6 +10,7 @@ from daemons.model.change import AddNode, Operation, RemoveEdge, RemoveNode, inv
 from daemons.model.codec import canonical, decode, encode
 from daemons.model.fragment import Props, Ref
 from daemons.model.record import Record
+from daemons.review.lookup import SHORTEST_PREFIX
 from daemons.store.reader import Reader
 
 
@@ -17,6 +18,15 @@ def standing(reader: Reader, finding: str) -> list[Props]:
     """The decisions on a finding that nobody has taken back, oldest first."""
     found = reader.records("records_by_prefix", {"label": "Decision"}, prefixes=[f"decision:{finding}:"])
     return [one for one in found if one["verdict"] != "undo" and "undone_at" not in one]
+
+
+def of_deleted(reader: Reader, id_: str) -> list[Props]:
+    """The standing decisions on the one finding whose id starts so, for when its node is gone."""
+    prefix = id_.strip().lower()
+    if len(prefix) < SHORTEST_PREFIX or not prefix.isalnum():
+        return []
+    found = reader.records("records_by_prefix", {"label": "Decision"}, prefixes=[f"decision:{prefix}"])
+    return standing(reader, found[0]["finding"]) if len({one["finding"] for one in found}) == 1 else []
 
 
 def keep(

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
-from daemons.model.actor import Person
+from daemons.model.actor import Machine, Person
 from daemons.model.change import Operation, updates
 from daemons.model.finding import Finding, Status
+from daemons.model.fragment import Props
 from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
 from daemons.model.witness import Degree, Unlinked
@@ -19,6 +20,14 @@ class Transition(NamedTuple):
     status: Status
     reason: str = ""
     details: Mapping[str, Any] = {}
+    follows: bool = False
+    """It is nobody's act, but follows from one: a move left the fault, or a later decision was undone."""
+    as_decided: Props | None = None
+    """The earlier decision that stands again."""
+
+
+STANDS = {Status.OPEN: "finding.stands", Status.CONFIRMED: "finding.stands-confirmed"}
+_NOBODY_DECIDES = (Status.EXPIRED, Status.INVALIDATED, Status.RESOLVED, Status.WITHDRAWN)
 
 
 def bookkeeping(tx: Transaction) -> Tier:
@@ -27,15 +36,16 @@ def bookkeeping(tx: Transaction) -> Tier:
 
 def transition(tx: Transaction, transitions: Iterable[Transition]) -> None:
     change: list[Operation] = []
-    for record, status, reason, details in transitions:
-        life = {"status": status.value, "status_at": tx.at, "status_by": str(tx.actor)}
+    for record, status, reason, details, follows, earlier in transitions:
+        daemon = Machine(record.props["daemon"]) if follows or status in _NOBODY_DECIDES else None
+        said = earlier or {"at": tx.at, "by": str(daemon or tx.actor), "reason": reason}
+        life = {"status": status.value, "status_at": said["at"], "status_by": said["by"]}
         life |= {"opened_at": tx.at} if status is Status.OPEN else {}
-        change += updates(
-            record.ref, record.props, life | {"status_reason": reason or None, "snoozed_until": None}
-        )
+        life |= {"status_reason": said["reason"] or None, "snoozed_until": None}
+        change += updates(record.ref, record.props, life)
         payload = {"daemon": record.props["daemon"], "rule": record.props["rule"], "from": record.status}
         kind = "finding.reopened" if status is Status.OPEN else f"finding.{status}"
-        tx.log(kind, record.id, payload | dict(details), reason)
+        tx.log(STANDS[status] if follows else kind, record.id, payload | dict(details), reason, daemon)
     tx.apply(change, bookkeeping(tx))
 
 

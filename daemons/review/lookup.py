@@ -1,5 +1,6 @@
 """Finds stored findings."""
 
+import re
 from typing import NamedTuple
 
 from daemons.errors import BadInput, NotFound
@@ -8,7 +9,8 @@ from daemons.model.fragment import Ref
 from daemons.model.record import Record
 from daemons.store.reader import Reader
 
-_SHORTEST_PREFIX = 4
+SHORTEST_PREFIX = 4
+_QUOTES = str.maketrans("“”„«»‘’", 5 * '"' + 2 * "'")
 
 
 class Listing(NamedTuple):
@@ -25,7 +27,7 @@ def find(reader: Reader, id_: str) -> Record:
     """The finding with this id, or the only one whose id starts so."""
     prefix = id_.strip().lower()
     found = []
-    if len(prefix) >= _SHORTEST_PREFIX and prefix.isalnum():
+    if len(prefix) >= SHORTEST_PREFIX and prefix.isalnum():
         found = reader.records("records_by_prefix", {"label": "Finding"}, prefixes=[prefix])
     if not found:
         raise NotFound(f"there is no finding {id_!r}. `daemons queue` lists the open ones.")
@@ -42,10 +44,20 @@ def with_status(reader: Reader, *statuses: Status, daemon: str | None = None) ->
 
 def listed(reader: Reader, now: str, listing: Listing) -> list[str]:
     """Ids, heaviest first. Among open findings, the urgent ones come before all others."""
-    words = listing.search.casefold().split()
+    words = terms(listing.search)
     filters = listing._asdict() | {"status": listing.status.value}
     rows = reader.value("listed_findings", now=now, searched=bool(words), **filters)
-    return [row[0] for row in rows if all(word in " ".join(row).casefold() for word in words)]
+    return [row[0] for row in rows if all(word in _folded(" ".join(row)) for word in words)]
+
+
+def terms(search: str) -> list[str]:
+    """Words, and phrases that stand between quotation marks."""
+    found = re.findall(r'"([^"]*)"|([^\s"]+)', _folded(search))
+    return [term for phrase, word in found if (term := phrase.strip() or word.strip("'"))]
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.lower().translate(_QUOTES).split())
 
 
 def with_ids(reader: Reader, ids: list[str]) -> list[Record]:

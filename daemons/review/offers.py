@@ -1,23 +1,31 @@
 """One finding in full: its moves made ready, what each would do, and its history."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Annotated, cast
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from daemons.errors import BadInput, Refused
+from daemons.errors import BadInput, Refused, Stale
+from daemons.gate.findings import live_graph
+from daemons.gate.gate import Gate
+from daemons.gate.tiers import Tier, stamped
 from daemons.model.change import Operation
 from daemons.model.finding import Finding, Move, Status
-from daemons.model.fragment import Ref
+from daemons.model.fragment import Props, Ref
 from daemons.model.record import Record
 from daemons.model.vocabulary import CLAIM
-from daemons.review import ledger, strengths
+from daemons.review import decisions, ledger, strengths
+from daemons.review.backgrounds import Background, backgrounds
+from daemons.review.change_text import change_in_words
+from daemons.review.event_text import act_in_words, changes_of
+from daemons.review.life import moved_on
 from daemons.review.moves import MOVES, offered_move, planned
 from daemons.review.moves.spec import Parameter
 from daemons.review.strengths import Strength
+from daemons.review.versions import effect_of, last_act, version_of
 from daemons.review.views import RecordView, in_words, record_view
 from daemons.store.reader import Reader
 
@@ -42,7 +50,9 @@ class Offer(TypedDict):
     needs_reason: bool
     command: str
     change: list[str]
+    change_in_words: list[str]
     strength: list[Strength]
+    version: str
 
 
 class HistoryEntry(TypedDict):
@@ -51,10 +61,16 @@ class HistoryEntry(TypedDict):
     kind: str
     actor: str | None
     reason: str | None
+    act: Annotated[str, Field(description="What its actor did, in words.")]
+    change_in_words: list[str]
 
 
 class FullView(RecordView):
+    version: Annotated[str, Field(description="Send it with a decision, to act only on what is shown here.")]
     origins: dict[str, str]
+    backgrounds: dict[str, Background]
+    change_in_words: list[str]
+    decided: Annotated[str | None, Field(description="The newest decision that stands, in words.")]
     undecided: bool
     undoable: bool
     strength: list[Strength]
@@ -65,46 +81,82 @@ class FullView(RecordView):
 class Trial(TypedDict):
     id: str
     change: list[str]
+    change_in_words: list[str]
     strength: list[Strength]
+    version: str
 
 
 def full_view(reader: Reader, record: Record, today: date) -> FullView:
-    finding = record.finding
+    finding, standing = record.finding, ledger.standing(reader, record.id)
     live = record.is_undecided or record.status == Status.CONFIRMED
-    offers = [
-        _offer(reader, finding, move, today) for move in finding.seen.moves if live and move.name in MOVES
-    ]
+    moves = [move for move in finding.seen.moves if live and move.name in MOVES]
+    strength = _strengths(reader, finding, finding.seen.change if live else ())
     return {
         **record_view(record),
+        "version": version_of(standing, strength),
         "origins": _origins(reader, finding),
+        "backgrounds": backgrounds(reader, finding.seen.about),
+        "change_in_words": change_in_words(reader, finding.seen.change),
+        "decided": last_act(standing[-1]) if standing else None,
         "undecided": record.is_undecided,
-        "undoable": bool(ledger.standing(reader, record.id)),
-        "strength": _strengths(reader, finding, finding.seen.change if live else ()),
-        "offers": offers,
+        "undoable": bool(standing),
+        "strength": strength,
+        "offers": [_offer(reader, finding, move, today, standing) for move in moves],
         "history": _history(reader, record.id),
     }
 
 
 def trial(
-    reader: Reader, record: Record, move: str | None, arguments: Sequence[tuple[str, str]], today: date
+    reader: Reader,
+    gate: Gate,
+    record: Record,
+    move: str | None,
+    arguments: Sequence[tuple[str, str]],
+    today: date,
 ) -> Trial:
+    """Refuses whatever accepting would."""
     finding = record.finding
-    change = (
-        planned(reader, finding, offered_move(finding, move), arguments, today)
-        if move
-        else finding.seen.change
-    )
+    decisions.require_undecided(reader, record, *[Status.CONFIRMED] * bool(move))
+    if closing := moved_on(record, live_graph(reader, [finding]), today):
+        raise Stale(f"{record.id} can no longer be decided, since {closing.reason}")
+    if move:
+        change: Sequence[Operation] = planned(reader, finding, offered_move(finding, move), arguments, today)
+        ledger.require_reversible(reader, change)
+        gate.vet(reader, change, Tier.MOVE)
+    elif change := finding.seen.change:
+        gate.vet(reader, stamped(change, record.provenance | {"accepted_by": "a person"}), Tier.ACCEPT)
+    strength = _strengths(reader, finding, change)
     return {
         "id": record.id,
         "change": list(map(in_words, change)),
-        "strength": _strengths(reader, finding, change),
+        "change_in_words": change_in_words(reader, change),
+        "strength": strength,
+        "version": version_of(ledger.standing(reader, record.id), strength),
     }
+
+
+def effects(
+    reader: Reader, finding: Finding, move: str | None, arguments: Sequence[tuple[str, str]], today: date
+) -> Iterator[str]:
+    """The digest of each set of strengths that a person may have been shown for this decision."""
+    if move:
+        spec = offered_move(finding, move)
+        for offered in (one for one in finding.seen.moves if one.name == spec.name):
+            yield effect_of(_strengths(reader, finding, _sampled(reader, finding, offered, today)))
+        yield effect_of(_strengths(reader, finding, planned(reader, finding, spec, arguments, today)))
+    yield effect_of(_strengths(reader, finding, finding.seen.change))
 
 
 def _history(reader: Reader, subject: str) -> list[HistoryEntry]:
     """Oldest first."""
-    events = reader.records("history", subject=subject, limit=_HISTORY)[::-1]
-    return [cast(HistoryEntry, {key: one.get(key) for key in HistoryEntry.__annotations__}) for one in events]
+    return [
+        cast(
+            HistoryEntry,
+            {key: event.get(key) for key in HistoryEntry.__annotations__}
+            | {"act": act_in_words(event, "it"), "change_in_words": changes_of(event)},
+        )
+        for event in reader.records("history", subject=subject, limit=_HISTORY)[::-1]
+    ]
 
 
 def _origins(reader: Reader, finding: Finding) -> dict[str, str]:
@@ -113,14 +165,20 @@ def _origins(reader: Reader, finding: Finding) -> dict[str, str]:
     return {ref.id: str(props["origin"]) for ref, props in claims.items() if "origin" in props}
 
 
-def _offer(reader: Reader, finding: Finding, move: Move, today: date) -> Offer:
+def _sampled(reader: Reader, finding: Finding, move: Move, today: date) -> list[Operation]:
+    spec = MOVES[move.name]
+    try:
+        return planned(reader, finding, spec, (*move.arguments, *spec.sample), today)
+    except BadInput:
+        return []
+
+
+def _offer(reader: Reader, finding: Finding, move: Move, today: date, standing: list[Props]) -> Offer:
     spec, filled = MOVES[move.name], {key for key, _ in move.arguments}
     unfilled = [one for one in spec.parameters_for(finding.rule) if one.key not in filled]
     asked = [one for one in unfilled if one.required or one.usual]
-    try:
-        change = planned(reader, finding, spec, (*move.arguments, *spec.sample), today)
-    except BadInput:
-        change = []
+    change = _sampled(reader, finding, move, today)
+    strength = _strengths(reader, finding, change)
     words = ["daemons", "accept", finding.id, "--as", "NAME", "--move", spec.name]
     for key, value in (*move.arguments, *((one.key, one.placeholder) for one in asked)):
         words += ["--with", f"{key}={value}"]
@@ -132,7 +190,9 @@ def _offer(reader: Reader, finding: Finding, move: Move, today: date) -> Offer:
         "needs_reason": spec.removes,
         "command": shlex.join(words + ["--reason", "…"] * spec.removes),
         "change": [] if asked else list(map(in_words, change)),
-        "strength": [row for row in _strengths(reader, finding, change) if _moves(row)] if change else [],
+        "change_in_words": [] if asked else change_in_words(reader, change),
+        "strength": [row for row in strength if _moves(row)],
+        "version": version_of(standing, strength),
     }
 
 

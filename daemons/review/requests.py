@@ -4,12 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from daemons.errors import BadInput
+from daemons.errors import BadInput, NotFound, Refused, Stale
+from daemons.gate.findings import live_graph
 from daemons.gate.transaction import Transaction
 from daemons.model.finding import Status
-from daemons.review import decisions, remarks, undoing
+from daemons.model.record import Record
+from daemons.review import decisions, ledger, lookup, remarks, undoing
 from daemons.review.decisions import Outcome
 from daemons.review.hand_edits import restore_status
+from daemons.review.life import moved_on
+from daemons.review.offers import effects
+from daemons.review.versions import last_act, require_decisions, version_of
 from daemons.settings.running import Brakes
 
 Action = Literal["accept", "reject", "undo", "reopen", "snooze", "note"]
@@ -30,11 +35,44 @@ class Request:
     """After an undo, put the finding back in the queue, as one who pressed the wrong key expects."""
     own: bool = False
     """Refuse an undo unless the newest decision is this person's."""
+    version: str | None = None
+    """As a view of the finding gave it. If the finding has moved on since, nothing is done."""
 
 
 def carry_out(tx: Transaction, request: Request, brakes: Brakes) -> Outcome:
     _check(request)
-    restore_status(tx, request.id)
+    try:
+        record = lookup.find(tx.reader, request.id)
+    except NotFound:
+        if request.action not in ("undo", "reopen") or not (left := ledger.of_deleted(tx.reader, request.id)):
+            raise
+        if request.version:
+            require_decisions(left[-1]["finding"], left, request.version)
+        if request.action == "reopen" and left[-1]["verdict"] != "reject":
+            raise Refused(f"{last_act(left[-1])}, so it is undone, not reopened") from None
+        return undoing.undo_deleted(tx, left[-1], request.reason)
+    _require_as_seen(tx, record, request)
+    restore_status(tx, record.id)
+    outcome = _done(tx, request, brakes)
+    return replace(outcome, version=version_of(ledger.standing(tx.reader, record.id)))
+
+
+def _require_as_seen(tx: Transaction, record: Record, request: Request) -> None:
+    if not request.version or request.action == "note":
+        return
+    shown = require_decisions(record.id, ledger.standing(tx.reader, record.id), request.version)
+    changes = request.action == "accept" and (request.move or record.props["tier"] != "flag")
+    # If the finding itself no longer holds, deciding says so, and closes it.
+    if not (shown and changes) or moved_on(record, live_graph(tx.reader, [record.finding]), tx.today):
+        return
+    if shown not in effects(tx.reader, record.finding, request.move, request.arguments, tx.today):
+        raise Stale(
+            f"the argument around {record.id} has changed since you saw it, and so has what this would do to "
+            "the strengths. Look at it again"
+        )
+
+
+def _done(tx: Transaction, request: Request, brakes: Brakes) -> Outcome:
     id_, reason = request.id, request.reason
     match request.action:
         case "accept" if request.move:
@@ -71,5 +109,5 @@ def _undo(tx: Transaction, request: Request, brakes: Brakes) -> Outcome:
     undone = undoing.undo(tx, request.id, request.reason, brakes, own=request.own)
     if not request.requeue or undone.status != Status.UNDONE:
         return undone
-    again = undoing.reopen(tx, undone.id)
+    again = undoing.reopen(tx, undone.id, "the decision was undone", follows=True)
     return replace(undone, status=again.status, message=f"Undone: the graph is as it was. {again.message}")

@@ -12,8 +12,9 @@ from daemons.model.finding import Status
 from daemons.model.fragment import Props, Ref
 from daemons.model.record import Record
 from daemons.model.vocabulary import CLAIM
-from daemons.review import ledger, lookup
+from daemons.review import daemon_state, ledger, lookup
 from daemons.review.authorship import unasserted
+from daemons.review.change_text import change_in_words
 from daemons.review.decisions import Outcome, braked, closed_instead
 from daemons.review.life import Transition, transition
 from daemons.review.views import in_words
@@ -35,8 +36,9 @@ def undo(tx: Transaction, id_: str, reason: str, brakes: Brakes, *, own: bool = 
     if decision["verdict"] == "reject":
         return reopen(tx, id_, reason)
     change = unasserted(tx.reader, ledger.inverse_of(decision))
-    _restore(tx, record, change)
-    details = _take_back(tx, decision) | {"change": encode(change)}
+    words = change_in_words(tx.reader, change)
+    _restore(tx, record.id, change)
+    details = _take_back(tx, decision) | {"change": encode(change), "words": words}
     transition(tx, [Transition(record, Status.UNDONE, reason, details)])
     paused = None
     if details.get("contested"):
@@ -45,13 +47,26 @@ def undo(tx: Transaction, id_: str, reason: str, brakes: Brakes, *, own: bool = 
     status = _fall_back(tx, record.id, decision, earlier)
     restored = "The graph is as it was before." if change else "It had changed nothing."
     message = f"Undid {decision['by']}'s {decision.get('move', decision['verdict'])}. {restored} "
-    return Outcome(
-        record.id, status, f"{message}{record.id} is {status}.", True, paused, list(map(in_words, change))
+    message += f"{record.id} is {status}."
+    return Outcome(record.id, status, message, True, paused, list(map(in_words, change)), words)
+
+
+def undo_deleted(tx: Transaction, decision: Props, reason: str) -> Outcome:
+    """Takes back a decision whose finding has been purged, or deleted with another tool."""
+    id_, change = decision["finding"], unasserted(tx.reader, ledger.inverse_of(decision))
+    words = change_in_words(tx.reader, change)
+    _restore(tx, id_, change)
+    details = _take_back(tx, decision) | {"change": encode(change), "words": words}
+    tx.log("finding.undone", id_, {key: decision[key] for key in ("daemon", "rule")} | details, reason)
+    message = (
+        f"Undid {decision['by']}'s {decision.get('move', decision['verdict'])}. {id_} is no longer in the "
+        "graph, and the next run raises it again if it sees the fault."
     )
+    return Outcome(id_, Status.UNDONE, message, True, None, list(map(in_words, change)), words)
 
 
-def reopen(tx: Transaction, id_: str, reason: str = "") -> Outcome:
-    """Puts a finding back in the queue, if the graph is still as it was seen."""
+def reopen(tx: Transaction, id_: str, reason: str = "", *, follows: bool = False) -> Outcome:
+    """Puts a finding back in the queue, if the graph is still as it was seen. It may follow from an undo."""
     record = lookup.find(tx.reader, id_)
     if record.status not in _REOPENABLE:
         raise Refused(
@@ -64,8 +79,18 @@ def reopen(tx: Transaction, id_: str, reason: str = "") -> Outcome:
         return closed
     if change := record.finding.seen.change:
         tx.check(stamped(change, record.provenance), Tier.ACCEPT)
-    transition(tx, [Transition(record, Status.OPEN, reason, details)])
-    return Outcome(record.id, Status.OPEN, f"{record.id} is open again.")
+    transition(tx, [Transition(record, Status.OPEN, reason, details, follows)])
+    return Outcome(
+        record.id, Status.OPEN, f"{record.id} is open again.{_brake(tx, record) if details else ''}"
+    )
+
+
+def _brake(tx: Transaction, record: Record) -> str:
+    """Only a person resumes, so taking a rejection back lifts no brake."""
+    state = daemon_state.state_of(tx.reader, daemon := record.props["daemon"])
+    if state.get("paused_by") == "rejections" or record.props["rule"] in state.get("rules_paused", ()):
+        return f" The brake on {daemon} stays on until someone resumes it."
+    return ""
 
 
 def _is_own(tx: Transaction, decision: Props) -> bool:
@@ -93,13 +118,15 @@ def _fall_back(tx: Transaction, id_: str, decision: Props, earlier: list[Props])
         status = Status.CONFIRMED
     else:
         return Status.UNDONE
-    transition(
-        tx, [Transition(lookup.find(tx.reader, id_), status, "as before the decision that was undone")]
+    why, stands = (
+        "as before the decision that was undone",
+        earlier[-1] if status is Status.CONFIRMED else None,
     )
+    transition(tx, [Transition(lookup.find(tx.reader, id_), status, why, follows=True, as_decided=stands)])
     return status
 
 
-def _restore(tx: Transaction, record: Record, change: Sequence[Operation]) -> None:
+def _restore(tx: Transaction, id_: str, change: Sequence[Operation]) -> None:
     tx.lock(touched(change)[0])
     leaving = [operation.node for operation in change if isinstance(operation, RemoveNode)]
     ours = set(map(item_of, change))
@@ -109,7 +136,7 @@ def _restore(tx: Transaction, record: Record, change: Sequence[Operation]) -> No
             raise Stale(f"{', '.join(map(str, built[:_NAMED]))}{more} has since been built on it")
         tx.apply([*_machine_edges(tx, leaving), *change], Tier.UNDO)
     except Refused as cause:
-        raise Refused(f"{record.id} cannot be undone, and nothing was changed: {cause}") from cause
+        raise Refused(f"{id_} cannot be undone, and nothing was changed: {cause}") from cause
 
 
 def _machine_edges(tx: Transaction, leaving: list[Ref]) -> list[Operation]:

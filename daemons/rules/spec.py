@@ -42,7 +42,7 @@ class Scene:
     stored_links: Mapping[Edge, Props] = field(default_factory=dict)
     """The edges of the types that the rules keep, with the properties that removing one must name."""
     decided: Sequence[Record] = ()
-    """The stored proposals that have a status which the rules recall."""
+    """The stored proposals, and the rules' own findings, that have a status which the rules recall."""
 
     @cached_property
     def load(self) -> NDArray[np.float64]:
@@ -155,7 +155,7 @@ class Rule:
     moves: tuple[str, ...] = ()
     """The names of the moves that its findings may offer."""
     recalls: tuple[Status, ...] = ()
-    """It finds the proposals with these statuses in `Scene.decided`."""
+    """It finds the proposals, and its own findings, with these statuses in `Scene.decided`."""
     gives_way: bool = False
     """Plug-ins were free to use its name before it was built in, so one that does takes its place."""
 

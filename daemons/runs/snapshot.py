@@ -46,10 +46,13 @@ def stored_links(workspace: Workspace, rules: Iterable[Rule]) -> dict[Edge, Prop
 
 
 def decided(workspace: Workspace, rules: Iterable[Rule]) -> list[Record]:
-    if not (statuses := {status for rule in rules for status in rule.recalls}):
+    recalls = {rule.name: rule.recalls for rule in rules if rule.recalls}
+    if not (statuses := {status for own in recalls.values() for status in own}):
         return []
     records = workspace.database.read(lambda reader: lookup.with_status(reader, *statuses))
-    return [record for record in records if record.props["tier"] == "propose"]
+    return [
+        record for record in records if record.props["tier"] == "propose" or record.props["rule"] in recalls
+    ]
 
 
 def stored_embeddings(workspace: Workspace, rules: Iterable[Rule]) -> frozenset[str]:

@@ -13,6 +13,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
 from daemons.errors import DaemonsError, DatabaseDown
+from daemons.gate.findings import daemon_ref
 from daemons.model.actor import Machine
 from daemons.model.events import timestamp
 from daemons.progress import unwatched
@@ -57,6 +58,8 @@ class Service:
         self._resting = Resting(workspace)
         self._latest: _Read | None = None
         self._missed: set[str] = set()
+        self._running: set[str] = set()
+        self._asked: dict[str, object] = {}
         self._standing = ""
         self._scheduler = BackgroundScheduler(
             executors={"default": ThreadPoolExecutor(len(workspace.daemons) + 2)},
@@ -119,9 +122,20 @@ class Service:
             self._revive()
             return
         self._announce("This scheduler holds the lease")
+        self._take_up_requests()
         while self._missed:
             self._scheduler.modify_job(self._missed.pop(), next_run_time=self._workspace.clock())
         self._scheduler.resume()
+
+    def _take_up_requests(self) -> None:
+        """A daemon that is running may have read the graph before it was asked, so its request waits."""
+        refs = {daemon_ref(daemon.name): daemon.name for daemon in self._workspace.daemons}
+        with suppress(DatabaseDown):
+            for ref, state in self._workspace.database.read(lambda reader: reader.nodes(refs)).items():
+                name, asked = refs[ref], state.get("asked_at")
+                if asked != self._asked.get(name) and name not in self._running:
+                    self._asked[name] = asked
+                    self._missed.add(name)
 
     def _stand_by(self, why: str) -> None:
         self._scheduler.pause()
@@ -150,6 +164,7 @@ class Service:
 
     def _tick(self, daemon: Daemon) -> None:
         due = time.monotonic() - _TOGETHER_SECONDS
+        self._running.add(daemon.name)
         with self._slots:
             try:
                 if not self._stop.is_set():
@@ -161,6 +176,8 @@ class Service:
                 self._missed.add(daemon.name)
             except DaemonsError as error:
                 _log.error("%s: %s", daemon.name, error)
+            finally:
+                self._running.discard(daemon.name)
 
     def run(self, daemon: Daemon, due: float) -> Report:
         """What one tick does. It shares any read that began after `due`, on the monotonic clock."""

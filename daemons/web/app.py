@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from daemons.api import Client
-from daemons.errors import BadInput, DaemonsError, DatabaseDown, NotFound, Refused
+from daemons.errors import BadInput, DaemonsError, DatabaseDown, NotFound, Refused, ReplyLost
 from daemons.web import access, monitoring, pages, routes
 from daemons.web.guards import HEADERS, LARGEST_REQUEST, Guard
 
@@ -64,6 +64,6 @@ def _explain(request: Request, error: Exception) -> Response:
     if request.url.path.startswith("/api/"):
         response: Response = JSONResponse({"error": message}, status)
     else:
-        response = pages.error_page(request, status, message)
+        response = pages.error_page(request, status, message, in_doubt=isinstance(error, ReplyLost))
     response.headers.update(getattr(error, "headers", None) or {})
     return response

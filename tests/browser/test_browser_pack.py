@@ -97,7 +97,9 @@ def test_every_query_of_the_pack_runs_and_what_it_hands_over_works(world, tmp_pa
     read = [(row["part"], row["says"]) for row in found["read-a-finding"]]
     assert {("status", "confirmed"), ("claim", props["texts"][0])} <= set(read)
     assert "by Ada" in next(says for part, says in read if part == "history")
-    assert found["health"][0]["last_run"] and found["health"][0]["open"] == 1
+    assert found["health"][0]["last_run"] and found["health"][0]["open"] == 0, (
+        "its one open finding is snoozed"
+    )
     counted = {"daemon": "rogue", "what": "SIMILAR_TO", "machine": 1, "machine_then_accepted": 0}
     assert counted in found["machine-written"]
     world.cypher(found["my-decisions"][0]["undo"])

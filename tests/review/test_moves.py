@@ -85,7 +85,7 @@ def test_a_move_that_leaves_the_fault_says_so_and_one_that_mends_it_resolves(wor
     world.load(faults())
     world.run()
     old, ring = ids(world)["expired"], ids(world)["circular-support"]
-    assert world.decide("accept", old, move="cite", arguments=[("url", "u")]).status == "open"
+    assert world.decide("accept", old, move="cite", arguments=[("url", "example.org/u")]).status == "open"
     world.decide("accept", old)
     world.decide("accept", old, move="reaffirm", arguments=[("valid_until", "2031")])
     one_of_two = [("link", "a:1:SUPPORTS:y")]

@@ -75,7 +75,7 @@ def test_a_snoozed_finding_frees_its_place_until_its_day_and_notes_show(world):
     world.wait(weeks=20)
     world.run("staleness")
     assert [record.id for record in world.queue()] == [id_]
-    assert "noted by Bo: Ask the clerk \\x1b[2J" in world.cli("show", id_).stdout
+    assert "Bo left a note on it: Ask the clerk \\x1b[2J" in world.cli("show", id_).stdout
 
 
 def test_of_two_processes_deciding_one_wins_and_the_other_is_told_who(world):

@@ -1,14 +1,15 @@
-"""Runs, decisions, moves, outside edits and undos in any order, on the real database."""
+"""Runs, two people's decisions, moves, outside edits and undos in any order, on the real database."""
 
 from contextlib import suppress
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
 
-from daemons.errors import BadInput, Refused
+from daemons.errors import BadInput, Refused, Stale
 from daemons.model.finding import Status
-from daemons.review import lookup
+from daemons.review import ledger, lookup
 from tests.graphs import Sketch
 
 PICK = st.integers(0, 50)
@@ -34,26 +35,54 @@ def debate():
 
 def test_undoing_everything_restores_the_export_and_no_run_changes_it(world):
     world.configure("[brakes]\nmin_decisions = 1000")
-    undone = []
+    undone, refused = [], []
 
     class Walk(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
             world.emptied().load(debate())
-            self.steps, self.start = [], world.export()
+            self.steps, self.start, self.views, self.acts = [], world.export(), [], []
             world.run("staleness", "completeness", "coherence", "reuse")
 
         def pick(self, n):
             live = world.read(lambda reader: lookup.with_status(reader, Status.OPEN, Status.CONFIRMED))
             return live[n % len(live)] if live else None
 
-        def decide(self, action, record, **more):
+        def act(self, action, id_, name, **more):
+            outcome = world.decide(action, id_, "why", name=name, **more)
+            self.acts += [(name, id_)] * outcome.done
+            return outcome
+
+        def decide(self, action, record, name="Ada", **more):
             before = world.export()
             with suppress(Refused, BadInput):
-                if record and world.decide(action, record.id, "why", **more).done:
-                    self.steps.append((lambda: world.decide("undo", record.id), before))
+                if record and self.act(action, record.id, name, **more).done:
+                    self.steps.append((lambda: self.act("undo", record.id, name), before))
                     return
             assert world.export() == before
+
+        def standing(self, record):
+            return world.read(lambda reader: ledger.standing(reader, record.id))
+
+        @rule(n=PICK, action=st.sampled_from(["accept", "reject", "move"]))
+        def bo_looks_and_ada_may_act(self, n, action):
+            if record := self.pick(n):
+                self.views.append((record, world.client.findings.show(record.id), self.standing(record)))
+                if n % 3:
+                    self.move([(n, n)]) if action == "move" else self.judge(n, action)
+
+        @precondition(lambda self: self.views)
+        @rule(action=st.sampled_from(["accept", "reject", "undo"]))
+        def bo_acts_on_what_he_saw(self, action):
+            record, view, standing = self.views.pop(0)
+            if standing != self.standing(record):
+                before = world.export(), len(world.events())
+                with pytest.raises(Stale):
+                    self.act(action, record.id, "Bo", version=view["version"])
+                assert (world.export(), len(world.events())) == before
+                refused.append(action)
+            elif action != "undo":
+                self.decide(action, record, "Bo", version=view["version"])
 
         @rule(daemon=st.sampled_from(["staleness", "completeness", "coherence", "reuse", "upkeep"]))
         def run(self, daemon):
@@ -93,7 +122,12 @@ def test_undoing_everything_restores_the_export_and_no_run_changes_it(world):
             while self.steps:
                 self.undo()
             assert world.export() == self.start
+            named = [
+                (one["actor"], one["subject"]) for one in world.events() if one["actor"] in ("Ada", "Bo")
+            ]
+            assert named == self.acts
 
-    walks = settings(max_examples=4, stateful_step_count=20, phases=[Phase.generate])
+    walks = settings(max_examples=4, stateful_step_count=24, phases=[Phase.generate])
     run_state_machine_as_test(Walk, settings=walks)
     assert sum(bool(getattr(outcome, "change", None)) for outcome in undone) >= 5
+    assert refused

@@ -182,7 +182,7 @@ def test_a_link_is_flagged_once_a_claim_is_reworded_and_reaffirmed_only_for_thos
     world.decide("accept", world.queue("existing-descent")[0].id)
     assert after(DANGER.upper()) == []
     (flag,) = after(AGAIN)
-    assert f"lender then read: “{DANGER}”" in flag.props["evidence"]
+    assert f"The second then read: “{DANGER}”" in flag.props["evidence"]
     world.decide("accept", flag.id, move="reaffirm")
     assert after(AGAIN) == []
     (flag,) = after("The crossing is safe for children.")

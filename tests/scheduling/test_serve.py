@@ -8,6 +8,7 @@ from tenacity import Retrying, stop_after_delay, wait_fixed
 
 from daemons.errors import BadInput
 from daemons.gate.gate import local_time
+from daemons.model.actor import Person
 from daemons.scheduling.lease import Lease, LeaseLost
 from daemons.scheduling.scheduler import Service
 from tests.runs.rules import expired_claims
@@ -75,6 +76,18 @@ def test_ten_missed_intervals_give_one_run(world, caplog):
         service._scheduler.modify_job("staleness", next_run_time=local_time() - timedelta(hours=10.5))
         eventually(lambda: caplog.text.count("executed successfully") >= 2)
     assert caplog.text.count("Running job") == caplog.text.count("staleness: idle") == 2
+
+
+def test_a_daemon_runs_at_once_when_it_is_resumed_or_asked(world, caplog):
+    caplog.set_level("INFO", "daemons")
+    daemons = world.client.daemons
+    daemons.pause(Person("Ada"), "staleness")
+    with serving_staleness(world):
+        eventually(lambda: "staleness: paused" in caplog.text)
+        daemons.resume(Person("Ada"), "staleness")
+        eventually(lambda: caplog.text.count("staleness: idle") == 1)
+        daemons.ask_to_run(Person("Ada"), "staleness")
+        eventually(lambda: caplog.text.count("staleness: idle") == 2)
 
 
 def test_a_scheduler_that_lost_the_lease_cannot_write(world):

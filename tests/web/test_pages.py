@@ -3,10 +3,17 @@
 import re
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
+from daemons.admin.reviewers import Reviewers
+from daemons.api.findings import Findings
+from daemons.errors import DatabaseDown, ReplyLost
+from daemons.model.actor import Person
 from daemons.web.pages.wording import acted_on
+from daemons.web.server import serving
 from tests.chromium import chromium, new_page
 from tests.graphs import Sketch
+from tests.web.tls import tls_proxy
 
 MARKUP = '</title></textarea></svg>"><img class="planted" src="x"><b class="planted">{{ 7 * 7 }}</b>'
 PHONE = {"width": 360, "height": 740}
@@ -117,9 +124,110 @@ def test_markup_stays_text_and_every_page_fits_a_phone(world, site, page):
         assert "</textarea></svg>" in page.locator("main").text_content(), path
         assert page.locator(".planted, [href^='javascript']").count() == 0, path
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
-    for path in (f"/?search={MARKUP}", f"/log?subject={MARKUP}"):
+    for path in (f"/?search={MARKUP}", f"/log?search={MARKUP}"):
         page.goto(site.url + path)
         assert page.get_by_role("searchbox").input_value() == MARKUP
+
+
+def bare_premise(world):
+    world.load(
+        Sketch().claim("bare", "Takings \u202ewill rise.", sorry=True, by="walkers").support("bare", "top")
+    )
+    world.run("completeness")
+    return world.queue("sorry-frontier")[0].id
+
+
+def type_a_premise(page):
+    page.locator("#move-1 summary").first.click()
+    (field := page.locator("#move-1 [name='with.text']").first).fill("Takings rose next door.")
+    return field
+
+
+@pytest.mark.parametrize("button", ["Apply", "Preview"])
+def test_the_loser_of_a_race_sees_who_won_and_keeps_their_words(world, site, page, button):
+    page.goto(f"{site.url}/findings/{(id_ := bare_premise(world))}")
+    type_a_premise(page)
+    world.decide("accept", id_, name="Bo", move="terminus", arguments=[("terminus", "value")])
+    mended = world.export()
+    page.locator("#move-1").get_by_role("button", name=button).click()
+    assert "Nothing was changed" in page.get_by_role("alert").inner_text()
+    assert "Bo mended it with terminus" in page.locator(".decide").inner_text()
+    assert "Takings rose next door." in page.locator(".kept").inner_text()
+    assert world.export() == mended
+
+
+def test_the_main_jobs_on_a_phone_behind_tls_with_no_fault_of_accessibility(world, browser, tmp_path):
+    def accessible():
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], page.url
+        found = Axe().run(page)
+        assert found.violations_count == 0, f"{page.url}: {found.generate_report()}"
+
+    id_, token = bare_premise(world), Reviewers(world.home).add(Person("Ada"), "2026-06-01")
+    with tls_proxy(tmp_path, lambda: int((world.home / "web-port").read_text())) as port:
+        world.configure(f'[web]\nurl = "https://localhost:{port}"')
+        with serving(world.client, 0) as url:
+            page = new_page(browser, ignore_https_errors=True, viewport=PHONE)
+            page.goto(asked := f"{url}/findings/{id_}?rule=sorry-frontier")
+            accessible()
+            page.get_by_label("Your token").fill(token)
+            page.get_by_role("button", name="Sign in").click()
+            assert (page.url, page.context.cookies()[0]["secure"]) == (asked, True)
+            assert "\u202e" not in page.content()
+            assert "Asserted by walkers" in page.locator(".texts").inner_text()
+            assert page.evaluate(
+                "(box => box.scrollWidth <= box.clientWidth)(document.querySelector('.d-scroll'))"
+            )
+
+            field = type_a_premise(page)
+            page.keyboard.press("Escape")
+            page.keyboard.press("a")
+            assert "not sent yet" in field.evaluate("field => field.validationMessage")
+            page.locator("#move-1").get_by_role("button", name="Preview").click()
+            assert (
+                "Add “Takings rose next door.” as a reason for"
+                in page.locator("#move-1 .changes").inner_text()
+            )
+            accessible()
+            page.get_by_role("link", name="Daemons", exact=True).click()
+            accessible()
+            page.go_back()
+            assert world.status(id_) == "open"
+            page.locator("#move-1").get_by_role("button", name="Apply").click()
+            accessible()
+            page.get_by_role("link", name="See it").click()
+            assert page.url == asked
+            page.get_by_role("button", name="Undo the last decision").click()
+            page.get_by_role("button", name="Confirm").wait_for()
+            assert world.status(id_) == "open"
+            for path in ("/", "/claim?id=bare", "/judgments", "/digest", "/log", "/rules/expired"):
+                page.goto(url + path)
+                accessible()
+
+            cookies = page.context.cookies()
+            with page.expect_navigation():
+                page.get_by_role("button", name="Sign out").click()
+            page.context.add_cookies(cookies)
+            assert page.goto(url).status == 401
+            page.context.close()
+
+
+def test_a_form_that_fails_says_whether_it_was_saved_and_gives_the_words_back(world, site, monkeypatch):
+    def fail(error):
+        def decide(*_):
+            raise error
+
+        monkeypatch.setattr(Findings, "decide", decide)
+        return site.client.post(f"/findings/{id_}", data={"action": "reject", "reason": "My long reason."})
+
+    id_ = bare_premise(world)
+    answers = {"was not saved.": fail(DatabaseDown("Down.")), "may or may not": fail(ReplyLost("Lost."))}
+    Reviewers(world.home).revoke("Ada")
+    answers["no longer signed in"] = fail(None)
+    assert [answer.status_code for answer in answers.values()] == [503, 503, 401]
+    assert all(said in answer.text and "My long reason." in answer.text for said, answer in answers.items())
+    for then in ("//example.org", "/\\example.org", "https://example.org"):
+        token = Reviewers(world.home).add(Person("Bo"), "2026-06-01")
+        assert site.client.post("/sign-in", data={"token": token, "then": then}).headers["location"] == "/"
 
 
 def test_a_move_names_its_links_by_the_claims_texts():

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from daemons.errors import BadInput
+from daemons.formats import addresses
 from daemons.formats.values import CLEANERS, identifier
 from daemons.model.change import AddEdge, AddNode, Operation
 from daemons.model.codec import canonical, digest
@@ -11,6 +12,7 @@ from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.vocabulary import CLAIM, RESIDUES, SOURCE
 from daemons.model.witness import Unlisted
 from daemons.review.moves.spec import Mending, MoveSpec, Parameter
+from daemons.store.reader import Reader
 
 _DATE = CLEANERS[SOURCE]["published"]
 _DESCRIBING = ("url", "doi", "title", "published")
@@ -40,7 +42,9 @@ def _cite(mending: Mending) -> list[Operation]:
     source, change = _source(mending)
     link = Edge("CITES", mending.claim, source)
     if not change and mending.reader.edges([link]):
-        raise BadInput(f"source: claim {mending.claim.id} cites {source.id} already")
+        raise BadInput(
+            f"source: claim {mending.claim.id} cites {source.id} already, and this is the same work"
+        )
     return [*change, AddEdge(link), *mending.setting(mending.claim, _new_term(mending))]
 
 
@@ -56,9 +60,20 @@ def _source(mending: Mending) -> tuple[Ref, list[Operation]]:
         raise BadInput("cite needs the argument published here, since an undated source is no fresher")
     if props.get("published", "")[:10] > mending.today.isoformat():
         raise BadInput(f"published: {props['published']} is in the future")
+    if (ours := addresses.identities(props)) and (known := _known(mending.reader, ours)):
+        return known, []
     # Named after its content, so that citing one thing twice makes one node.
     ref = Ref(SOURCE, f"source-{digest(canonical(props))[:12]}")
     return ref, [] if mending.reader.node(ref) is not None else [AddNode(ref, props)]
+
+
+def _known(reader: Reader, identities: set[str]) -> Ref | None:
+    """Of several copies, one that is withdrawn comes first: citing it again must not clear it."""
+    same = [one for one in reader.all_nodes(SOURCE) if identities & addresses.identities(one)]
+    same.sort(
+        key=lambda one: (not (one.get("retracted") is True or one.get("superseded_by")), str(one["id"]))
+    )
+    return Ref(SOURCE, same[0]["id"]) if same else None
 
 
 def _terminus(mending: Mending) -> list[Operation]:
@@ -72,10 +87,10 @@ MOVES = (
         "Cite a source",
         _cite,
         (
-            Parameter("url", "URL", "the source's address", usual=True),
+            Parameter("url", "URL", "the source's address", addresses.url, usual=True),
             Parameter("published", "DATE", "when it was published", _DATE, usual=True),
             Parameter("title", "TITLE", "the source's title"),
-            Parameter("doi", "DOI", "the source's DOI"),
+            Parameter("doi", "DOI", "the source's DOI", addresses.doi),
             Parameter("source", "ID", "the id of a source that the graph has", identifier),
             replace(_VALID_UNTIL, usual=True),
         ),

@@ -18,7 +18,7 @@ from daemons.rules.shared.candidate_pairs import (
     reading,
     unreadable,
 )
-from daemons.rules.shared.wording import speakers
+from daemons.rules.shared.wording import quoted, speakers
 from daemons.rules.spec import Rule, Scene, Threshold, Unchecked
 from daemons.signals import english
 from daemons.signals.denial import Denial, denial, may_deny, word_for_word
@@ -153,11 +153,11 @@ def _nli_signal(probability: float, model: str) -> Signal:
 
 def _flag(scene: Scene, clash: Clash, signals: tuple[Signal, ...]) -> Observation:
     graph, pair = scene.graph, clash.pair
-    authors = [(graph.claims.ids[claim], speakers(graph, [claim])) for claim in pair]
+    authors = [(quoted(graph.text[claim]), speakers(graph, [claim])) for claim in pair]
     return Observation(
-        about=tuple(id_ for id_, _ in authors),
+        about=tuple(graph.claims.ids[claim] for claim in pair),
         summary="These two claims cannot both hold, and nothing in the graph sets them against each other.",
-        evidence=tuple(f"{id_} is asserted by {names}." for id_, names in authors if names),
+        evidence=tuple(f"{words} is asserted by {names}." for words, names in authors if names),
         witness=(Unlinked(graph.edge(pair.claim, "CONTRADICTS", pair.partner)),),
         signals=signals,
         moves=(Move("contradicts"),),

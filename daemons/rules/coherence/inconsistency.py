@@ -14,7 +14,7 @@ from daemons.rules.shared import requirements
 from daemons.rules.shared.authors import canonical, placeholders
 from daemons.rules.shared.holding import Holding
 from daemons.rules.shared.retraction import link_to_cut, retract, target_link
-from daemons.rules.shared.wording import capped, claim_named, counted, listed, quoted, speakers
+from daemons.rules.shared.wording import capped, claim_named, counted, listed, node_named, quoted, speakers
 from daemons.rules.spec import Requirement, Rule, Scene, Unchecked
 
 Pair = tuple[int, int]
@@ -58,7 +58,10 @@ def _both_asserted(scene: Scene, pair: Pair, author: int, names: list[list[int]]
     graph, used = scene.graph, {*names[0], *names[1]}
     sides = [[graph.edge(a, "ASSERTS", claim) for a in side] for claim, side in zip(pair, names, strict=True)]
     links = [*_contradictions(graph, pair), *sides[0], *sides[1]]
-    lines = [f"Recorded as contradictory by the link {link}." for link in _contradictions(graph, pair)]
+    lines = [
+        f"{node_named(graph, link.start)} is recorded as contradicting {node_named(graph, link.end)}"
+        for link in _contradictions(graph, pair)
+    ]
     if len(used) > 1:
         links += [graph.edge(a, "ALIAS_OF", other) for a in used for other in graph["ALIAS_OF"].out(a)]
         lines.append(f"{listed(sorted(quoted(graph.author_name(a)) for a in used))} are taken as one author.")

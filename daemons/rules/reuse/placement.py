@@ -48,7 +48,11 @@ class Placement:
         }
         self._refused: dict[int, set[str]] = defaultdict(set)
         for record in scene.decided:
-            if record.status in REFUSED and record.finding.content_stands(graph):
+            if (
+                record.status in REFUSED
+                and record.props["tier"] == "propose"
+                and record.finding.content_stands(graph)
+            ):
                 for id_ in record.finding.seen.about:
                     self._refused[self.point[graph.claims.index[id_]]].add(record.id)
 

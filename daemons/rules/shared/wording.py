@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph, is_text
 from daemons.model.load import resting_on
+from daemons.model.vocabulary import AUTHOR, CLAIM
 
 WIDTH = 110
 SHOWN = 3
@@ -39,10 +41,17 @@ def claim_named(graph: ArgumentGraph, claim: int, width: int = WIDTH) -> str:
     return f"{quoted(graph.text[claim], width)} ({graph.claims.ids[claim]})"
 
 
+def node_named(graph: ArgumentGraph, node: Ref) -> str:
+    """A claim by its words, an author by their name, and anything else by its id."""
+    if (i := graph.find(node)) is not None and node.label in (CLAIM, AUTHOR):
+        return quoted(graph.text[i]) if node.label == CLAIM else graph.author_name(i)
+    return f"{node.label.lower()} {node.id}"
+
+
 def source_named(graph: ArgumentGraph, source: int) -> str:
     names = filter(is_text, (graph.sources.get(source, key) for key in ("title", "url", "doi")))
     name, id_ = next(names, None), graph.sources.ids[source]
-    return f"{quoted(name)} ({id_})" if name else f"source {id_}"
+    return f"{quoted(name, 3 * WIDTH)} ({id_})" if name else f"source {id_}"
 
 
 def speakers(graph: ArgumentGraph, claims: Iterable[int]) -> str:

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from daemons.model.finding import Move, Observation
+from daemons.model.finding import Move, Observation, Status
 from daemons.model.graph import ArgumentGraph, is_text
 from daemons.model.witness import Fact, Linked, Passed, Valued
 from daemons.rules.shared import requirements
@@ -47,7 +47,10 @@ def aged_evidence(scene: Scene) -> Iterator[Observation | Unchecked]:
         due[[claim for claim, _ in overtaken(scene) if not graph.claims.get(claim, "kind")]] = False
     aged = np.flatnonzero(due & dated & ~ages.doubtful).tolist()
     cues = {claim: how_it_ages(graph, claim) for claim in aged}
-    yield from (_aged(scene, claim, ages, cue) for claim, cue in cues.items() if cue is not None)
+    raised = _still_standing(scene)
+    for claim, cue in cues.items():
+        if cue is not None:
+            yield raised.get(graph.claims.ids[claim]) or _aged(scene, claim, ages, cue)
     if foreign := sum(cue is None and not scene.signals.is_served(graph.text[c]) for c, cue in cues.items()):
         yield Unchecked(foreign, OTHER_LANGUAGE)
     if undated := int((due & ~dated & ~ages.doubtful).sum()):
@@ -69,6 +72,19 @@ def withdrawn_source(scene: Scene) -> Iterator[Observation | Unchecked]:
     odd |= sources.where("superseded_by") & ~sources.where("superseded_by", False, "")
     if unreadable := int((odd & ~withdrawn & (graph["CITES"].in_degree > 0)).sum()):
         yield Unchecked(unreadable, "cited sources with an unreadable retracted or superseded_by")
+
+
+def _still_standing(scene: Scene) -> dict[str, Observation]:
+    """By claim. Another old source makes no new fault, so the finding that was raised keeps its id."""
+    records = sorted(scene.decided, key=lambda record: record.id, reverse=True)
+    stored = (record.finding for record in records if record.props["rule"] == "aged-evidence")
+    return {
+        one.seen.about[0]: one.seen
+        for one in stored
+        if one.content_stands(scene.graph)
+        and not one.false_facts(scene.graph, scene.today)
+        and not all(fact.holds(scene.graph, scene.today) for fact in one.seen.witness)
+    }
 
 
 def _aged(scene: Scene, claim: int, ages: Ages, cue: str) -> Observation:
@@ -196,6 +212,7 @@ EXPIRED = Rule(
 AGED_EVIDENCE = Rule(
     "aged-evidence",
     aged_evidence,
+    recalls=(Status.OPEN, Status.CONFIRMED, Status.REJECTED),
     title="All the evidence for a premise is older than its horizon.",
     explanation="""It looks at each premise or terminus that is dated, by its `as_of` or by its sources. It
     fires when no date or `reviewed_at`, on the claim or on anything that supports it, is within the horizon.

@@ -44,7 +44,10 @@ def outdated_link(scene: Scene) -> Iterator[Observation | Unchecked]:
                 about=(link.start.id, link.end.id),
                 summary=f"{_MEANINGS[link.type]}, but {which} been reworded since.",
                 evidence=(
-                    *(f"{id_} then read: {quoted(text, 300)}" for id_, text in changed.items()),
+                    *(
+                        f"The {'first' if id_ == link.start.id else 'second'} then read: {quoted(text, 300)}"
+                        for id_, text in changed.items()
+                    ),
                     f"The link comes from finding {record.id}, which {record.props.get('status_by')} "
                     f"accepted.",
                 ),

@@ -17,7 +17,7 @@ from daemons.rules.shared.candidate_pairs import (
     words_signal,
 )
 from daemons.rules.shared.retraction import retract
-from daemons.rules.shared.wording import capped, quoted
+from daemons.rules.shared.wording import capped, node_named, quoted
 from daemons.rules.spec import Rule, Scene, Threshold, Unchecked
 from daemons.rules.stance.agreements import Agreement, agreements
 from daemons.rules.stance.opposition import Opposition
@@ -27,8 +27,8 @@ from daemons.signals.nli import Texts
 
 _LINKS = {
     "AGREES_WITH": "{start} is recorded as agreeing with {end}.",
-    "PREMISE_OF": "{start} supports the other claim, in argument {end}.",
-    "SUPPORTS": "The other claim supports {end}, in argument {start}.",
+    "PREMISE_OF": "{start} supports the other claim.",
+    "SUPPORTS": "The other claim supports {end}.",
     "REPHRASES": "{start} is recorded as a rephrasing of {end}.",
     "SAME_AS": "{start} is recorded as the same as {end}.",
 }
@@ -100,12 +100,15 @@ def _flag(
     names, about = [graph.author_name(a) for a in authors], tuple(graph.claims.ids[c] for c in claims)
     sides = (0, 1) if wording.reporter is None else (wording.reporter,)
     attributions = [graph.edge(claims[side], "ATTRIBUTED_TO", authors[1 - side]) for side in sides]
-    lines = (_LINKS[link.type].format(start=link.start.id, end=link.end.id) for link in links)
+    lines = (
+        _LINKS[link.type].format(start=node_named(graph, link.start), end=node_named(graph, link.end))
+        for link in links
+    )
     return Observation(
         about=about,
         summary=_summary(names, wording.reporter),
         evidence=(
-            *(f"{name} asserts {id_}." for name, id_ in zip(names, about, strict=True)),
+            *(f"{name} asserts {quoted(graph.text[c])}" for name, c in zip(names, claims, strict=True)),
             *capped(lines, len(links)),
             opposition.record(*authors),
         ),

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from daemons.web.drawing.diagram import Box, Diagram, Line
 from daemons.web.drawing.layout import HEAD, LEADING, Point, lay_out
 from daemons.web.drawing.lettering import plain
+from daemons.web.text import harmless
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__),
@@ -19,7 +20,7 @@ _TEMPLATES = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
-    finalize=lambda value: round(value, 1) if isinstance(value, float) else value,
+    finalize=lambda value: round(value, 1) if isinstance(value, float) else harmless(value),
 )
 _TEMPLATES.filters |= {"plain": plain, "quoted": lambda text: quote(text, safe="")}
 _MARKS = {"fault": "at fault", "proposed": "proposed"}

@@ -3,41 +3,51 @@
 from typing import Any
 
 from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
 
 from daemons.api.findings import FullFinding, Request, marked
 from daemons.errors import BadInput, Refused
 from daemons.model.finding import Status
 from daemons.web.drawing import argument_picture
-from daemons.web.pages.notices import Notice
+from daemons.web.forms import ARGUMENT, Fields, Typed, written
+from daemons.web.pages.notices import DRAFTS, Notice
 from daemons.web.pages.queue import Filters
-from daemons.web.pages.visit import Fields, Typed, Visit
+from daemons.web.pages.visit import Visit
 
 router = APIRouter()
-_ARGUMENT = "with."
 _TAKEN_BACK_BY = {"accept": "take-back", "reject": "take-back", "snooze": "wake"}
-_DECIDED = (Status.ACCEPTED, Status.CONFIRMED, Status.REJECTED)
 
 
 @router.get("/findings/{id_}")
-def show(visit: Visit, filters: Filters, id_: str) -> Response:
-    return _page(visit, filters, visit.client.findings.show(id_), Fields())
+def show(visit: Visit, filters: Filters, id_: str, draft: str = "") -> Response:
+    """With a `draft`, it previews the move that was typed, on the graph as it is now."""
+    findings = visit.client.findings
+    if (typed := DRAFTS.read(visit.person, draft)) is None:
+        return _page(visit, filters, findings.show(id_), Fields())
+    request = _request(id_, typed)
+    try:
+        trial = findings.preview(id_, request.move, request.arguments)
+    except (BadInput, Refused) as error:
+        return _refusal(visit, filters, findings.show(id_), typed, error)
+    return _page(visit, filters, findings.show(id_), typed, trial=trial)
 
 
 @router.post("/findings/{id_}")
 def decide(visit: Visit, filters: Filters, id_: str, typed: Typed) -> Response:
     findings, action = visit.client.findings, typed.get("action", "")
-    request = _request(id_, typed)
+    if action == "preview":
+        # An address of its own, so that Back and Reload send no form again.
+        return RedirectResponse(filters.at(f"/findings/{id_}", draft=DRAFTS.leave(visit.person, typed)), 303)
     # Asked first, since a decision takes the finding out of its place.
     following = filters.place(findings, id_).next
     try:
-        if action == "preview":
-            trial = findings.preview(id_, request.move, request.arguments)
-            return _page(visit, filters, findings.show(id_), typed, trial=trial)
-        outcome = findings.decide(visit.person, request)
+        outcome = findings.decide(visit.person, _request(id_, typed))
     except (BadInput, Refused) as error:
         return _refusal(visit, filters, findings.show(id_), typed, error)
+    if not outcome.done and written(typed):
+        return _refusal(visit, filters, findings.show(id_), typed, Refused(outcome.message))
     undo = _TAKEN_BACK_BY.get(action) if outcome.done else None
-    notice = Notice(outcome.message, outcome.done, outcome.id, undo, outcome.paused)
+    notice = Notice(outcome.message, outcome.done, outcome.id, undo, outcome.paused, outcome.version)
     unmended = action == "accept" and outcome.status == Status.OPEN
     if undo is None or unmended:
         return visit.go(filters.at(f"/findings/{outcome.id}"), notice)
@@ -46,26 +56,26 @@ def decide(visit: Visit, filters: Filters, id_: str, typed: Typed) -> Response:
 
 def _request(id_: str, typed: Fields) -> Request:
     action, reason = typed.get("action", ""), typed.get("reason", "").strip()
+    version = typed.get("version")
     if action == "take-back":
-        return Request("undo", id_, requeue=True, own=True)
+        return Request("undo", id_, requeue=True, own=True, version=version)
     if action == "wake":
         return Request("snooze", id_, until="0d")
     arguments = [
-        (name.removeprefix(_ARGUMENT), value)
+        (name.removeprefix(ARGUMENT), value)
         for name, value in typed.multi_items()
-        if name.startswith(_ARGUMENT) and value.strip()
+        if name.startswith(ARGUMENT) and value.strip()
     ]
-    return Request(action, id_, reason, typed.get("move"), arguments, typed.get("until", ""))
+    until, requeue = typed.get("until", ""), "requeue" in typed
+    return Request(action, id_, reason, typed.get("move"), arguments, until, requeue, version=version)
 
 
 def _refusal(
     visit: Visit, filters: Filters, finding: FullFinding, typed: Fields, error: Exception
 ) -> Response:
-    refused = isinstance(error, Refused)
-    moved = finding["status"] in _DECIDED and finding["status"] != typed.get("seen", finding["status"])
-    overtaken = refused and moved and finding["status_by"] != str(visit.person)
-    status = 409 if refused else 400
-    return _page(visit, filters, finding, typed, status, problem=str(error), overtaken=overtaken)
+    return _page(
+        visit, filters, finding, typed, 409 if isinstance(error, Refused) else 400, problem=str(error)
+    )
 
 
 def _page(

@@ -4,12 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from daemons.api.judgments import CLOSED, MAX_TEXT, STATES, JudgmentView, standing
+from daemons.api.judgments import CLOSED, FILTERS, MAX_TEXT, JudgmentView, standing
 from daemons.errors import BadInput, Refused
 from daemons.web.drawing import reliability_plot
+from daemons.web.forms import Fields, Typed
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.queue import PAGE
-from daemons.web.pages.visit import Fields, Typed, Visit
+from daemons.web.pages.visit import Visit
 
 router = APIRouter()
 
@@ -19,7 +20,7 @@ def judgments(visit: Visit, state: str = "", page: Annotated[int, Query(ge=1, le
     found = visit.client.judgments.page(state, claim=None, offset=(page - 1) * PAGE, limit=PAGE)
     if page > (pages := max(1, -(-found["total"] // PAGE))):
         return judgments(visit, state, pages)
-    return visit.page("judgments.html", state=state.lower(), states=STATES, page=page, pages=pages, **found)
+    return visit.page("judgments.html", state=state.lower(), states=FILTERS, page=page, pages=pages, **found)
 
 
 @router.get("/calibration")
@@ -46,12 +47,14 @@ def act(visit: Visit, id_: str, typed: Typed) -> Response:
 
 def _do(visit: Visit, id_: str, typed: Fields) -> JudgmentView:
     records, person, text = visit.client.judgments, visit.person, typed.get("text", "")
+    seen = typed.get("revision", "")
+    revision = int(seen) if seen.isdecimal() and len(seen) < 19 else None
     match typed.get("action"):
         case "settle":
             source = typed.get("other", "").strip() or typed.get("source") or None
-            return records.settle(person, id_, typed.get("outcome", ""), text, source)
+            return records.settle(person, id_, typed.get("outcome", ""), text, source, revision)
         case "dispute":
-            return records.dispute(person, id_, text)
+            return records.dispute(person, id_, text, revision)
         case "append":
             return records.append(person, id_, text)
     raise BadInput("the action is settle, dispute or append")

@@ -1,10 +1,13 @@
-"""The daemons' page, with pause and resume."""
+"""The daemons' page, and what its forms send."""
 
 from fastapi import APIRouter, Response
 
+from daemons.api.daemons import Resumed
+from daemons.errors import Stale
 from daemons.web.drawing import rejection_plot
+from daemons.web.forms import Typed
 from daemons.web.pages.notices import Notice
-from daemons.web.pages.visit import Typed, Visit
+from daemons.web.pages.visit import Visit
 from daemons.web.pages.wording import counted
 
 router = APIRouter()
@@ -25,8 +28,28 @@ def pause(visit: Visit, name: str, typed: Typed) -> Response:
 @router.post("/daemons/{name}/resume")
 def resume(visit: Visit, name: str, typed: Typed) -> Response:
     without, again = typed.getlist("without"), typed.getlist("again")
-    done = visit.client.daemons.resume(visit.person, name, typed.get("reason", "").strip(), without, again)
-    said = f"{done['name']} is active."
-    if without:
-        said += f" It runs without {', '.join(without)}: {counted(done['withdrawn'], 'finding')} withdrawn."
-    return visit.go("/daemons", Notice(said))
+    reason, version = typed.get("reason", "").strip(), typed.get("version")
+    try:
+        done = visit.client.daemons.resume(visit.person, name, reason, without, again, version=version)
+    except Stale as error:
+        return visit.go("/daemons", Notice(f"Nothing was changed: {error}.", done=False))
+    return visit.go("/daemons", Notice(f"{done['name']} is active.{_left_off(done, without)}"))
+
+
+@router.post("/daemons/{name}/rules")
+def choose_rules(visit: Visit, name: str, typed: Typed) -> Response:
+    without = typed.getlist("without")
+    done = visit.client.daemons.choose_rules(visit.person, name, without, typed.getlist("again"))
+    said = f"The rules of {done['name']} are saved. It is {done['state']}."
+    return visit.go("/daemons", Notice(said + _left_off(done, without)))
+
+
+@router.post("/daemons/{name}/run")
+def run(visit: Visit, name: str) -> Response:
+    name = visit.client.daemons.ask_to_run(visit.person, name)
+    return visit.go("/daemons", Notice(f"{name} will run in a few seconds."))
+
+
+def _left_off(done: Resumed, rules: list[str]) -> str:
+    withdrawn = counted(done["withdrawn"], "finding")
+    return f" It runs without {', '.join(rules)}: {withdrawn} withdrawn." if rules else ""

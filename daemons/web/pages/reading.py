@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from daemons.api.log import sections
+from daemons.api.log import KINDS, sections
 from daemons.web.pages.visit import Visit
 
 router = APIRouter()
@@ -28,7 +28,13 @@ def _linked(line: str) -> tuple[str | None, str, str | None]:
 
 @router.get("/log")
 def log(
-    visit: Visit, before: Annotated[int | None, Query(ge=0, le=2**53)] = None, subject: str = ""
+    visit: Visit,
+    before: Annotated[int | None, Query(ge=0, le=2**53)] = None,
+    subject: str = "",
+    kind: str = "",
+    by: str = "",
+    search: str = "",
 ) -> Response:
-    found = visit.client.log.events(before=before, subject=subject.strip() or None)
-    return visit.page("log.html", before=before, subject=subject, **found)
+    found = visit.client.log.events(before=before, subject=subject, kind=kind, by=by, search=search)
+    asked = {"subject": subject, "kind": kind, "by": by, "search": search}
+    return visit.page("log.html", before=before, asked=asked, kinds=KINDS, **found)

@@ -2,13 +2,17 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, FileSystemLoader
 
 from daemons.api.log import local
+from daemons.web.forms import Fields, written
 from daemons.web.pages import wording
+from daemons.web.pages.notices import NOTICES
+from daemons.web.text import harmless
 
 NAVIGATION = (
     ("/", "Queue"),
@@ -18,12 +22,14 @@ NAVIGATION = (
     ("/log", "Log"),
 )
 
+
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent.parent / "templates"),
     autoescape=True,
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    finalize=harmless,
 )
 _TEMPLATES.globals |= {"navigation": NAVIGATION, "address": wording.address}
 _TEMPLATES.filters |= {
@@ -33,6 +39,7 @@ _TEMPLATES.filters |= {
     "local": local,
     "relative": wording.relative,
     "sentence": wording.sentence,
+    "written": written,
 }
 
 
@@ -40,9 +47,20 @@ def rendered(template: str, status: int = 200, /, **values: Any) -> Response:
     return HTMLResponse(_TEMPLATES.get_template(template).render(values), status)
 
 
-def error_page(request: Request, status: int, message: str) -> Response:
+def error_page(request: Request, status: int, message: str, *, in_doubt: bool = False) -> Response:
+    """After a form, it says whether that was saved. `in_doubt` means that the database did not say."""
+    person, typed = getattr(request.state, "person", None), getattr(request.state, "typed", Fields())
+    signing_in = request.url.path == "/sign-in"
+    sent = request.method == "POST" and not signing_in
+    form = {"sent": sent, "in_doubt": in_doubt or status == 500, "typed": typed}
     if status == 401:
-        return rendered("sign_in.html", status, message=message, tried=request.url.path == "/sign-in")
-    return rendered(
-        "error.html", status, status=status, message=message, person=getattr(request.state, "person", None)
-    )
+        then = typed.get("then", "/") if signing_in else _page_asked_for(request)
+        return rendered("sign_in.html", status, message=message, tried=signing_in, then=then, **form)
+    saved = person and NOTICES.read(person, request.query_params.get("said", ""))
+    return rendered("error.html", status, status=status, message=message, person=person, saved=saved, **form)
+
+
+def _page_asked_for(request: Request) -> str:
+    """A daemon's forms are sent to addresses that are no page."""
+    path = "/daemons" if request.url.path.startswith("/daemons/") else quote(request.url.path)
+    return f"{path}?{request.url.query}" if request.url.query else path

@@ -35,6 +35,9 @@ class Move(Body):
 class Decision(Move):
     reason: str = Field("", max_length=LONGEST_REASON, description="For a note, its text.")
     until: str = Field("", max_length=64, description="For a snooze: a date, or a span such as 3d.")
+    version: str | None = Field(
+        None, max_length=64, description="From the finding, an offer or a preview. If it is old, you get 409."
+    )
 
 
 @router.get("/findings")
@@ -70,7 +73,9 @@ def decide(
 ) -> Outcome | JSONResponse:
     """Decide as the token's holder. 409 means that someone came first, or that the graph has moved on."""
     asked = body or Decision()
-    request = Request(action, finding, asked.reason, asked.move, asked.pairs(), asked.until)
+    request = Request(
+        action, finding, asked.reason, asked.move, asked.pairs(), asked.until, version=asked.version
+    )
     outcome = client.findings.decide(person, request)
     return outcome if outcome.done else JSONResponse(vars(outcome) | {"error": outcome.message}, 409)
 

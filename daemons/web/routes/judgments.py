@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import Field, field_validator
 
-from daemons.api.judgments import MAX_TEXT, STATES, Calibration, FullJudgment, JudgmentPage, JudgmentView
+from daemons.api.judgments import FILTERS, MAX_TEXT, Calibration, FullJudgment, JudgmentPage, JudgmentView
 from daemons.web.access import Api, Reviewer
 from daemons.web.routes.common import Body, Limit, Position
 
@@ -18,6 +18,7 @@ class Appending(Body):
 
 class Disputing(Body):
     reason: str = Field(max_length=MAX_TEXT)
+    revision: int | None = Field(None, description="As you read it. If anyone has acted since, you get 409.")
 
 
 class Settling(Disputing):
@@ -39,7 +40,7 @@ class Settling(Disputing):
 def list_judgments(
     _: Reviewer,
     client: Api,
-    state: Annotated[str | None, Query(description=", ".join(STATES))] = None,
+    state: Annotated[str | None, Query(description=", ".join(FILTERS))] = None,
     claim: str | None = None,
     offset: Position = 0,
     limit: Limit = 50,
@@ -57,12 +58,12 @@ def show_judgment(person: Reviewer, client: Api, judgment: str) -> FullJudgment:
 @router.post("/judgments/{judgment}/settle")
 def settle(person: Reviewer, client: Api, judgment: str, body: Settling) -> JudgmentView:
     """Settle someone else's judgment, or hear a dispute about it."""
-    return client.judgments.settle(person, judgment, body.outcome, body.reason, body.source)
+    return client.judgments.settle(person, judgment, body.outcome, body.reason, body.source, body.revision)
 
 
 @router.post("/judgments/{judgment}/dispute")
 def dispute(person: Reviewer, client: Api, judgment: str, body: Disputing) -> JudgmentView:
-    return client.judgments.dispute(person, judgment, body.reason)
+    return client.judgments.dispute(person, judgment, body.reason, body.revision)
 
 
 @router.post("/judgments/{judgment}/append")

@@ -18,6 +18,9 @@ class Pausing(Body):
 class Resuming(Pausing):
     without: list[str] = Field([], description="Rules to leave off.")
     again: list[str] = Field([], description="Rules to switch on again.")
+    version: str | None = Field(
+        None, description="From its status. If it was paused anew since, you get 409."
+    )
 
 
 @router.get("/daemons")
@@ -33,15 +36,30 @@ def pause(person: Reviewer, client: Api, daemon: str, body: Pausing | None = Non
 @router.post("/daemons/{daemon}/resume")
 def resume(person: Reviewer, client: Api, daemon: str, body: Resuming | None = None) -> Resumed:
     asked = body or Resuming()
-    return client.daemons.resume(person, daemon, asked.reason, asked.without, asked.again)
+    return client.daemons.resume(
+        person, daemon, asked.reason, asked.without, asked.again, version=asked.version
+    )
+
+
+@router.post("/daemons/{daemon}/run", status_code=202)
+def run(person: Reviewer, client: Api, daemon: str) -> dict[str, str]:
+    """Have the scheduler run it within a few seconds."""
+    return {"name": client.daemons.ask_to_run(person, daemon)}
 
 
 @router.get("/log")
 def read_log(
-    _: Reviewer, client: Api, before: Position | None = None, limit: Limit = 50, subject: str | None = None
+    _: Reviewer,
+    client: Api,
+    before: Position | None = None,
+    limit: Limit = 50,
+    subject: str | None = None,
+    kind: str | None = None,
+    by: str | None = None,
+    search: str = "",
 ) -> Events:
     """Newest first."""
-    return client.log.events(limit, before, subject or None)
+    return client.log.events(limit, before, subject or None, kind or None, by=by or None, search=search)
 
 
 @router.get("/digest")

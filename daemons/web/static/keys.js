@@ -19,6 +19,12 @@ function step(by) {
   link?.closest("li").scrollIntoView({ block: "nearest" });
 }
 
+// A key that leaves the page would drop what is typed in any form but its own.
+function unsentField(own) {
+  const fields = document.querySelectorAll("form[method=post] :is(textarea, input[name^='with.']:not([type=hidden]))");
+  return [...fields].find((field) => field.form !== own && field.value.trim());
+}
+
 function press(event) {
   if (!inUse.checked || help.open || event.isComposing) return;
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
@@ -30,8 +36,15 @@ function press(event) {
   const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (!control) return;
   event.preventDefault();
-  if (control.matches(FIELDS)) control.focus();
-  else control.click();
+  if (control.matches(FIELDS)) return control.focus();
+  const unsent = control === showHelp ? null : unsentField(control.form);
+  if (!unsent) return control.click();
+  for (let fold = unsent; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  unsent.setCustomValidity("This is not sent yet. Send its form, or clear it.");
+  unsent.reportValidity();
+  for (const change of ["input", "blur"]) {
+    unsent.addEventListener(change, () => unsent.setCustomValidity(""), { once: true });
+  }
 }
 
 // A second press while the first is on its way would be refused, and hide the first one's answer.

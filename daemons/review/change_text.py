@@ -1,0 +1,100 @@
+"""A change to people's graph, in the claims' own words."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, touched
+from daemons.model.fragment import Edge, Props, Ref
+from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, AUTHOR, CLAIM, SOURCE
+from daemons.store.reader import Reader
+from daemons.terminal import one_line
+
+_WIDTH, _MOST = 110, 200
+_NAMED_BY = {CLAIM: ("text",), AUTHOR: ("name",), SOURCE: ("title", "url", "doi")}
+_LINKS = {
+    "SAME_AS": "says the same as",
+    "REUSES": "reuses the support of",
+    "MISREPRESENTS": "misrepresents",
+    "ALIAS_OF": "is another name for",
+    "ATTRIBUTED_TO": "only reports the view of",
+    "AGREES_WITH": "agrees with",
+    "VOTED": "voted on",
+    "PREMISE_OF": "is a premise of",
+}
+_AIMS = {"SUPPORTS": "a reason for", "ATTACKS": "an objection to", "UNDERCUTS": "an answer to"}
+_MARKS = {
+    "neutral": "takes no side",
+    "common_ground": "is common ground",
+    "reaffirmed_sources": "still holds despite a withdrawn source",
+    "reaffirmed_links": "keeps its link as it now reads",
+}
+
+
+def change_in_words(reader: Reader, change: Sequence[Operation]) -> list[str]:
+    """Ask before the change is made, while all that it removes can still be read."""
+    shown = change[:_MOST]
+    lines = list(_Words(reader, shown).lines())
+    return lines + [f"And {len(change) - _MOST:,} more changes like these."] * (len(change) > _MOST)
+
+
+class _Words:
+    def __init__(self, reader: Reader, change: Sequence[Operation]) -> None:
+        self._change = change
+        nodes, links = touched(change)
+        refs = {*nodes, *(end for link in links for end in (link.start, link.end))}
+        self._whole = {one.node: one.props for one in change if isinstance(one, AddNode | RemoveNode)}
+        kept = [ref for ref in refs if ref.label == ARGUMENT and ref not in self._whole]
+        self._edges = {*links, *reader.edges_at(kept, ("PREMISE_OF", *ARGUMENT_TARGETS))}
+        refs |= {end for link in self._edges for end in (link.start, link.end)}
+        listed = (one for one in change if isinstance(one, SetProperty) and one.key == "conceded")
+        refs |= {Ref(CLAIM, id_) for one in listed for id_ in _entered(one)}
+        self._props: dict[Ref, Props] = {}
+        for label, keys in _NAMED_BY.items():
+            if ids := [ref.id for ref in refs if ref.label == label]:
+                self._props |= reader.captions(label, ids, keys, 2 * _WIDTH)
+        self._props |= self._whole
+        self._premises: dict[Ref, list[Ref]] = defaultdict(list)
+        for link in sorted(link for link in self._edges if link.type == "PREMISE_OF"):
+            self._premises[link.end].append(link.start)
+
+    def lines(self) -> Iterator[str]:
+        """A node that comes or goes is spoken of with its links."""
+        for one in self._change:
+            if isinstance(one, SetProperty):
+                yield self._setting(one)
+            elif isinstance(one, AddEdge | RemoveEdge):
+                yield from self._link(one.edge, "Add" if isinstance(one, AddEdge) else "Remove")
+
+    def _link(self, link: Edge, verb: str) -> Iterator[str]:
+        type_, start, end = link
+        if type_ in _AIMS:
+            yield f"{verb} {self._reasons(start)} as {_AIMS[type_]} {self._named(end)}."
+        elif not (type_ == "PREMISE_OF" and end in self._whole):
+            does = _LINKS.get(type_, type_.lower().replace("_", " "))
+            said = f"{self._named(start)} {does} {self._named(end)}"
+            yield f"Record that {said}." if verb == "Add" else f"Remove the link by which {said}."
+
+    def _setting(self, one: SetProperty) -> str:
+        name, key = self._named(one.node), one.key.replace("_", " ")
+        if one.key == "conceded":
+            granted = " and ".join(self._named(Ref(CLAIM, id_)) for id_ in _entered(one))
+            return f"Concede {granted} against {name}." if granted else f"Take back a concession on {name}."
+        if one.key in _MARKS:
+            more = one.after is True or bool(_entered(one))
+            return f"{'Record' if more else 'Take back'} that {name} {_MARKS[one.key]}."
+        return f"Clear “{key}” on {name}." if one.after is None else f"Set “{key}” to {one.after} on {name}."
+
+    def _reasons(self, argument: Ref) -> str:
+        return " and ".join(map(self._named, self._premises[argument])) or f"argument {argument.id}"
+
+    def _named(self, ref: Ref) -> str:
+        if ref.label == ARGUMENT:
+            return f"the argument from {self._reasons(ref)}"
+        names = (self._props.get(ref, {}).get(key) for key in _NAMED_BY.get(ref.label, ()))
+        name = one_line(next(filter(None, names), ref.id), _WIDTH)
+        return name if ref.label == AUTHOR else f"“{name}”"
+
+
+def _entered(one: SetProperty) -> list[str]:
+    before, after = (value if isinstance(value, list) else [] for value in (one.before, one.after))
+    return [str(entry) for entry in after if entry not in before]

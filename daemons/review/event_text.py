@@ -1,0 +1,156 @@
+"""An event in words."""
+
+from collections.abc import Mapping
+from typing import Any, NotRequired, cast
+
+from pydantic import JsonValue
+from pydantic.json_schema import SkipJsonSchema
+from typing_extensions import TypedDict
+
+from daemons.model.chain import payload_of
+from daemons.model.codec import decode
+from daemons.review import views
+
+_SENTENCES = {
+    "author.neutral": "marked {author} as neutral",
+    "daemon.paused": "paused {subject}",
+    "daemon.rules": "chose the rules of {subject}; left off: {rules_off}",
+    "daemon.asked": "asked {subject} to run now",
+    "rule.paused": "paused its rule {rule}",
+    "finding.accepted": "accepted {subject}",
+    "finding.confirmed": "confirmed {subject}",
+    "finding.expired": "let {subject} expire",
+    "finding.invalidated": "closed {subject} as out of date",
+    "finding.raised": "raised {subject}",
+    "finding.rejected": "rejected {subject}",
+    "finding.reopened": "reopened {subject}",
+    "finding.resolved": "closed {subject} as resolved",
+    "finding.stands": "keeps {subject} open",
+    "finding.stands-confirmed": "lists {subject} as confirmed again",
+    "finding.withdrawn": "withdrew {subject}",
+    "status.restored": "put back the status of {subject}, which was set by hand",
+    "verdict.refused": "refused a verdict from Neo4j Browser",
+    "daemon.resumed": "resumed {subject}",
+    "finding.marked": "marked {subject}: {second_opinion}",
+    "finding.noted": "left a note on {subject}",
+    "finding.snoozed": "snoozed {subject} until {until}",
+    "finding.undone": "undid a decision on {subject}",
+    "graph.migrated": "migrated the graph from schema version {before} to {after}",
+    "graph.purged": "purged {daemons}: {counts}",
+    "import.abandoned": "gave up the import of {paths}",
+    "import.batch": "imported a batch: {all}",
+    "import.updated": "updated the graph from {file}",
+    "import.finished": "finished an import: {added}",
+    "import.started": "started to import {paths}",
+    "evidence.appended": "appended to {subject}",
+    "judgment.committed": "committed {subject}",
+    "judgment.created": "drafted {subject}",
+    "judgment.edited": "edited the draft {subject}: {fields}",
+    "judgment.erased": "erased the texts of {subject}",
+    "judgment.exported": "exported the public judgments",
+    "judgment.opened": "opened the window of {subject}",
+    "judgment.read": "read {subject}",
+    "judgment.reviewed": "heard the dispute about {subject}, and settled it as {result}",
+    "judgment.settled": "settled {subject} as {result}",
+    "key.registered": "registered the signing key {key}",
+    "outcome.observed": "reported the outcome of {subject}",
+    "source.registered": "registered an outcome source",
+    "log.erased": "erased the {fields} of events {events}",
+    "log.reanchored": "took the log as it stands for the true one",
+    "purge.batch": "removed output of {subject}: {all}",
+    "question.answered": "asked Claude about {subject}, and the answer was {verdict}",
+    "question.unusable": "asked Claude about {subject}, and got no usable answer",
+    "run.committed": "saved {operations} changes",
+    "run.finished": "finished a run ({outcome})",
+    "source.reinstated": "cleared the retraction of source {source}, from {file}",
+    "source.retracted": "marked source {source} as retracted, from {file}",
+    "source.updated": "gave source {source} its notice of retraction, from {file}",
+    "write.refused": "had a write refused",
+}
+KINDS = sorted({*_SENTENCES, *(kind.partition(".")[0] for kind in _SENTENCES)})
+"""Each kind of event, after its family."""
+_LISTED, _CHANGES = 6, 3
+
+
+class Event(TypedDict):
+    seq: int
+    at: str
+    kind: str
+    subject: str
+    actor: str | None
+    reason: str | None
+    hash: str | None
+    payload: NotRequired[SkipJsonSchema[dict[str, JsonValue] | None]]
+    text: str
+
+
+class Events(TypedDict):
+    events: list[Event]
+    next_before: int | None
+
+
+def described(event: Mapping[str, Any], with_payload: bool) -> Event:
+    shown = {key: event.get(key) for key in ("seq", "at", "kind", "subject", "actor", "reason", "hash")}
+    if with_payload:
+        shown["payload"] = payload_of(event) if "payload" in event else None
+    return cast("Event", shown | {"text": in_words(event)})
+
+
+def in_words(event: Mapping[str, Any]) -> str:
+    """What its actor did, with the rule and the change where there is one."""
+    said, payload = act_in_words(event, str(event.get("subject"))), payload_of(event)
+    if str(event.get("kind")).startswith("finding.") and "rule" in payload:
+        said += f" ({payload['rule']})"
+    changes = changes_of(event)
+    more = f" And {len(changes) - _CHANGES:,} more." * (len(changes) > _CHANGES)
+    return f"{said}. {' '.join(changes[:_CHANGES])}{more}" if changes else said
+
+
+def act_in_words(event: Mapping[str, Any], subject: str) -> str:
+    """A kind with no sentence, or with an erased payload, is given by its name."""
+    kind, payload = str(event.get("kind")), payload_of(event)
+    values = {key: _plain(value) for key, value in payload.items()}
+    if "status" in payload:
+        values["result"] = payload.get("outcome") or payload["status"]
+    try:
+        return _sentence(event, payload).format_map(values | {"subject": subject, "all": _plain(payload)})
+    except KeyError:
+        return f"acted on {subject} ({kind.replace('.', ' ')})"
+
+
+def changes_of(event: Mapping[str, Any]) -> list[str]:
+    """An event that kept no words gives ids."""
+    payload = payload_of(event)
+    if str(event.get("kind")) not in ("finding.accepted", "finding.undone"):
+        return []
+    try:
+        return list(map(str, payload.get("words") or map(views.in_words, decode(payload.get("change", [])))))
+    except (KeyError, TypeError):
+        return []
+
+
+def _sentence(event: Mapping[str, Any], payload: Mapping[str, Any]) -> str:
+    match str(event.get("kind")):
+        case "finding.accepted" if "move" in payload:
+            return "mended {subject} with the move {move}"
+        case "judgment.reviewed" if payload.get("contested"):
+            return "disputed the settlement of {subject}"
+        case "daemon.paused" if payload.get("cause") == "rejections" and not _is_machine(event):
+            return "made the rejection at which {subject} paused itself"
+        case "daemon.paused" if _is_machine(event):
+            return "paused itself"
+        case kind:
+            return _SENTENCES[kind]
+
+
+def _is_machine(event: Mapping[str, Any]) -> bool:
+    return str(event.get("actor")).startswith("daemon:")
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {one}" for key, one in value.items() if one) or "nothing"
+    if isinstance(value, list):
+        more = f" and {len(value) - _LISTED:,} more" if len(value) > _LISTED else ""
+        return (", ".join(map(str, value[:_LISTED])) or "none") + more
+    return str(value)
