@@ -33,7 +33,9 @@ _MARKS = {
 def change_in_words(reader: Reader, change: Sequence[Operation]) -> list[str]:
     """Ask before the change is made, while all that it removes can still be read."""
     shown = change[:_MOST]
-    lines = list(_Words(reader, shown).lines())
+    lines = [
+        line.removesuffix(".") if line.endswith(".”.") else line for line in _Words(reader, shown).lines()
+    ]
     return lines + [f"And {len(change) - _MOST:,} more changes like these."] * (len(change) > _MOST)
 
 

@@ -66,8 +66,8 @@ def test_an_undone_move_leaves_the_confirmation_with_the_one_who_gave_it(world, 
     view = world.client.findings.show(flag)
     assert view["decided"] == "Bo mended it with support"
     assert view["history"][-1]["change_in_words"] == [
-        "Add “Takings rose in the next town.” as a reason for “Takings will rise.”.",
-        "Record that Bo asserts “Takings rose in the next town.”.",
+        "Add “Takings rose in the next town.” as a reason for “Takings will rise.”",
+        "Record that Bo asserts “Takings rose in the next town.”",
     ]
     assert view["backgrounds"]["bare"]["authors"] == ["walkers"]
     world.decide("undo", flag, name="Bo")

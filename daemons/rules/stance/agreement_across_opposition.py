@@ -26,11 +26,11 @@ from daemons.signals.hearsay import agrees, framed, hearsay, transcribed
 from daemons.signals.nli import Texts
 
 _LINKS = {
-    "AGREES_WITH": "{start} is recorded as agreeing with {end}.",
+    "AGREES_WITH": "{start} is recorded as agreeing with {end}",
     "PREMISE_OF": "{start} supports the other claim.",
-    "SUPPORTS": "The other claim supports {end}.",
-    "REPHRASES": "{start} is recorded as a rephrasing of {end}.",
-    "SAME_AS": "{start} is recorded as the same as {end}.",
+    "SUPPORTS": "The other claim supports {end}",
+    "REPHRASES": "{start} is recorded as a rephrasing of {end}",
+    "SAME_AS": "{start} is recorded as the same as {end}",
 }
 
 
