@@ -48,5 +48,17 @@ class DatabaseDown(DaemonsError):
     """Neo4j does not answer."""
 
 
+class DiskFull(DatabaseDown):
+    """The local Neo4j is given no more to write, while its disk still has room for what is under way."""
+
+
+class ServerTooOld(DaemonsError):
+    """This release of Neo4j is not supported."""
+
+
+class OverMemoryLimit(DaemonsError):
+    """Neo4j ended a transaction at its memory limit. Unlike an outage, this does not pass by waiting."""
+
+
 class ReplyLost(DatabaseDown):
     """Neo4j was asked to commit, and did not say whether it had."""

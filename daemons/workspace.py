@@ -67,4 +67,6 @@ def opened(say: Callable[[str], None], progress: Progress = unwatched) -> Iterat
             server = LocalServer(home)
             address = server.start(say, progress)
         with Database(address, settings.mapping) as database:
+            if server:
+                database.require_room = server.require_room
             yield Workspace(home, settings, daemons, database, server)

@@ -35,6 +35,9 @@ services:
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_PASSWORD: ${NEO4J_PASSWORD:?choose a password of at least 8 characters}
       NEO4J_BROWSER_URL: http://127.0.0.1:7474/browser/
+      NEO4J_PUBLIC_URI: bolt://127.0.0.1:7687
+      ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
+      TZ: ${TZ:-UTC}
     ports:
       - 127.0.0.1:8765:8765
     volumes:

@@ -82,7 +82,10 @@ def in_container():
 
 
 def small_server(home, classpath=()):
-    return LocalServer(home, heap="1g", page_cache="128m", classpath=classpath, settings=NO_REPLANNING)
+    # As a new installation of a release that is numbered by its year has it.
+    newer = any(jar.match("*neo4j-202[6-9].*.jar") for jar in classpath)
+    settings = NO_REPLANNING | ({"db.query.default_language": "CYPHER_25"} if newer else {})
+    return LocalServer(home, heap="1g", page_cache="128m", classpath=classpath, settings=settings)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from daemons import places
-from daemons.errors import BadInput, Blocked, DaemonsError, Stale
+from daemons.errors import BadInput, Blocked, DaemonsError, ServerTooOld, Stale
 from daemons.gate.versions import version_of
 from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import KINDS, PROPERTIES
@@ -17,13 +17,11 @@ from daemons.signals.encoder import Encoder
 from daemons.signals.llm.client import Failure, require_key
 from daemons.store import survey
 from daemons.store.matching import require_claims
-from daemons.store.queries import query
+from daemons.store.queries import statement
 from daemons.store.schema import SCHEMA_VERSION
 from daemons.store.snapshot import read_graph
 from daemons.store.unseen import unseen
 from daemons.workspace import Workspace
-
-OLDEST_SERVER = (5, 26)
 
 
 class Verdict(NamedTuple):
@@ -35,6 +33,8 @@ class Verdict(NamedTuple):
 def examine(workspace: Workspace) -> Iterator[Verdict]:
     try:
         yield from _database(workspace)
+    except ServerTooOld as error:
+        yield Verdict("version", "error", str(error))
     except DaemonsError as error:
         yield Verdict("mapping" if isinstance(error, BadInput) else "connection", "error", str(error))
     yield from (Verdict("plug-in", "error", str(fault)) for fault in registry.plugin_faults())
@@ -46,11 +46,6 @@ def _database(workspace: Workspace) -> Iterator[Verdict]:
     database.ping()
     yield Verdict("connection", "ok", database.address.uri)
     version, edition = survey.server_version(database)
-    if tuple(int(part) for part in version.split("-")[0].split(".")[:2]) < OLDEST_SERVER:
-        yield Verdict(
-            "version", "error", f"Neo4j {version} is older than {'.'.join(map(str, OLDEST_SERVER))}"
-        )
-        return
     yield Verdict("version", "ok", f"Neo4j {version} {edition}")
     try:
         written = database.read(version_of)
@@ -88,7 +83,7 @@ def _mapping(workspace: Workspace, mapping: Mapping, graph: ArgumentGraph) -> It
                     "mapping", "note", f"no {label.lower()} has {theirs!r}, which stands for {ours}"
                 )
         for theirs in (one for one in names.label or () if (one, names.id) not in indexed):
-            advice = " ".join(query("survey/advice", label=theirs, key=names.id).split())
+            advice = " ".join(statement("survey/advice", label=theirs, key=names.id).split())
             yield Verdict("mapping", "note", f"on a large graph, decisions are slow without: {advice}")
     for ours, link in mapping.links.items():
         if not len(graph[ours]):

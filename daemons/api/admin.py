@@ -32,6 +32,8 @@ class LocalDatabase(TypedDict):
     password: str | None
     browser: str | None
     running: bool
+    fault: str | None
+    """Set where its process is there, and yet it is not running."""
 
 
 class Admin(Part):
@@ -59,7 +61,8 @@ class Admin(Part):
             return purge.purge(space, plan, person, reason, progress)
 
     def database(self) -> LocalDatabase:
-        return _described(self._server().address())
+        server = self._server()
+        return _described(None, fault) if (fault := server.fault()) else _described(server.address())
 
     def start_database(self) -> LocalDatabase:
         with self._session.watching() as progress:
@@ -95,9 +98,9 @@ class Admin(Part):
         return self._session.home
 
 
-def _described(at: Address | None) -> LocalDatabase:
+def _described(at: Address | None, fault: str | None = None) -> LocalDatabase:
     if at is None:
-        return LocalDatabase(uri=None, username=None, password=None, browser=None, running=False)
+        return LocalDatabase(uri=None, username=None, password=None, browser=None, running=False, fault=fault)
     return LocalDatabase(
-        uri=at.uri, username=at.username, password=at.password, browser=at.browser, running=True
+        uri=at.uri, username=at.username, password=at.password, browser=at.browser, running=True, fault=None
     )

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 
+from typing_extensions import TypedDict
+
 from daemons.admin import pausing
 from daemons.admin.pausing import Paused, Promise, Resumed
 from daemons.api.session import Part
@@ -12,11 +14,13 @@ from daemons.monitoring.health import Health, Probe, Pulse, health_from_outside
 from daemons.monitoring.readings import Readings, readings_of
 from daemons.monitoring.status import DaemonStatus, ServiceStatus, status_of
 from daemons.review.requests import LONGEST_REASON
+from daemons.second_opinion import spool
 from daemons.second_opinion.statement import Amount, Statement, statement
 
 __all__ = [
     "LONGEST_REASON",
     "Amount",
+    "AskedAgain",
     "DaemonStatus",
     "Daemons",
     "Health",
@@ -29,6 +33,10 @@ __all__ = [
 ]
 
 
+class AskedAgain(TypedDict):
+    findings: list[str]
+
+
 class Daemons(Part):
     def status(self) -> ServiceStatus:
         return status_of(self._space)
@@ -39,6 +47,10 @@ class Daemons(Part):
 
     def spend(self) -> Statement:
         return statement(self._space)
+
+    def ask_again(self, person: Person, findings: Sequence[str] = ()) -> AskedAgain:
+        """Reopens the questions that got no usable answer from Claude: these findings', or all."""
+        return {"findings": self._space.gate.write(person, lambda tx: spool.ask_again(tx, findings))}
 
     def pause(self, person: Person, daemon: str, reason: str = "") -> Paused:
         return pausing.pause(self._space, person, daemon, reason)

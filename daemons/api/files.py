@@ -10,7 +10,7 @@ from daemons.formats.files import find_files, read_retractions
 from daemons.importing.difference import Difference
 from daemons.importing.importing import Importer, Summary
 from daemons.importing.neutrals import mark_neutral
-from daemons.importing.origins import abandon_imports
+from daemons.importing.origins import abandon_imports, unfinished_imports
 from daemons.importing.retractions import Report, apply_notices
 from daemons.model.actor import Person, folded
 from daemons.settings import read_settings
@@ -58,4 +58,12 @@ class Files(Part):
             return apply_notices(space, person, notices, dry_run=dry_run, progress=progress)
 
     def export(self, format_: Format) -> Exported:
-        return exported(self._space.database.read(lambda reader: reader.everything()), format_)
+        database = self._space.database
+        before = database.read(unfinished_imports)
+        graph, after = database.read(lambda reader: (reader.everything(), unfinished_imports(reader)))
+        if before or after:
+            self._session.say(
+                "Warning: an import is unfinished, so this export holds only a part of its files. "
+                "`daemons status` says how to complete it."
+            )
+        return exported(graph, format_)

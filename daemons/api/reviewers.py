@@ -1,7 +1,5 @@
 """Who may sign in to the web page, and at which address."""
 
-from contextlib import suppress
-
 from typing_extensions import TypedDict
 
 from daemons.admin import reviewers
@@ -10,11 +8,11 @@ from daemons.errors import BadInput
 from daemons.gate.gate import local_time
 from daemons.model.actor import Person, require_person
 from daemons.model.events import timestamp
+from daemons.notifications.page_address import keep_port, page_address
 from daemons.settings.web import Web
 from daemons.workspace import configured
 
 SESSION_SECONDS = reviewers.SESSION_SECONDS
-_PORT_FILE = "web-port"
 
 
 class Invitation(TypedDict):
@@ -32,11 +30,7 @@ class Reviewers(Part):
         settings, daemons = configured()
         require_person(person.name, (daemon.name for daemon in daemons))
         token = self._tokens.add(person, timestamp(local_time()))
-        try:
-            port = int((self._session.home / _PORT_FILE).read_bytes())
-        except (OSError, ValueError):
-            port = settings.web.port
-        link = f"{_address(settings.web, port)}/sign-in?token={token}"
+        link = f"{page_address(self._session.home, settings.web)}/sign-in?token={token}"
         return {"name": person.name, "token": token, "link": link}
 
     def holder(self, token: str) -> Person | None:
@@ -68,12 +62,5 @@ class Reviewers(Part):
 
     def served_on(self, port: int) -> str:
         """Gives the page's address, and leaves the port in the home for later links."""
-        # A home that cannot be written is no reason not to serve.
-        with suppress(OSError):
-            (self._session.home / _PORT_FILE).write_text(str(port), encoding="utf-8")
-        return _address(self.web, port)
-
-
-def _address(web: Web, port: int) -> str:
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(web.host, web.host)
-    return web.url.rstrip("/") if web.url else f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        keep_port(self._session.home, port)
+        return page_address(self._session.home, self.web, port)

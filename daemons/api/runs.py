@@ -18,7 +18,7 @@ from daemons.errors import BadInput, DatabaseDown, Input, Refused
 from daemons.exporting.fail_on import FailOn
 from daemons.exporting.finding_table import CHECKED, as_csv
 from daemons.exporting.locations import LocatedView, located, spelt
-from daemons.exporting.sarif import as_sarif
+from daemons.exporting.sarif import MOST_RESULTS, as_sarif, left_out
 from daemons.formats.files import read_file
 from daemons.gate.gate import local_time
 from daemons.importing.importing import Importer
@@ -79,6 +79,10 @@ class Check:
 
     def as_sarif(self) -> Mapping[str, object]:
         return as_sarif(self.findings, self.checked, self.files, self.daemons, self.matched)
+
+    @property
+    def left_out_of_sarif(self) -> str | None:
+        return left_out(len(self.findings)) if len(self.findings) > MOST_RESULTS else None
 
     def as_csv(self) -> bytes:
         return as_csv(self.findings, CHECKED)

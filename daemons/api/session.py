@@ -31,6 +31,7 @@ class Session:
     @cached_property
     def space(self) -> Workspace:
         self.unexamined.database.ping()
+        self.unexamined.database.catch_up()
         self.unexamined.gate.migrate()
         return self.unexamined
 

@@ -11,7 +11,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from daemons import places
 from daemons.errors import BadInput
 from daemons.store.address import Address
-from daemons.store.queries import query
+from daemons.store.queries import statement
 
 _FOLDER = "graph-daemons"
 _CSV_HEADER = ("name", "description", "query", "id", "parentId", "isFolder", "isProtected")
@@ -46,7 +46,7 @@ class Pack(NamedTuple):
 def saved_queries() -> list[SavedQuery]:
     files = (places.shipped("cypher") / "browser").glob("*.cypher")
     paths = sorted(files, key=lambda path: int(path.stem.partition("-")[0]))
-    return [SavedQuery(path.stem, query(f"browser/{path.stem}")) for path in paths]
+    return [SavedQuery(path.stem, statement(f"browser/{path.stem}")) for path in paths]
 
 
 def style() -> str:
@@ -109,14 +109,15 @@ def finding_link(address: Address, finding_id: str) -> str | None:
 
 
 def _statement(name: str) -> str:
-    return query(f"browser/{name}").partition("\n")[2].strip()
+    return statement(f"browser/{name}").partition("\n")[2].strip()
 
 
-def _link(address: Address, statement: str) -> str | None:
+def _link(address: Address, text: str) -> str | None:
     """Fills in the server and the editor. It never holds the password."""
     if (browser := browser_address(address)) is None:
         return None
-    uri = urlsplit(address.uri)
+    # Between containers the server has a name that no browser can reach.
+    uri = urlsplit(os.environ.get("NEO4J_PUBLIC_URI", "").strip() or address.uri)
     fields = {"dbms": f"{uri.scheme}://{quote(address.username, safe='')}@{uri.netloc.rpartition('@')[2]}"}
     fields |= {"db": address.database} if address.database else {}
-    return f"{browser}?{urlencode(fields | {'cmd': 'edit', 'arg': statement}, quote_via=quote, safe=':/@,')}"
+    return f"{browser}?{urlencode(fields | {'cmd': 'edit', 'arg': text}, quote_via=quote, safe=':/@,')}"

@@ -47,6 +47,8 @@ def check(
     skipped = [f"{one.file}: {message}" for one in done.files.documents for message in one.skipped]
     if shape == "sarif":
         emit_json(done.as_sarif())
+        if done.left_out_of_sarif:
+            say(done.left_out_of_sarif)
     if done.files.all_wrong:
         raise BadInput("\n".join(wrong))
     if shape == "json":

@@ -71,5 +71,8 @@ def _report(database: "LocalDatabase", as_json: bool) -> None:
         typer.echo("The local Neo4j is running.")
         for name in ("uri", "username", "password", "browser"):
             typer.echo(f"  {name:<9} {database.get(name)}")
+    elif database["fault"]:
+        typer.echo(f"The local Neo4j is out of service: {database['fault']}.")
+        typer.echo("To start it afresh: daemons db stop && daemons db start")
     else:
         typer.echo("The local Neo4j is not running. `daemons db start` starts it.")

@@ -43,8 +43,10 @@ def digest(
         line(summary(view))
         for heading, lines in sections(view):
             line(f"\n{heading}", "bold")
-            for text in lines:
+            for text, link in lines:
                 paragraph(text, 2)
+                if link:
+                    typer.echo(f"    {link}")
     failed = False
     for sent in sending:
         say(f"Sent to {sent}" if isinstance(sent, str) else f"Error: {sent}")

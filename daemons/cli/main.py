@@ -37,7 +37,7 @@ TASKS = {
     "Get started": "demo import run review serve",
     "Read findings": "queue show rule strength check digest browser",
     "Decide": "accept reject snooze note undo reopen judgment",
-    "Look after the daemons": "status pause resume calibrate spend log",
+    "Look after the daemons": "status pause resume calibrate spend ask-again log",
     "Work with your own graph": "init doctor retractions export audit purge",
     "Run a server": "db reviewer health",
 }

@@ -1,11 +1,11 @@
-"""`spend`: what Claude has cost today, and what is waiting."""
+"""`spend` and `ask-again`: what Claude has cost today, and what is waiting."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from daemons.cli.common import connect
+from daemons.cli.common import Operator, connect, person
 from daemons.cli.finding_text import section
 from daemons.cli.output import AsJson, console, emit_json, line, table
 
@@ -38,7 +38,24 @@ def spend(as_json: AsJson = False) -> None:
     section("Blocked", [f"{count:,} waiting: {cause}" for cause, count in causes.items()])
     unusable = [f"{q['finding']}  {q['rule']}: {q['cause']}" for q in view["unusable"]]
     more = [f"and {len(unusable) - _LISTED:,} more, in --json"] * (len(unusable) > _LISTED)
-    section("No usable answer, and not asked again", unusable[:_LISTED] + more)
+    section("No usable answer (`daemons ask-again` reopens these)", unusable[:_LISTED] + more)
+
+
+@app.command()
+def ask_again(
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID]...", help="Findings. All, if none is named.")
+    ] = None,
+    name: Operator = None,
+    as_json: AsJson = False,
+) -> None:
+    """Have the next run put to Claude again what got no usable answer. Each call is paid for."""
+    with connect() as client:
+        done = client.daemons.ask_again(person(name), ids or ())
+    if as_json:
+        emit_json(done)
+    else:
+        line(f"Questions that the next run will ask again: {len(done['findings']):,}.")
 
 
 def _cells(cost: "Amount", unknown: str = "no price set") -> list[str]:

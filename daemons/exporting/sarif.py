@@ -16,6 +16,9 @@ from daemons.terminal import one_line
 Json = dict[str, Any]
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+MOST_RESULTS = 25_000
+"""GitHub refuses the whole file past this."""
+_LEVELS = ("error", "warning", "note")
 _MOST_RELATED = 100
 _MOST_QUOTED = 3
 
@@ -38,6 +41,10 @@ def as_sarif(
         for document in files.documents
         for message in document.skipped
     )
+    results = [_result(view, *index[view["daemon"], view["rule"]], view["id"] in failing) for view in views]
+    if len(results) > MOST_RESULTS:
+        notes.append(_notification("warning", left_out(len(results))))
+        results = sorted(results, key=lambda result: _LEVELS.index(result["level"]))[:MOST_RESULTS]
     driver = {
         "name": "graph-daemons",
         "version": version("graph-daemons"),
@@ -47,9 +54,12 @@ def as_sarif(
         "executionSuccessful": not (files.wrong or checked.blocked),
         "toolExecutionNotifications": notes,
     }
-    results = [_result(view, *index[view["daemon"], view["rule"]], view["id"] in failing) for view in views]
     run = {"tool": {"driver": driver}, "invocations": [invocation], "results": results}
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def left_out(findings: int) -> str:
+    return f"SARIF lists the {MOST_RESULTS:,} most severe of {findings:,} findings. JSON and CSV list all."
 
 
 def _rule(daemon: Daemon, rule: Rule) -> Json:
@@ -73,9 +83,7 @@ def _rule(daemon: Daemon, rule: Rule) -> Json:
 def _result(view: LocatedView, rule_index: int, rule: Rule, fails: bool) -> Json:
     quoted = [f"“{one_line(text, 200)}”" for text in view["texts"][:_MOST_QUOTED]]
     places = [_location(location) for location in view["locations"][: _MOST_RELATED + 1]]
-    # A finding in a database stands in no file.
-    named = dict.fromkeys([*view["about"], *view["judgments"]])
-    first = places[:1] or [{"logicalLocations": [{"name": id_} for id_ in named]}]
+    first = places[:1] or [_in_database(list(dict.fromkeys([*view["about"], *view["judgments"]])))]
     return {
         "ruleId": f"{view['daemon']}/{view['rule']}",
         "ruleIndex": rule_index,
@@ -83,16 +91,24 @@ def _result(view: LocatedView, rule_index: int, rule: Rule, fails: bool) -> Json
         "message": _message("\n".join([view["summary"], *quoted])),
         "locations": first,
         "relatedLocations": [{"id": n, **place} for n, place in enumerate(places[1:], 1)],
-        "partialFingerprints": {"findingId/v1": view["id"]},
+        # GitHub reads only the second.
+        "partialFingerprints": dict.fromkeys(("findingId/v1", "primaryLocationLineHash"), view["id"]),
         "properties": {
             key: view.get(key) for key in ("tier", "basis", "about", "evidence", "signals", "moves")
         },
     }
 
 
+def _in_database(ids: list[str]) -> Json:
+    """It stands in no file, but GitHub refuses a result that names none."""
+    artifact = {"uri": "/".join(["neo4j", *(quote(id_, safe="", errors="replace") for id_ in ids[:1])])}
+    physical = {"artifactLocation": artifact, "region": {"startLine": 1}}
+    return {"physicalLocation": physical, "logicalLocations": [{"name": id_} for id_ in ids]}
+
+
 def _location(location: Location) -> Json:
     name = f"{location['label']} {location['id']}"
-    return {"physicalLocation": _physical(location["file"], location["line"]), "message": _message(name)}
+    return {"physicalLocation": _physical(location["file"], location["line"] or 1), "message": _message(name)}
 
 
 def _physical(file: str, line: int | None) -> Json:

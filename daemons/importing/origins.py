@@ -3,9 +3,11 @@
 import hashlib
 import json
 import os
+import socket
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +15,7 @@ from typing import Any, NamedTuple
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.importing.difference import Item
+from daemons.local_neo4j.system import is_alive
 from daemons.model.change import AddNode, Operation, RemoveNode, updates
 from daemons.model.codec import digest
 from daemons.model.fragment import Document, Props, Ref, edge
@@ -22,6 +25,7 @@ from daemons.store.reader import Reader
 UNFINISHED, DONE = "unfinished", "done"
 _ITEMS_PER_NODE = 20_000
 _MARK_BYTES = 8
+_SILENCE = timedelta(minutes=10)
 
 
 class Entry(NamedTuple):
@@ -43,6 +47,13 @@ class Source:
 
 def unfinished_imports(reader: Reader) -> list[Props]:
     return [props for props in reader.records("records", {"label": "Import"}) if props["state"] != DONE]
+
+
+def was_interrupted(unfinished: Props, now: datetime) -> bool:
+    """Whether nobody is at work on an import any more. Of another machine's, only silence tells."""
+    if unfinished.get("host") == socket.gethostname() and not is_alive(unfinished["pid"]):
+        return True
+    return now - datetime.fromisoformat(unfinished.get("written_at") or unfinished["started_at"]) > _SILENCE
 
 
 def abandon_imports(tx: Transaction) -> int:

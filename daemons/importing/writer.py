@@ -1,6 +1,7 @@
 """One import's logged batches. From the first of them until `finish`, the import shows as unfinished."""
 
 import os
+import socket
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -17,7 +18,7 @@ from daemons.importing.reimport import Update
 from daemons.model.actor import Person
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, updates
 from daemons.model.codec import canonical, digest, encode
-from daemons.model.fragment import Ref
+from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import MACHINE_EDGES
 from daemons.progress import Progress
 from daemons.store.reader import Reader, by_label
@@ -89,10 +90,12 @@ class ImportWriter:
                         self.pinned[Ref(label, id_)] = f"it is linked by {type_} with {other}"
 
     def _begin(self, tx: Transaction) -> None:
-        if (current := tx.reader.node(self._ref)) is None or current["state"] == DONE:
-            props = {"state": UNFINISHED, "paths": self._paths, "started_at": tx.at}
-            change = updates(self._ref, current, props) if current else [AddNode(self._ref, props)]
-            tx.apply(change, Tier.IMPORT)
+        current = tx.reader.node(self._ref)
+        props: Props = {"host": socket.gethostname(), "pid": os.getpid(), "written_at": tx.at}
+        if starts := current is None or current["state"] == DONE:
+            props |= {"state": UNFINISHED, "paths": self._paths, "started_at": tx.at}
+        tx.apply(updates(self._ref, current, props) if current else [AddNode(self._ref, props)], Tier.IMPORT)
+        if starts:
             tx.log("import.started", self._ref.id, {"paths": self._paths})
 
     def _write_batch(self, batch: list[Operation], tx: Transaction) -> Counter[str]:

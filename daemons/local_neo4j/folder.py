@@ -60,6 +60,7 @@ class Folder:
         self.argument = f"--home-dir={root}"
         self._launch = root / "launch.json"
         self._data = root / "data"
+        self.transactions = self._data / "transactions"
         # Exists from before the store is made until its first answer.
         self._unfinished = root / "first-start-unfinished"
 

@@ -1,9 +1,11 @@
 """Starting and stopping the Neo4j of one home."""
 
+import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import neo4j
@@ -11,14 +13,19 @@ from filelock import FileLock
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from daemons import places
-from daemons.errors import DaemonsError
+from daemons.errors import DaemonsError, DiskFull
 from daemons.local_neo4j import jars, java, system
 from daemons.local_neo4j.folder import HOST, Folder, Launch
+from daemons.local_neo4j.transaction_log import cut_torn_ends
 from daemons.progress import Progress
+from daemons.settings import read_settings
+from daemons.settings.local_neo4j import LocalNeo4j
 from daemons.store.address import Address
 
 # Long enough to replay the transaction log of a large graph after a crash.
 _START_SECONDS = 600
+_ANSWER_SECONDS = 10
+_PANICKED = "Neo.DatabaseError.Transaction.TransactionStartFailed"
 
 
 class LocalServer:
@@ -28,16 +35,36 @@ class LocalServer:
         self,
         home: Path,
         *,
-        heap: str = "2g",
-        page_cache: str = "512m",
+        heap: str | None = None,
+        page_cache: str | None = None,
         classpath: Sequence[Path] = (),
         settings: Mapping[str, str] | None = None,
     ) -> None:
-        """A `classpath` is another release of Neo4j, to run in place of the pinned one."""
+        """Sizes that are not given are the home's. A `classpath` is another release of Neo4j to run."""
         self._classpath = list(classpath)
         self._folder = Folder(home.resolve() / "neo4j")
-        self._heap = heap
-        self._settings = {"server.memory.pagecache.size": page_cache, **(settings or {})}
+        self._home, self._heap, self._page_cache, self._settings = home, heap, page_cache, settings or {}
+
+    @cached_property
+    def _limits(self) -> LocalNeo4j:
+        """Read when needed, so that a fault in the settings keeps nobody from stopping the server."""
+        return read_settings(self._home).local_neo4j
+
+    def require_room(self) -> None:
+        """A write that meets a full disk puts Neo4j out of service, so none is begun near that."""
+        least = self._limits.min_free_disk
+        if shutil.disk_usage(self._folder.root).free < least:
+            raise DiskFull(
+                f"The local Neo4j's disk has less than {least.human_readable(True, ' ')} free, so nothing "
+                f"is written. Make room in {self._home}, or lower min_free_disk under [local_neo4j]."
+            )
+
+    def fault(self) -> str | None:
+        """Why a server whose process is running is of no use."""
+        failure = (address := self.address()) and _failure(address)
+        if isinstance(failure, Neo4jError) and failure.code == _PANICKED:
+            return "its database has stopped after a critical error, such as a full disk"
+        return "it does not answer" if isinstance(failure, DriverError) else None
 
     @property
     def pid(self) -> int | None:
@@ -51,10 +78,15 @@ class LocalServer:
 
     def start(self, say: Callable[[str], None], progress: Progress) -> Address:
         """The address of the running server, after whatever it takes to have one."""
-        if address := self.address():
+        if address := self._working():
             return address
         with self._alone():
-            return self.address() or self._start(say, progress)
+            return self._working() or self._start(say, progress)
+
+    def _working(self) -> Address | None:
+        """After a panic the process lives on, and only a new start brings its database back."""
+        address = self.address()
+        return None if address and getattr(_failure(address), "code", None) == _PANICKED else address
 
     def stop(self) -> bool:
         """Stop the server and wait until it is gone. False if it was not running."""
@@ -77,7 +109,9 @@ class LocalServer:
 
     def _stop(self) -> bool:
         if process := system.find(self._folder):
-            self._folder.record(replace(self._folder.last_launch(), pid=0, ready=False))
+            # A full disk is a good reason to stop it.
+            with suppress(OSError):
+                self._folder.record(replace(self._folder.last_launch(), pid=0, ready=False))
             system.end(process)
         return process is not None
 
@@ -92,16 +126,21 @@ class LocalServer:
             raise DaemonsError(f"Could not manage the local Neo4j in {self._folder.root}: {error}") from error
 
     def _start(self, say: Callable[[str], None], progress: Progress) -> Address:
+        self.require_room()
         classpath = self._classpath or jars.provide(jars.pinned(), places.cache() / "jars", say, progress)
         say(f"Starting the local Neo4j in {self._folder.root}")
-        # Left by a start or a stop that was cut short, so nobody knows what state it is in.
-        if leftover := system.find(self._folder):
-            system.end(leftover)
+        # Left by a panic, or by a start or a stop that was cut short.
+        self._stop()
         if self._folder.needs_store():
             self._folder.begin_store()
             java.set_first_password(self._folder, classpath)
-        launch = self._launch(classpath)
-        self._wait_until_ready(launch)
+        try:
+            launch = self._launch(classpath)
+        except DaemonsError:
+            if not (cut := list(cut_torn_ends(self._folder.transactions, self._folder.root))):
+                raise
+            say(f"Cut an unfinished write from the end of Neo4j's log, and kept it in {cut[0]}")
+            launch = self._launch(classpath)
         self._folder.finish_store()
         self._folder.record(replace(launch, ready=True))
         return self._address(launch)
@@ -110,9 +149,12 @@ class LocalServer:
         last = self._folder.last_launch()
         bolt, http = system.free_ports(last.bolt, last.http)
         launch = Launch(bolt, http)
-        self._folder.configure(launch, self._settings)
-        launch = replace(launch, pid=java.launch(self._folder, classpath, self._heap))
+        heap = self._heap or f"{self._limits.heap // 1024}k"
+        page_cache = self._page_cache or f"{self._limits.page_cache // 1024}k"
+        self._folder.configure(launch, {"server.memory.pagecache.size": page_cache, **self._settings})
+        launch = replace(launch, pid=java.launch(self._folder, classpath, heap))
         self._folder.record(launch)
+        self._wait_until_ready(launch)
         return launch
 
     def _wait_until_ready(self, launch: Launch) -> None:
@@ -136,16 +178,29 @@ class LocalServer:
 
     def _try_transaction(self, address: Address) -> None:
         """The server says that it has started even when its database could not be opened."""
-        auth = (address.username, address.password)
-        try:
-            with neo4j.GraphDatabase.driver(address.uri, auth=auth) as driver, driver.session() as session:
-                session.begin_transaction().close()
-        except AuthError as error:
+        failure = _failure(address, _START_SECONDS)
+        if isinstance(failure, AuthError):
             cause = f"if it was changed, put the new one in {self._folder.password_file}"
-            raise DaemonsError(self._folder.explain("refused its password", cause)) from error
-        except (Neo4jError, DriverError) as error:
-            raise DaemonsError(self._folder.explain("could not open its database", str(error))) from error
+            raise DaemonsError(self._folder.explain("refused its password", cause)) from failure
+        if failure:
+            raise DaemonsError(self._folder.explain("could not open its database", str(failure))) from failure
 
     def _address(self, launch: Launch) -> Address:
         browser = f"http://{HOST}:{launch.http}/browser/"
         return Address(f"bolt://{HOST}:{launch.bolt}", "neo4j", self._folder.password(), browser=browser)
+
+
+def _failure(address: Address, seconds: float = _ANSWER_SECONDS) -> Neo4jError | DriverError | None:
+    """It takes a query to tell: a database that has panicked still lets a transaction begin."""
+    auth = (address.username, address.password)
+    try:
+        with (
+            neo4j.GraphDatabase.driver(
+                address.uri, auth=auth, connection_acquisition_timeout=seconds
+            ) as driver,
+            driver.session() as session,
+        ):
+            session.run("RETURN 1").consume()
+    except (Neo4jError, DriverError) as error:
+        return error
+    return None

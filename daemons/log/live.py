@@ -60,6 +60,8 @@ def verify_live(
     except DaemonsError as error:
         verdict.add(str(error))
         return verdict
+    # Another process may have moved the kept head.
+    workspace.database.catch_up()
     if kept is None:
         if verdict.events:
             verdict.notes.append("This home keeps no head of this log yet, so a full rewrite would not show.")

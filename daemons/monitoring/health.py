@@ -1,17 +1,19 @@
 """Whether the service is doing its work. It is shown without a sign-in, so it holds no text of the graph."""
 
-import threading
-from concurrent.futures import Future
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from daemons.errors import DatabaseDown, Stale
+from daemons.errors import DaemonsError, DatabaseDown, DiskFull, Stale
 from daemons.gate.versions import version_of
+from daemons.importing.origins import unfinished_imports, was_interrupted
 from daemons.local_neo4j import LocalServer
 from daemons.model.events import timestamp
 from daemons.model.fragment import Props
+from daemons.monitoring.shared_call import SharedCall
 from daemons.notifications.interrupts import is_overdue
 from daemons.notifications.outbox import LOG_CHECK
 from daemons.review.brakes import Window
@@ -25,6 +27,7 @@ from daemons.workspace import Workspace, configured
 
 # A renewal queues behind other writes, and a watchdog must not restart the scheduler for that.
 _LATE_SECONDS = 45
+_FROZEN_SECONDS = 5
 _FAULTS = {
     "down": "The database does not answer.",
     "unreadable": "The database refused the login or the read, or holds a record that makes no sense.",
@@ -32,6 +35,8 @@ _FAULTS = {
     "never-started": "No scheduler has ever run on this graph. `daemons serve` starts one.",
     "stopped": "The scheduler was stopped. `daemons serve` starts it.",
     "dead": "The scheduler has died or is frozen: it no longer renews its lease.",
+    "import": "An import was interrupted, and holds the daemons back. `daemons status` says how to go on.",
+    "disk": "The local Neo4j's disk is nearly full, so nothing is written.",
 }
 
 
@@ -54,12 +59,14 @@ class Health:
     scheduler: Literal["running", "never-started", "stopped", "dead", "unknown"] = "unknown"
     daemons: tuple[Pulse, ...] = ()
     log_broken: bool = False
+    hindrances: tuple[str, ...] = ()
     detail: str = field(default="", compare=False)
     """For the operator's terminal only: an error can quote the graph."""
 
     @property
     def faults(self) -> list[str]:
-        return [_FAULTS[state] for state in (self.database, self.scheduler) if state in _FAULTS] + [
+        states = (self.database, *self.hindrances, self.scheduler)
+        return [_FAULTS[state] for state in states if state in _FAULTS] + [
             f"{one.name} is silent: " + (f"its last run was at {at}." if at else "it has never run.")
             for one in self.daemons
             if one.state == "silent"
@@ -80,34 +87,38 @@ class Health:
 
 
 class Probe:
-    """Looks from a thread of its own, since a frozen server holds a read for minutes."""
-
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._turn = workspace, threading.Lock()
-        self._latest: Future[Health] | None = None
+        self._workspace = workspace
+        self.look, self._ping = SharedCall(self._health), SharedCall(workspace.database.ping)
 
-    def look(self) -> Future[Health]:
-        """Callers share the look that is under way, so any number of them cost one read at a time."""
-        with self._turn:
-            if self._latest is None or self._latest.done():
-                self._latest = Future()
-                # One caller who gives up must not cancel it for the others.
-                self._latest.set_running_or_notify_cancel()
-                threading.Thread(target=self._answer, args=[self._latest], name="health", daemon=True).start()
-            return self._latest
+    def require_answer(self) -> None:
+        """Raises for a server that is frozen. One that is down is left to the work, which may outwait it."""
+        try:
+            with suppress(DaemonsError):
+                self._ping().result(_FROZEN_SECONDS)
+        except TimeoutError:
+            raise DatabaseDown(f"Neo4j gave no answer in {_FROZEN_SECONDS:g} seconds.") from None
 
-    def _answer(self, future: Future[Health]) -> None:
+    def _health(self) -> Health:
         database = self._workspace.database
         try:
             # A read would be tried again for seconds.
             database.ping()
-            future.set_result(database.read(self._read))
+            return database.read(self._read)
         except DatabaseDown as error:
-            future.set_result(Health("down", detail=str(error)))
+            return Health("down", detail=str(error))
         except Stale as error:
-            future.set_result(Health("incompatible", detail=str(error)))
+            return Health("incompatible", detail=str(error))
         except Exception as error:
-            future.set_result(Health("unreadable", detail=str(error)))
+            return Health("unreadable", detail=str(error))
+
+    def _hindrances(self, reader: Reader) -> Iterator[str]:
+        if any(was_interrupted(one, self._workspace.clock()) for one in unfinished_imports(reader)):
+            yield "import"
+        try:
+            self._workspace.database.require_room()
+        except DiskFull:
+            yield "disk"
 
     def _read(self, reader: Reader) -> Health:
         version_of(reader)
@@ -138,15 +149,19 @@ class Probe:
             _scheduler(held, reader.value("clock")),
             tuple(pulse(daemon.name) for daemon in space.daemons),
             log_broken="fault" in (reader.node(LOG_CHECK) or {}),
+            hindrances=tuple(self._hindrances(reader)),
             detail=f"The lease was last taken by {held['holder']}." if held else "",
         )
 
 
 def health_from_outside(home: Path, patience: float) -> Health:
     settings, daemons = configured()
-    if (address := from_environment() or LocalServer(home).address()) is None:
+    external, server = from_environment(), LocalServer(home)
+    if (address := external or server.address()) is None:
         return Health("down", detail=f"The local Neo4j of {home} is not running.")
     with Database(address, settings.mapping) as database:
+        if not external:
+            database.require_room = server.require_room
         try:
             return Probe(Workspace(home, settings, daemons, database)).look().result(patience)
         except TimeoutError:

@@ -15,6 +15,7 @@ from daemons.review.brakes import RejectionPoint, RuleRejections, Window, versio
 from daemons.review.daemon_state import state_of
 from daemons.rules.registry import plugin_faults
 from daemons.rules.spec import Daemon
+from daemons.second_opinion import spool
 from daemons.settings.running import Brakes
 from daemons.store.reader import Reader
 from daemons.workspace import Workspace
@@ -70,6 +71,7 @@ class ServiceStatus(TypedDict):
     daemons: list[DaemonStatus]
     plugin_faults: list[BrokenPlugin]
     unfinished_imports: list[UnfinishedImport]
+    unusable_answers: int
 
 
 def status_of(workspace: Workspace) -> ServiceStatus:
@@ -83,6 +85,7 @@ def status_of(workspace: Workspace) -> ServiceStatus:
                 for fault in plugin_faults()
             ],
             "unfinished_imports": cast("list[UnfinishedImport]", unfinished_imports(reader)),
+            "unusable_answers": len(spool.questions(reader, stages=[spool.UNUSABLE])),
         }
 
     return workspace.database.read(read)

@@ -72,15 +72,13 @@ class Address:
         self._apprise = apprise.Apprise(service)
 
     def interrupt(self, interrupt: Interrupt) -> None:
-        self._send(f"graph-daemons: {interrupt.cause}", interrupt.text, "warning")
+        self._send(f"graph-daemons: {interrupt.cause}", digest_text.defused(interrupt.text), "warning")
 
     def digest(self, digest: Digest) -> None:
         self._send(f"graph-daemons: {digest_text.title(digest)}", digest_text.as_notification(digest), "info")
 
     def _send(self, title: str, body: str, kind: str) -> None:
-        if not self._apprise.notify(
-            digest_text.defused(body), title, kind, body_format="text", timeout=SEND_SECONDS
-        ):
+        if not self._apprise.notify(body, title, kind, body_format="text", timeout=SEND_SECONDS):
             raise Undelivered(f"{self.name} in notify.urls did not take the message")
 
 

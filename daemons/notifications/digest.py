@@ -11,6 +11,7 @@ from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.notifications import interrupts, periods
 from daemons.notifications.log_watch import HEAD_LOST
+from daemons.notifications.page_address import page_address
 from daemons.review.daemon_state import state_of
 from daemons.store.reader import Reader
 from daemons.workspace import Workspace
@@ -83,6 +84,8 @@ class Digest(TypedDict):
     since: str
     until: str
     last_event: int
+    page: str
+    """The address of the web page."""
     interrupts: Interrupts
     new: NewFindings
     decided: DecidedFindings
@@ -109,6 +112,7 @@ def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int
             "since": timestamp(start),
             "until": timestamp(now),
             "last_event": head,
+            "page": page_address(workspace.home, workspace.settings.web),
             "interrupts": {
                 "count": len(needing),
                 "items": [_item(one) for one in needing[:SHOWN]],

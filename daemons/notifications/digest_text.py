@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from daemons.notifications.digest import DaemonActivity, DecidedItem, Digest, NewItem
 from daemons.notifications.interrupts import local
@@ -15,6 +16,13 @@ _JOINER = "\u2060"
 _FULL_WIDTH = {ord(mark): ord(mark) + 0xFEE0 for mark in "@#<>[]*_~`|\\&"}
 
 
+class Line(NamedTuple):
+    text: str
+    """Plain, and may hold people's words."""
+    link: str = ""
+    """To the page of the finding or judgment that it is about."""
+
+
 def title(digest: Digest) -> str:
     return f"Digest, {local(digest['since'])} to {local(digest['until'])}"
 
@@ -24,33 +32,51 @@ def summary(digest: Digest) -> str:
     return f"{new:,} new, {decided:,} decided, {closed:,} closed. {digest['waiting']:,} in the queue."
 
 
-def sections(digest: Digest) -> list[tuple[str, list[str]]]:
-    """Headings with their lines, which are plain text. Empty sections are left out."""
+def sections(digest: Digest) -> list[tuple[str, list[Line]]]:
+    """Headings with their lines. Empty sections are left out."""
     daemons, new, decided, urgent = digest["daemons"], digest["new"], digest["decided"], digest["interrupts"]
+
+    def listed(count: int, items: list[tuple[str, str]]) -> list[Line]:
+        lines, more = [Line(text, _link(digest["page"], id_)) for text, id_ in items], count - len(items)
+        return lines + ([Line(f"{more:,} {'more' if lines else 'since purged'}")] if more > 0 else [])
+
     outline = {
-        "Needs a person": _listed(urgent["count"], [one["text"] for one in urgent["items"]]),
-        _headed("New", new["by_daemon"]): _listed(new["count"], list(map(_finding, new["items"]))),
-        _headed("Decided", decided["by_kind"]): _listed(
-            decided["count"], list(map(_decision, decided["items"]))
+        "Needs a person": listed(urgent["count"], [(one["text"], one["subject"]) for one in urgent["items"]]),
+        _headed("New", new["by_daemon"]): listed(
+            new["count"], [(_finding(f), f["id"]) for f in new["items"]]
         ),
-        "Closed without a decision": [f"{n:,} {kind}" for kind, n in digest["closed"]["by_kind"].items()],
-        "Blocked or held back": [line for daemon in daemons for line in _hindrances(daemon)],
-        "Quiet": [_quiet(daemon) for daemon in daemons if daemon["quiet_because"]],
-        "Not checked": [f"{d['name']}: {'; '.join(d['unchecked'])}" for d in daemons if d["unchecked"]],
+        _headed("Decided", decided["by_kind"]): listed(
+            decided["count"], [(_decision(one), one["id"]) for one in decided["items"]]
+        ),
+        "Closed without a decision": [
+            Line(f"{n:,} {kind}") for kind, n in digest["closed"]["by_kind"].items()
+        ],
+        "Blocked or held back": [Line(text) for daemon in daemons for text in _hindrances(daemon)],
+        "Quiet": [Line(_quiet(daemon)) for daemon in daemons if daemon["quiet_because"]],
+        "Not checked": [Line(f"{d['name']}: {'; '.join(d['unchecked'])}") for d in daemons if d["unchecked"]],
     }
-    return [(head, [one_line(line, _WIDTH) for line in lines]) for head, lines in outline.items() if lines]
+    return [
+        (heading, [Line(one_line(text, _WIDTH), link) for text, link in lines])
+        for heading, lines in outline.items()
+        if lines
+    ]
 
 
 def as_markdown(digest: Digest) -> str:
     parts = [f"# {title(digest)}", summary(digest)]
     for heading, lines in sections(digest):
-        parts += [f"## {_escaped(heading)}", "\n".join(f"- {_escaped(line)}" for line in lines)]
+        items = (f"- {_escaped(text)}{link and f' <{link}>'}" for text, link in lines)
+        parts += [f"## {_escaped(heading)}", "\n".join(items)]
     return "\n\n".join(parts) + "\n"
 
 
 def as_notification(digest: Digest) -> str:
-    parts = ["\n".join([heading, *(f"- {line}" for line in lines)]) for heading, lines in sections(digest)]
-    return "\n\n".join([summary(digest), *parts])
+    """Its only links are our own."""
+    parts = [summary(digest)]
+    for heading, lines in sections(digest):
+        items = (f"- {defused(text)} {link}".rstrip() for text, link in lines)
+        parts.append("\n".join([defused(heading), *items]))
+    return "\n\n".join(parts)
 
 
 def defused(text: str) -> str:
@@ -66,9 +92,9 @@ def _headed(heading: str, counts: dict[str, int]) -> str:
     return f"{heading} ({', '.join(f'{name} {count:,}' for name, count in counts.items())})"
 
 
-def _listed(count: int, lines: list[str]) -> list[str]:
-    more = count - len(lines)
-    return lines + ([f"{more:,} {'more' if lines else 'since purged'}"] if more > 0 else [])
+def _link(page: str, id_: str) -> str:
+    found = re.fullmatch(r"(j-)?[0-9a-f]{10,}", id_)
+    return f"{page}/{'judgments' if found[1] else 'findings'}/{id_}" if found else ""
 
 
 def _finding(finding: NewItem) -> str:

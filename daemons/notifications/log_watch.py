@@ -10,7 +10,7 @@ HEAD_LOST = "the head that was kept outside the database is unreadable, or no lo
 
 def glance_at_log(workspace: Workspace) -> None:
     """Costs one lookup, and sees a log that was cut short or replaced."""
-    if not workspace.database.read(workspace.anchor.may_advance):
+    if not _has_kept_head(workspace):
         _record(workspace, HEAD_LOST)
 
 
@@ -20,7 +20,15 @@ def verify_log(workspace: Workspace) -> None:
     if not verdict.ok:
         _record(workspace, str(verdict.faults[0]))
     else:
-        _record(workspace, None if workspace.database.read(workspace.anchor.may_advance) else HEAD_LOST)
+        _record(workspace, None if _has_kept_head(workspace) else HEAD_LOST)
+
+
+def _has_kept_head(workspace: Workspace) -> bool:
+    """A doubt is put to a cluster's leader, since another process may just have moved the kept head."""
+    anchor = workspace.anchor
+    return workspace.database.read(anchor.may_advance) or workspace.gate.write(
+        COURIER, lambda tx: anchor.may_advance(tx.reader)
+    )
 
 
 def _record(workspace: Workspace, fault: str | None) -> None:

@@ -59,6 +59,7 @@ _SENTENCES = {
     "log.reanchored": "took the log as it stands for the true one",
     "purge.batch": "removed output of {subject}: {all}",
     "question.answered": "asked Claude about {subject}, and the answer was {verdict}",
+    "question.reopened": "had Claude asked again about {subject}",
     "question.unusable": "asked Claude about {subject}, and got no usable answer",
     "run.committed": "saved {operations} changes",
     "run.finished": "finished a run ({outcome})",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
 
+from daemons.errors import OverMemoryLimit
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.importing.origins import unfinished_imports
@@ -33,9 +34,12 @@ def run_pass(
         worker.warm_up()
         for daemon in daemons:
             plan = plan_run(workspace, daemon)
-            if snapshot is None and not plan.skip:
-                snapshot = take_snapshot(workspace)
-            yield run(workspace, plan, daemon, snapshot, worker, progress)
+            try:
+                if snapshot is None and not plan.skip:
+                    snapshot = take_snapshot(workspace)
+                yield run(workspace, plan, daemon, snapshot, worker, progress)
+            except OverMemoryLimit as error:
+                yield record(workspace, plan, ScanResult(stopped=Ending.of(error)))
 
 
 def plan_run(workspace: Workspace, daemon: Daemon) -> Plan:

@@ -34,7 +34,8 @@ class Snapshot:
 
 def take_snapshot(workspace: Workspace) -> Snapshot:
     now, settings = workspace.clock(), workspace.settings
-    graph = workspace.database.read(lambda reader: read_graph(reader, workspace.database))
+    beside = workspace.database if workspace.server else None
+    graph = workspace.database.read(lambda reader: read_graph(reader, beside))
     signals = Signals(settings, places.cache(), home=workspace.home)
     return Snapshot(Scene(graph, now.date(), settings, signals), timestamp(now))
 

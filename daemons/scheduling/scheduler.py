@@ -12,7 +12,7 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
-from daemons.errors import DaemonsError, DatabaseDown
+from daemons.errors import DaemonsError, DatabaseDown, DiskFull, OverMemoryLimit
 from daemons.gate.findings import daemon_ref
 from daemons.model.actor import Machine
 from daemons.model.events import timestamp
@@ -117,6 +117,9 @@ class Service:
         try:
             if not self.take_lease():
                 return
+        except (DiskFull, OverMemoryLimit) as error:
+            self._stand_by(f"{error} Waiting for room.")
+            return
         except DatabaseDown as error:
             self._stand_by(f"{error} Waiting for it.")
             self._revive()
@@ -147,9 +150,9 @@ class Service:
         self._standing = standing
 
     def _revive(self) -> None:
-        if server := self._workspace.server:
+        if (server := self._workspace.server) and not self._stop.is_set():
             try:
-                server.start(_log.info, unwatched)
+                self._workspace.database.follow(server.start(_log.info, unwatched))
             except DaemonsError as error:
                 _log.error("%s", error)
 
@@ -185,11 +188,14 @@ class Service:
             plan = Plan.of(daemon, self.fenced.settings, self.fenced.clock())
             return record(self.fenced, plan, ScanResult(stopped=_RESTED))
         plan, moment, snapshot = plan_run(self.fenced, daemon), None, None
-        with Worker(self._stop) as worker:
-            if not plan.skip:
-                worker.warm_up()
-                _, moment, snapshot = self._read(due)
-            report = run(self.fenced, plan, daemon, snapshot, worker)
+        try:
+            with Worker(self._stop) as worker:
+                if not plan.skip:
+                    worker.warm_up()
+                    _, moment, snapshot = self._read(due)
+                report = run(self.fenced, plan, daemon, snapshot, worker)
+        except OverMemoryLimit as error:
+            report = record(self.fenced, plan, ScanResult(stopped=Ending.of(error)))
         self._resting.remember(report, moment)
         return report
 

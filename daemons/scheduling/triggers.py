@@ -1,13 +1,50 @@
 """When a daemon's schedule has it run."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.triggers.base import BaseTrigger
-from apscheduler.triggers.cron import CronTrigger
 from apscheduler.triggers.interval import IntervalTrigger
+from cronsim import CronSim, CronSimError
+from tzlocal import get_localzone
 
 from daemons.errors import BadInput
 from daemons.settings.running import Schedule
+
+_NAMED = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@weekly": "0 0 * * sun",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+}
+_WEEK = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
+
+
+class Crontab(BaseTrigger):  # type: ignore[misc]
+    """Fires as cron does. APScheduler's trigger needs both day fields to match, and counts from Monday."""
+
+    def __init__(self, line: str) -> None:
+        fields = _NAMED.get(line.strip().lower(), line).lower().split()
+        if len(fields) != 5:
+            raise ValueError(f"write five fields, or one of {', '.join(_NAMED)}")
+        minute, hour, day, month, weekday = fields
+        weekday = re.sub(f"({'|'.join(_WEEK)})-({'|'.join(_WEEK)})(?!/)", _days_between, weekday)
+        self._line = " ".join([minute, hour, day.replace("last", "L"), month, weekday])
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime | None:
+        # In UTC, since the local times of a repeated hour do not compare in their true order.
+        after = (previous_fire_time or now).astimezone(UTC)
+        times = (one.astimezone(UTC) for one in CronSim(self._line, after.astimezone(get_localzone())))
+        return next((one for one in times if one > after), None)
+
+
+def _days_between(span: re.Match[str]) -> str:
+    """A range of names may run over the week's end, as `fri-sun` does."""
+    first, last = map(_WEEK.index, span.groups())
+    return ",".join(_WEEK[(first + n) % 7] for n in range((last - first) % 7 + 1))
 
 
 class Skipping(BaseTrigger):  # type: ignore[misc]
@@ -34,12 +71,9 @@ def trigger_of(daemon: str, schedule: Schedule) -> BaseTrigger:
     if schedule.cron is None:
         return IntervalTrigger(seconds=schedule.every)
     try:
-        trigger = CronTrigger.from_crontab(schedule.cron)
-        if any(map(str.isdigit, schedule.cron.split()[-1])):
-            # APScheduler counts weekdays from Monday and cron from Sunday.
-            raise ValueError("write weekdays by name, such as mon-fri")
+        trigger = Crontab(schedule.cron)
         if trigger.get_next_fire_time(None, datetime.now(UTC)) is None:
             raise ValueError("no day fits this")
         return trigger
-    except ValueError as error:
+    except (ValueError, CronSimError) as error:
         raise BadInput(f"daemons.toml: daemons.{daemon}.cron: {error}") from error

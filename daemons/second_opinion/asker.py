@@ -30,6 +30,7 @@ _MOST_ATTEMPTS = 6
 _GRACE_SECONDS = 30
 _LEAST_SECONDS = 5
 """A call begun with less of the run left would be paid for, and then cut off."""
+_CUT_OFF = "the answer was cut off, and is to be asked for with more room"
 _BACK_OFF = wait_random_exponential(multiplier=1, min=0.5, max=30)
 
 
@@ -93,13 +94,12 @@ class Asker:
             raise Blocked("the scheduler is stopping")
 
     def _attempt(self, ref: Ref) -> None:
-        seconds = max(min(self.workspace.settings.llm.timeout, self.deadline - time.monotonic()), 0)
         ticket = secrets.token_hex(8)
-        question = self.workspace.gate.write(self.actor, partial(self._reserve, ref, seconds, ticket))
+        question = self.workspace.gate.write(self.actor, partial(self._reserve, ref, ticket))
         if question is None:
             return
         try:
-            reply = client.send(question.brief.request, seconds)
+            reply = client.send(question.brief.request, self._seconds(question))
         except Failure as failure:
             given_up = self.workspace.gate.write(self.actor, partial(_release, ref, ticket, failure))
             if given_up and failure.lost:
@@ -107,9 +107,15 @@ class Asker:
                 raise Standing(str(failure)) from None
             raise
         Receipt(self.workspace.home, ref).keep(reply)
-        self._settle(ref, reply)
+        if not self._settle(ref, reply):
+            raise Passing(_CUT_OFF)
 
-    def _reserve(self, ref: Ref, seconds: float, ticket: str, tx: Transaction) -> Question | None:
+    def _seconds(self, question: Question) -> float:
+        return max(
+            min(self.workspace.settings.llm.timeout * question.room, self.deadline - time.monotonic()), 0
+        )
+
+    def _reserve(self, ref: Ref, ticket: str, tx: Transaction) -> Question | None:
         question, settings = spool.fresh(tx.reader, ref), self.workspace.settings.llm
         if question is None or question.is_closed or question.is_in_flight(tx.server_clock):
             return None
@@ -121,14 +127,18 @@ class Asker:
         cost = ceiling.worst_cost(question.brief, settings)
         ceiling.reserve(tx, question.props["daemon"], cost, settings)
         held = {"host": socket.gethostname(), "pid": os.getpid(), "ticket": ticket, "losses": losses}
-        until = tx.server_clock + int((seconds + _GRACE_SECONDS) * 1000)
+        until = tx.server_clock + int((self._seconds(question) + _GRACE_SECONDS) * 1000)
         reserved = {"sent_at": tx.at, "tokens": cost.tokens, "usd": cost.usd}
         spool.note(tx, question, {"stage": spool.ASKING, "until": until, **held, **reserved})
         return question
 
-    def _settle(self, ref: Ref, reply: Reply) -> None:
-        self.workspace.gate.write(self.actor, partial(_answer, ref, reply, self.workspace.settings.llm))
+    def _settle(self, ref: Ref, reply: Reply) -> bool:
+        """Whether the question is done with."""
+        done = self.workspace.gate.write(
+            self.actor, partial(_answer, ref, reply, self.workspace.settings.llm)
+        )
         Receipt(self.workspace.home, ref).discard()
+        return done
 
 
 def _wait(state: RetryCallState) -> float:
@@ -155,14 +165,17 @@ def _give_up(tx: Transaction, question: Question, cause: str) -> None:
     _close(tx, question, {"stage": spool.UNUSABLE, "cause": f"given up after {MOST_LOSSES} tries: {cause}"})
 
 
-def _answer(ref: Ref, reply: Reply, settings: Llm, tx: Transaction) -> None:
+def _answer(ref: Ref, reply: Reply, settings: Llm, tx: Transaction) -> bool:
     question = spool.fresh(tx.reader, ref)
     if question is None or question.props["stage"] != spool.ASKING:
-        return
+        return True
     cost = Cost(1, question.props["tokens"], question.props["usd"])
     if ceiling.is_credible(reply.usage, cost.tokens):
         cost = ceiling.cost_of(reply.usage, settings)
     _correct(tx, question, cost)
+    if reply.stop_reason == "max_tokens" and question.room == 1:
+        spool.note(tx, question, {"stage": spool.WAITING, "cause": _CUT_OFF, "cut_off": True})
+        return False
     known = {"answered_by": reply.model[:200], "tokens": cost.tokens, "usd": cost.usd}
     try:
         answer = checked(question.props["rule"], reply.stop_reason, reply.text, question.props["handles"])
@@ -172,6 +185,7 @@ def _answer(ref: Ref, reply: Reply, settings: Llm, tx: Transaction) -> None:
         _close(
             tx, question, known | {"stage": spool.ANSWERED, "cause": None, "answer": answer.model_dump_json()}
         )
+    return True
 
 
 def _correct(tx: Transaction, question: Question, cost: Cost) -> None:

@@ -36,8 +36,7 @@ def cost_of(usage: Usage, settings: Llm) -> Cost:
 
 
 def worst_cost(brief: Brief, settings: Llm) -> Cost:
-    dearest = "cache_write_tokens" if settings.cache_write_factor > 1 else "input_tokens"
-    return cost_of(Usage(**{dearest: brief.most_tokens}, output_tokens=settings.max_answer_tokens), settings)
+    return cost_of(Usage(input_tokens=brief.most_tokens, output_tokens=brief.request["max_tokens"]), settings)
 
 
 def is_credible(usage: Usage, reserved_tokens: int) -> bool:

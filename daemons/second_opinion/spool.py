@@ -1,12 +1,12 @@
 """The questions for Claude, as the graph keeps them: waiting, being asked, answered or unusable."""
 
 import socket
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import psutil
 
-from daemons.errors import BadInput, NotFound
+from daemons.errors import BadInput, NotFound, Refused
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.model.change import AddNode, Operation, RemoveNode, updates
@@ -20,6 +20,7 @@ from daemons.signals.llm.instructions import instructions
 from daemons.store.reader import Reader
 
 WAITING, ASKING, ANSWERED, UNUSABLE = "waiting", "asking", "answered", "unusable"
+_MORE_ROOM = 4
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,12 @@ class Question:
 
     @property
     def brief(self) -> Brief:
-        return Brief(self.props["brief"], self.props["handles"])
+        return Brief(self.props["brief"], self.props["handles"]).with_room(self.room)
+
+    @property
+    def room(self) -> int:
+        """How many times the usual tokens, and so the usual time, its answer may take."""
+        return _MORE_ROOM if self.props.get("cut_off") else 1
 
     def is_in_flight(self, server_clock: int) -> bool:
         """Whether a process that may still be alive is waiting for its reply."""
@@ -115,6 +121,20 @@ def drop(tx: Transaction, refs: Iterable[Ref]) -> None:
     present = (Question(*item) for item in tx.reader.nodes(refs).items())
     unwanted = [q for q in present if not q.is_closed and not q.is_in_flight(tx.server_clock)]
     tx.apply([RemoveNode(question.ref, question.props) for question in unwanted], Tier.HEARTBEAT)
+
+
+def ask_again(tx: Transaction, ids: Sequence[str]) -> list[str]:
+    """Reopens these findings' questions, or all, that got no usable answer. Gives the findings' ids."""
+    named = {question_about(tx.reader, id_).props["finding"] for id_ in ids}
+    unusable = [q for q in questions(tx.reader, stages=[UNUSABLE]) if not ids or q.props["finding"] in named]
+    found = dict.fromkeys(question.props["finding"] for question in unusable)
+    if others := sorted(named - found.keys()):
+        raise Refused(f"the question about {others[0]} is answered or still waits")
+    afresh = {"stage": WAITING, "cause": None, "losses": None, "cut_off": None}
+    for question in unusable:
+        tx.apply(updates(question.ref, question.props, afresh), Tier.DECIDE)
+        tx.log("question.reopened", question.props["finding"], {"rule": question.props["rule"]})
+    return list(found)
 
 
 def explain(refs: Iterable[Ref], cause: str, tx: Transaction) -> None:

@@ -16,7 +16,7 @@ from daemons.signals.llm.client import Usage
 from daemons.store.reader import Reader
 from daemons.workspace import Workspace
 
-_BYTES_PER_TOKEN, _ANSWER_TOKENS = 3.5, 100
+_BYTES_PER_TOKEN, _ANSWER_TOKENS = 3.5, 500
 """Rough figures for English, used only to estimate."""
 
 

@@ -24,6 +24,7 @@ from daemons.settings.judged import (
 )
 from daemons.settings.judgments import Judgments
 from daemons.settings.llm import Llm
+from daemons.settings.local_neo4j import LocalNeo4j
 from daemons.settings.logs import Logging
 from daemons.settings.mapping import Mapping
 from daemons.settings.notify import Notify
@@ -44,6 +45,7 @@ class Settings(Section):
     importing: Importing = Importing()
     judgments: Judgments = Judgments()
     llm: Llm = Llm()
+    local_neo4j: LocalNeo4j = LocalNeo4j()
     logging: Logging = Logging()
     mapping: Mapping | None = None
     notify: Notify = Notify()

@@ -1,6 +1,6 @@
 """Claude: whether it may be asked at all, and how much that may cost."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
@@ -8,11 +8,12 @@ from daemons.settings.base import Section
 from daemons.settings.running import Seconds
 
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_MODEL = "claude-sonnet-5-6"
 
 
 class Llm(Section):
     enabled: StrictBool = False
-    model: str = Field("claude-sonnet-5-6", min_length=1, max_length=200)
+    model: str = Field(_MODEL, min_length=1, max_length=200)
     max_calls_per_day: int = Field(200, ge=0)
     max_tokens_per_day: int = Field(500_000, ge=0)
     max_usd_per_day: Dollars | None = None
@@ -21,8 +22,15 @@ class Llm(Section):
     """No price is built in: an outdated one would make the ceiling a false promise."""
     cache_write_factor: Dollars = 1.25
     cache_read_factor: Dollars = 0.1
-    max_answer_tokens: int = Field(1000, ge=1, le=16_000)
+    max_answer_tokens: int = Field(4000, ge=1, le=16_000)
+    """Thinking counts too."""
+    effort: Literal["low", "medium", "high", "xhigh", "max"] | None = None
     timeout: Seconds = 60
+
+    @property
+    def effort_asked(self) -> str | None:
+        """Not every model takes one, so another model is sent none unless it is set."""
+        return self.effort or ("medium" if self.model == _MODEL else None)
 
     @property
     def priced(self) -> bool:

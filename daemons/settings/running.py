@@ -1,6 +1,7 @@
 """When daemons run, and what stops them."""
 
 import re
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, ByteSize, Field
@@ -18,9 +19,9 @@ def _seconds(value: object) -> object:
     raise ValueError('write a length of time such as "90s", "15m", "6h" or "1d"')
 
 
-def _room_to_start(size: ByteSize) -> ByteSize:
-    if size < 200 * 10**6:
-        raise ValueError('write a size of at least "200MB", with its unit')
+def at_least(megabytes: int, size: ByteSize) -> ByteSize:
+    if size < megabytes * 10**6:
+        raise ValueError(f'write a size of at least "{megabytes}MB", with its unit')
     return size
 
 
@@ -30,11 +31,11 @@ Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0, le=366 * 86400
 class Schedule(Section):
     every: Seconds = 3600
     cron: str | None = None
-    """Five crontab fields, in local time. Takes the place of `every`."""
+    """Five crontab fields, or a name such as `@daily`, in local time. Takes the place of `every`."""
     full_pass_every: Seconds = 6 * 3600
     """Until then, a tick that finds nothing changed does not read the graph."""
     time_limit: Seconds = 600
-    memory_limit: Annotated[ByteSize, AfterValidator(_room_to_start)] = ByteSize(8 * 10**9)
+    memory_limit: Annotated[ByteSize, AfterValidator(partial(at_least, 200))] = ByteSize(8 * 10**9)
     """Of the process that runs the rules, with its copy of the graph and its models."""
     off: tuple[str, ...] = ()
     """Rules that are switched off."""

@@ -14,6 +14,11 @@ class Address:
     database: str | None = None
     browser: str | None = None
 
+    @property
+    def is_routed(self) -> bool:
+        """Whether it may stand for a cluster."""
+        return self.uri.lower().startswith("neo4j")
+
 
 def from_environment() -> Address | None:
     """The server that `NEO4J_URI` names, if any. An empty variable counts as unset."""

@@ -1,32 +1,34 @@
-"""The connection to Neo4j, and its failures in a user's words."""
+"""The connection to Neo4j."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Self, TypeVar
 
 import neo4j
 from neo4j import exceptions
 
-from daemons.errors import BadInput, DaemonsError, DatabaseDown, ReplyLost
+from daemons.errors import BadInput, OverMemoryLimit
 from daemons.settings.mapping import Mapping
 from daemons.store.address import Address
+from daemons.store.failures import OLDEST_SERVER, explained, too_old, within_memory
 from daemons.store.mapped.reader import MappedReader
 from daemons.store.mapped.stored import Stored
 from daemons.store.native_reader import NativeReader
+from daemons.store.queries import query
 from daemons.store.reader import Reader
+from daemons.store.snapshot import PAGES
 from daemons.store.watch import Watch
 
 T = TypeVar("T")
 # Or the driver prints each broken connection, also those that are got over. We say what matters.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
-# Neo4j does not class these as transient, but gives them as it stops, or when a lock is held for too long.
-_PASSING = (
-    "Neo.ClientError.Transaction.LockClientStopped",
-    "Neo.ClientError.Transaction.Terminated",
-    "Neo.ClientError.Transaction.TransactionTimedOut",
-    "Neo.DatabaseError.Transaction.",
-)
+_CONNECT_SECONDS = 10
+_RETRY_SECONDS = 3
+"""A lone server that is down should be reported at once; the scheduler tries again by itself."""
+_ELECTION_SECONDS = 30
+"""A cluster that has lost its leader takes no write until it has chosen another."""
 
 
 class Database:
@@ -35,20 +37,9 @@ class Database:
     def __init__(self, address: Address, mapping: Mapping | None = None) -> None:
         self.address, self.mapping = address, mapping
         self.watch: Watch | None = None
-        try:
-            self._driver = neo4j.GraphDatabase.driver(
-                address.uri,
-                auth=(address.username, address.password),
-                connection_timeout=10,
-                # A server that is down should be reported in seconds; the scheduler tries again by itself.
-                max_transaction_retry_time=3,
-                initial_retry_delay=0.2,
-                liveness_check_timeout=2,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
-        except (exceptions.ConfigurationError, ValueError) as error:
-            raise BadInput(f"NEO4J_URI {address.uri!r} cannot be used: {error}") from error
+        self.require_room: Callable[[], None] = lambda: None
+        """Called before each write. Only a server that we manage has a disk that we can look at."""
+        self._driver, self._bookmarks = _driver(address), neo4j.GraphDatabase.bookmark_manager()
 
     def __enter__(self) -> Self:
         return self
@@ -56,44 +47,74 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self._driver.close()
 
+    def follow(self, address: Address) -> None:
+        """For a server that has been started again: perhaps on another port, or from a backup."""
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        if address != self.address:
+            former, self._driver, self.address = self._driver, _driver(address), address
+            former.close()
+
     def ping(self) -> None:
-        with self._explained():
-            self._driver.verify_connectivity()
+        """Tries once, so it tells at once of a server that is down."""
+        with explained(self.address.uri):
+            agent = self._driver.get_server_info().agent
+        if (release := re.match(r"Neo4j/(\d+)\.(\d+)", agent)) and (
+            tuple(map(int, release.groups())) < OLDEST_SERVER
+        ):
+            raise too_old(f"Neo4j at {self.address.uri}")
+
+    def catch_up(self) -> None:
+        """Has later reads see what other processes have written, even from a cluster's member that lags."""
+        if self.address.is_routed:
+            with self.session() as session:
+                # It writes nothing, but goes to the leader and brings back its bookmark.
+                session.execute_write(lambda transaction: transaction.run(query("read/nothing")).consume())
 
     def read(self, work: Callable[[Reader], T]) -> T:
         """`work` may be called again after a passing failure, so it must have no side effects."""
+        for page in PAGES[:-1]:
+            with suppress(OverMemoryLimit):
+                return self._read(work, page)
+        return self._read(work, PAGES[-1])
 
+    def _read(self, work: Callable[[Reader], T], page: int) -> T:
         def attempt(tx: neo4j.ManagedTransaction) -> T:
-            return work(MappedReader(tx, Stored(tx, self.mapping)) if self.mapping else NativeReader(tx))
+            with within_memory():
+                mapping = self.mapping
+                return work(MappedReader(tx, Stored(tx, mapping)) if mapping else NativeReader(tx, page))
 
         with self.session() as session:
             return session.execute_read(attempt)
 
     @contextmanager
     def session(self) -> Iterator[neo4j.Session]:
-        with self._explained(), self._driver.session(database=self.address.database) as session:
-            yield session
+        """Each sees what the earlier ones wrote, whichever member of a cluster answers it."""
+        with explained(self.address.uri):
+            try:
+                with self._driver.session(
+                    database=self.address.database, bookmark_manager=self._bookmarks
+                ) as session:
+                    yield session
+            except exceptions.Neo4jError as error:
+                if "Bookmark" in (error.code or ""):
+                    # A database that was restored or replaced will never reach them.
+                    self.follow(self.address)
+                raise
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        where = f"Neo4j at {self.address.uri}"
-        try:
-            yield
-        except exceptions.AuthError as error:
-            raise DaemonsError(
-                f"{where} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
-            ) from error
-        except exceptions.IncompleteCommit as error:
-            raise ReplyLost(
-                f"{where} went away while saving. It saved all or nothing, and `daemons log` will show which."
-            ) from error
-        except (
-            exceptions.ServiceUnavailable,
-            exceptions.SessionExpired,
-            exceptions.ConnectionPoolError,
-        ) as error:
-            raise DatabaseDown(f"{where} does not answer.") from error
-        except exceptions.Neo4jError as error:
-            if isinstance(error, exceptions.TransientError) or (error.code or "").startswith(_PASSING):
-                raise DatabaseDown(f"{where} cannot serve this now: {error.message}") from error
-            raise DaemonsError(f"{where} said: {error.message}") from error
+
+def _driver(address: Address) -> neo4j.Driver:
+    try:
+        return neo4j.GraphDatabase.driver(
+            address.uri,
+            auth=(address.username, address.password),
+            connection_timeout=_CONNECT_SECONDS,
+            # A frozen server accepts the connection, and only this limits the wait for its greeting.
+            connection_acquisition_timeout=2 * _CONNECT_SECONDS,
+            max_transaction_retry_time=_ELECTION_SECONDS if address.is_routed else _RETRY_SECONDS,
+            initial_retry_delay=0.2,
+            liveness_check_timeout=2,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+    except (exceptions.ConfigurationError, ValueError) as error:
+        raise BadInput(f"NEO4J_URI {address.uri!r} cannot be used: {error}") from error

@@ -11,7 +11,7 @@ from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, PROPERTIES, RESERVED
 from daemons.store.queries import Names, Queries, labels
 from daemons.store.reader import ALL_ENDS, ARGUED, Reader, by_label
 from daemons.store.rows import AuditedEdge, AuditedNode, Author, ClaimLink, Sample, Way
-from daemons.store.snapshot import read_columns
+from daemons.store.snapshot import PAGES, read_columns
 from daemons.store.values import native
 
 if TYPE_CHECKING:
@@ -21,12 +21,12 @@ _OURS = [*PROPERTIES, RESERVED_LABEL]
 
 
 class NativeReader(Reader):
-    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+    def __init__(self, transaction: neo4j.ManagedTransaction, page: int = PAGES[0]) -> None:
         super().__init__(transaction)
-        self._native = Queries(transaction, "native")
+        self._native, self._page = Queries(transaction, "native"), page
 
     def graph(self, judgments: dict[Ref, Props], beside: "Database | None" = None) -> ArgumentGraph:
-        return read_columns(self._native, judgments, beside)
+        return read_columns(self._native, judgments, beside, self._page)
 
     def count_nodes(self, label: str) -> int:
         return int(self._native.value("count_nodes", {"label": label}))

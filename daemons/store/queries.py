@@ -21,6 +21,11 @@ _SLOT = re.compile(r"\{\{(\w+):(.*?)\}\}|<<(\w+)>>")
 
 @cache
 def query(name_: str, /, **names: Names) -> str:
+    """To be run. It names its language, since a server's default differs by release and by database."""
+    return f"CYPHER 5\n{statement(name_, **names)}"
+
+
+def statement(name_: str, /, **names: Names) -> str:
     """Several names in one slot are all required, but in `types` or `…labels` they are alternatives."""
 
     def fill(slot: re.Match[str]) -> str:

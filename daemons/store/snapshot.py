@@ -15,6 +15,7 @@ import numpy as np
 from daemons.model.fragment import Fragment, Props, Ref
 from daemons.model.graph import ArgumentGraph, Edges, Indexes, Mask, Nodes, is_text
 from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, JUDGMENT, PROPERTIES
+from daemons.store.failures import within_memory
 from daemons.store.matching import refuse_direct_links
 from daemons.store.queries import Names, Queries
 from daemons.store.reader import Reader
@@ -23,7 +24,8 @@ from daemons.store.values import native
 if TYPE_CHECKING:
     from daemons.store.database import Database
 
-PAGE = 500_000
+PAGES = (500_000, 50_000, 5_000, 500)
+"""The nodes on a page. Each size is tried when the one before it has met the server's memory limit."""
 _EDGES_PER_NODE = 4
 """An edge's columns hold no text, so more of them fit on a page."""
 _PLAIN = {str, bool, int, float}
@@ -45,23 +47,26 @@ class _Places:
 def read_graph(reader: Reader, beside: "Database | None" = None) -> ArgumentGraph:
     """The argument graph, less any node that has no id of its own and any claim that has no text.
 
-    With `beside`, the edges are read meanwhile on a second connection.
+    With `beside`, the edges are read meanwhile on a second connection. They are joined by internal ids,
+    so it must be certain that both connections reach the same server.
     """
     records = reader.records("records_by_prefix", {"label": JUDGMENT}, prefixes=["j-"])
     return reader.graph({Ref(JUDGMENT, props["id"]): props for props in records}, beside)
 
 
-def read_columns(queries: Queries, judgments: dict[Ref, Props], beside: "Database | None") -> ArgumentGraph:
+def read_columns(
+    queries: Queries, judgments: dict[Ref, Props], beside: "Database | None", page: int
+) -> ArgumentGraph:
     """For a graph that has the product's own names."""
     nodes, places, texts = {JUDGMENT: ArgumentGraph.of(Fragment(judgments)).judgments}, {}, {}
     with ThreadPoolExecutor(1) as pool:
         # Neo4j does not reuse a deleted node's id while an older transaction is open, as ours is.
-        coming = pool.submit(_edge_columns_from, beside) if beside else None
+        coming = pool.submit(_edge_columns_from, beside, page) if beside else None
         in_use = set(queries.value("property_keys"))
         for label, keys in PROPERTIES.items():
             wanted = tuple(key for key in (*keys, "daemon") if key in in_use and key != "text")
-            nodes[label], places[label], texts[label] = _read_nodes(queries, label, wanted)
-        raw = coming.result() if coming else _edge_columns(queries)
+            nodes[label], places[label], texts[label] = _read_nodes(queries, label, wanted, page)
+        raw = coming.result() if coming else _edge_columns(queries, page)
     edges = {type_: _edges(raw[type_], places[a], places[b]) for type_, (a, b) in ENDS.items()}
     if not len(nodes[ARGUMENT]):
         direct = (_edges(raw[type_], places[CLAIM], places[CLAIM]) for type_ in ("SUPPORTS", "ATTACKS"))
@@ -69,11 +74,13 @@ def read_columns(queries: Queries, judgments: dict[Ref, Props], beside: "Databas
     return ArgumentGraph(nodes, texts[CLAIM], edges)
 
 
-def _read_nodes(queries: Queries, label: str, wanted: tuple[str, ...]) -> tuple[Nodes, _Places, list[str]]:
+def _read_nodes(
+    queries: Queries, label: str, wanted: tuple[str, ...], page: int
+) -> tuple[Nodes, _Places, list[str]]:
     dense = ("id", "text") if label == CLAIM else ("id",)
     names: dict[str, Names] = {"label": label, "keys": (*dense, *wanted)}
-    pages = _pages(queries, "node_columns", names, queries.value("count_nodes", {"label": label}) / PAGE)
-    keys, *columns = _columns((page["columns"] for page in pages), 1 + len(dense) + len(wanted))
+    pages = _pages(queries, "node_columns", names, queries.value("count_nodes", {"label": label}) / page)
+    keys, *columns = _columns((one["columns"] for one in pages), 1 + len(dense) + len(wanted))
     ids, texts, sparse = columns[0], columns[1] if label == CLAIM else [], columns[len(dense) :]
     every_key = np.array(keys, dtype=np.int64)
     if not _all_sound(ids, texts):
@@ -100,18 +107,19 @@ def _all_sound(ids: list[Any], texts: list[Any]) -> bool:
     return all_text and all(texts) and not any(map(str.isspace, texts)) and len(set(ids)) == len(ids)
 
 
-def _edge_columns(queries: Queries) -> dict[str, _RawEdges]:
+def _edge_columns(queries: Queries, page: int) -> dict[str, _RawEdges]:
     found = {}
     for type_ in ENDS:
-        share = queries.value("count_edges", {"type": type_}) / (PAGE * _EDGES_PER_NODE)
+        share = queries.value("count_edges", {"type": type_}) / (page * _EDGES_PER_NODE)
         starts, ends, machine = _columns(_pages(queries, "edge_columns", {"type": type_}, share), 3)
         found[type_] = np.array(starts, np.int64), np.array(ends, np.int64), np.array(machine, bool)
     return found
 
 
-def _edge_columns_from(database: "Database") -> dict[str, _RawEdges]:
+def _edge_columns_from(database: "Database", page: int) -> dict[str, _RawEdges]:
     with database.session() as session:
-        return session.execute_read(lambda transaction: _edge_columns(Queries(transaction, "native")))
+        read = within_memory()(lambda transaction: _edge_columns(Queries(transaction, "native"), page))
+        return session.execute_read(read)
 
 
 def _edges(raw: _RawEdges, start: _Places, end: _Places) -> Edges:

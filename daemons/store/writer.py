@@ -14,6 +14,7 @@ from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import RESERVED_LABEL
 from daemons.settings.mapping import Mapping
 from daemons.store.database import Database
+from daemons.store.failures import within_memory
 from daemons.store.mapped.reader import MappedReader
 from daemons.store.mapped.stored import Stored
 from daemons.store.mapped.writer import MappedWriter
@@ -83,12 +84,14 @@ def transact(database: Database, work: Callable[[Writer], T]) -> T:
 
     @neo4j.unit_of_work(timeout=_TIME_LIMIT_SECONDS)
     def attempt(transaction: neo4j.ManagedTransaction) -> T:
-        result = work(Writer(transaction, database.mapping))
+        with within_memory():
+            result = work(Writer(transaction, database.mapping))
         if database.watch:
             with database.session() as other:
                 database.watch.before_commit(other)
         return result
 
+    database.require_room()
     with (
         database.session() as session,
         database.watch.own_write(session) if database.watch else nullcontext(),

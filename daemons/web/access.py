@@ -40,6 +40,7 @@ def _reviewer(
             403, "This request does not say which page sent it. A script should send its token."
         )
     request.state.person = person
+    client.daemons.probe.require_answer()
     return person
 
 

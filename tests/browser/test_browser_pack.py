@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+import yaml
 from playwright.sync_api import expect
 from rdflib import RDF, RDFS, Graph
 
@@ -15,7 +16,7 @@ from daemons.gate.rdf import GD
 from daemons.model.change import AddEdge
 from daemons.model.fragment import edge
 from daemons.rules.spec import Commit
-from daemons.store.address import Address
+from daemons.store.address import Address, from_environment
 from tests import rogues
 from tests.chromium import chromium, new_page
 from tests.graphs import Sketch
@@ -132,3 +133,14 @@ def test_a_person_decides_without_leaving_neo4j_browser(world):
         (outcomes,) = (one.text for one in saved_queries() if one.name.endswith("verdicts"))
         expect(run(" ".join(outcomes.splitlines()[1:]))).to_contain_text(f"Rejected {first}", timeout=60_000)
     assert world.status(first) == "rejected"
+
+
+def test_under_compose_a_link_names_the_server_as_a_browser_reaches_it(monkeypatch):
+    compose = yaml.safe_load((Path(__file__).parents[2] / "docker/compose.yaml").read_text())
+    given = compose["services"]["daemons"]["environment"]
+    for name in ("NEO4J_URI", "NEO4J_BROWSER_URL", "NEO4J_PUBLIC_URI"):
+        monkeypatch.setenv(name, given[name])
+    assert queue_link(from_environment()).startswith(
+        "http://127.0.0.1:7474/browser/?dbms=bolt://neo4j@127.0.0.1:7687&"
+    )
+    assert {"ANTHROPIC_API_KEY", "TZ"} <= given.keys()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import daemons
 from daemons import workspace
 from daemons.cli.main import main
 from daemons.errors import Blocked
@@ -57,7 +58,11 @@ def test_every_format_names_file_and_line(check):
     assert (
         run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "staleness/expired"
     )
-    assert (result["level"], [*result["partialFingerprints"].values()]) == ("error", [finding["id"]])
+    assert result["level"] == "error"
+    assert result["partialFingerprints"] == {
+        "findingId/v1": finding["id"],
+        "primaryLocationLineHash": finding["id"],
+    }
     assert r"\[See\](x) {{0}}" in result["message"]["text"]
 
 
@@ -123,3 +128,24 @@ def test_a_wrong_file_exits_2_and_is_in_the_log(check, others):
 def test_a_cell_stays_text(text, cell):
     table = as_csv([{"id": text, "texts": [text], "signals": []}], ("id", "texts")).decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(table, newline=""))) == [["id", "texts"], [cell, cell]]
+
+
+def test_sarif_keeps_to_the_most_results_that_github_takes_and_says_so(world, monkeypatch):
+    for module in ("exporting.sarif", "api.runs"):
+        monkeypatch.setattr(f"daemons.{module}.MOST_RESULTS", 2)
+    example = Path(daemons.__file__).with_name("example.json")
+    done = world.cli(
+        "check",
+        "staleness",
+        "completeness",
+        "--file",
+        example,
+        "--format",
+        "sarif",
+        "--fail-on",
+        "staleness",
+        code=1,
+    )
+    (run,) = json.loads(done.stdout)["runs"]
+    assert [result["level"] for result in run["results"]] == ["error"] * 2
+    assert "the 2 most severe of" in str(run["invocations"]) and "the 2 most severe of" in done.stderr

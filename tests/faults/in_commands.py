@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from daemons.formats.native.writer import dumps
 from daemons.importing.importing import Importer
 from daemons.model.actor import Person
-from tests.faults import promises
+from tests.faults import disk, promises
 from tests.faults.proxy import Cut, Trap
 from tests.graphs import Sketch
 
@@ -138,6 +138,25 @@ def commit_cut(rig, make):
     assert rig.start(*job.arguments).ended() == 0
     assert cut.sprung.is_set()
     assert "error" not in rig.commands[-1].output.lower()
+    _settle(rig, job, 0)
+
+
+def disk_full_under_neo4j(rig, make):
+    job = make(rig)
+    with disk.full(rig.folder, rig.server.pid, rig.random.randrange(1, 1500)):
+        assert rig.start(*job.arguments).ended() == 1
+        assert "Neo4j at" in rig.commands[-1].output
+        assert "critical error" in rig.server.fault()
+    rig.restart_neo4j()
+    _settle(rig, job, 1)
+
+
+def log_torn(rig):
+    job = Decision(rig)
+    assert rig.start(*job.arguments).ended() == 0
+    rig.kill_neo4j()
+    disk.tear(rig.folder, rig.random)
+    rig.restart_neo4j()
     _settle(rig, job, 0)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
+from weakref import WeakSet
 
 # Bolt's COMMIT message, in its chunk.
 COMMIT = b"\x00\x02\xb0\x12\x00\x00"
@@ -43,12 +44,18 @@ class Proxy:
     def __init__(self, uri):
         self.target, self.trap, self.cut, self.requests = uri, None, None, 0
         self._listener = socket.create_server(("127.0.0.1", 0))
-        self._turn = threading.Lock()
+        self._turn, self._clients = threading.Lock(), WeakSet()
         self.uri = f"bolt://127.0.0.1:{self._listener.getsockname()[1]}"
         _in_background(self._accept)
 
     def close(self):
         _close(self._listener)
+
+    def drop(self):
+        """Ends the connections that are open."""
+        for client in list(self._clients):
+            with suppress(OSError):
+                client.shutdown(socket.SHUT_RDWR)
 
     def _accept(self):
         with suppress(OSError):
@@ -57,6 +64,7 @@ class Proxy:
 
     def _relay(self, client):
         target, muted, logged = urlsplit(self.target), threading.Event(), False
+        self._clients.add(client)
         with client, suppress(OSError), socket.create_connection((target.hostname, target.port)) as server:
             for end in (client, server):
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

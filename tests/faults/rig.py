@@ -55,7 +55,7 @@ def rigged(folder, seed):
 
 class Rig:
     def __init__(self, folder, server, stack, seed):
-        self.random, self.folder, self._server, self._stack = random.Random(seed), folder, server, stack
+        self.random, self.folder, self.server, self._stack = random.Random(seed), folder, server, stack
         address = server.start(lambda _: None, unwatched)
         self.proxy = Proxy(address.uri)
         stack.callback(self.proxy.close)
@@ -140,12 +140,14 @@ class Rig:
         assert self.service.is_running, "the scheduler has ended"
 
     def kill_neo4j(self):
-        if pid := self._server.pid:
+        if pid := self.server.pid:
             with suppress(psutil.NoSuchProcess):
                 psutil.Process(pid).kill()
             eventually(lambda: not system.is_alive(pid), "Neo4j to die")
 
     def restart_neo4j(self):
-        address = self._server.start(lambda _: None, unwatched)
+        said = []
+        address = self.server.start(said.append, unwatched)
+        self.tally["torn ends cut"] += any(line.startswith("Cut") for line in said)
         self.world.driver.close()
         self.proxy.target, self.world.driver = address.uri, self._direct(address)

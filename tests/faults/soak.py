@@ -16,7 +16,7 @@ from tests.faults.in_commands import Decision, Import
 from tests.faults.rig import rigged
 from tests.world import World
 
-# A round is 50 faults, of which three kill Neo4j. Those in `serve` come together, which spares its starts.
+# A round is 50 faults, of which six end Neo4j. Those in `serve` come together, which spares its starts.
 IN_SERVICE = {
     "scheduler killed": (3, in_service.killed),
     "Neo4j killed in a run": (1, in_service.neo4j_killed),
@@ -27,7 +27,7 @@ IN_SERVICE = {
     "disk full in a run": (1, in_service.disk_full),
 }
 IN_COMMANDS = {
-    "decision killed": (16, partial(in_commands.killed, make=Decision)),
+    "decision killed": (13, partial(in_commands.killed, make=Decision)),
     "import killed": (10, partial(in_commands.killed, make=Import)),
     "commit cut in a decision": (7, partial(in_commands.commit_cut, make=Decision)),
     "commit cut in an import": (3, partial(in_commands.commit_cut, make=Import)),
@@ -35,6 +35,9 @@ IN_COMMANDS = {
     "Neo4j killed in an import": (1, partial(in_commands.neo4j_killed, make=Import)),
     "disk full in a decision": (1, partial(in_commands.disk_full, make=Decision)),
     "disk full in an import": (1, partial(in_commands.disk_full, make=Import)),
+    "disk full under Neo4j in a decision": (1, partial(in_commands.disk_full_under_neo4j, make=Decision)),
+    "disk full under Neo4j in an import": (1, partial(in_commands.disk_full_under_neo4j, make=Import)),
+    "log torn": (1, in_commands.log_torn),
 }
 # These are slow, and have no random moment.
 ONCE = {

@@ -1,6 +1,8 @@
 """What a prober, Prometheus and an outside watchdog are told."""
 
 import socket
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,6 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from daemons.api import Client
 from daemons.gate.gate import local_time
+from daemons.importing.writer import ImportWriter
 from daemons.model.actor import Machine
 from daemons.review import daemon_state
 from daemons.scheduling.lease import Lease
@@ -160,3 +163,25 @@ def test_the_watchdog_follows_the_lease(world):
 def test_the_watchdog_does_not_start_the_local_neo4j(world):
     assert "is not running" in world.cli("health", code=1, env={"NEO4J_URI": ""}).stdout
     assert list(world.home.iterdir()) == []
+
+
+def test_an_import_whose_process_has_gone_is_a_fault_and_an_export_warns_of_it(world, monkeypatch):
+    scheduled(world)
+    with monkeypatch.context() as patch:
+        patch.setattr(ImportWriter, "finish", lambda _: None)
+        world.load(Sketch().claim("a"))
+
+    def faults():
+        return " ".join(world.client.daemons.probe.look().result(60).faults)
+
+    assert "import" not in faults()
+    assert "an import is unfinished" in world.cli("export").stderr
+    with subprocess.Popen([sys.executable, "-c", ""]) as gone:
+        world.cypher("MATCH (i:Import) SET i.pid = $pid", pid=gone.pid)
+    assert "An import was interrupted" in faults()
+    world.cypher("MATCH (i:Import) SET i.host = 'another machine'")
+    assert "import" not in faults()
+    world.wait(minutes=11)
+    assert "An import was interrupted" in faults()
+    world.cli("import", "--abandon")
+    assert "import" not in faults() and "unfinished" not in world.cli("export").stderr

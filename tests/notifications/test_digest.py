@@ -1,24 +1,29 @@
 import json
 import os
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
+from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from aiosmtpd.controller import Controller
 from markdown_it import MarkdownIt
 
 from daemons.errors import BadInput
 from daemons.gate.gate import local_time
+from daemons.local_neo4j.system import free_ports
 from daemons.notifications.delivery import Courier, deliver_pending
 from daemons.notifications.destinations import Home, addresses
 from daemons.notifications.digest import digest_of
-from daemons.notifications.digest_text import as_markdown, as_notification, defused
+from daemons.notifications.digest_text import as_markdown, as_notification
 from daemons.notifications.log_watch import verify_log
 from daemons.notifications.notifying import Round
 from daemons.review import daemon_state
 from daemons.settings import read_settings
+from tests.graphs import Sketch
 from tests.runs.rules import expired_claims
 from tests.scheduling.test_serve import eventually, served
 
@@ -102,7 +107,10 @@ def test_the_digest_counts_its_period_keeps_text_as_text_and_writes_nothing(worl
     assert "coherence: it found nothing to do" in as_markdown(later)
     html = MarkdownIt().render(as_markdown(later))
     assert "[x](http://a.example) &lt;b&gt;" in html.replace("\u2060", "")
-    for text in (html, defused(as_notification(later))):
+    link = r"http://127\.0\.0\.1:8765/findings/[0-9a-f]{12}"
+    for whole in (html, as_notification(later)):
+        text, ours = re.subn(f'<a href="{link}">{link}</a>|{link}', "", whole)
+        assert ours == 4
         for active in ("@everyone", "@here", "<!", "://", "www.b", "<b>", "<a ", "<em>", "<code>", "\x1b"):
             assert active not in text
 
@@ -210,3 +218,29 @@ def test_a_bad_setting_is_refused_by_its_place_and_no_secret_is_shown(tmp_path, 
     with pytest.raises(BadInput, match=place) as refusal:
         addresses(read_settings(tmp_path))
     assert "s3cret" not in str(refusal.value) + caplog.text
+
+
+def test_a_digest_reaches_a_mail_server_and_a_webhook_with_links_to_its_findings(world, receivers):
+    class Mailbox(list):
+        async def handle_DATA(self, _server, _session, envelope):
+            self.append(message_from_bytes(envelope.content, policy=policy.default))
+            return "250 OK"
+
+    world.load(Sketch().claim("a", HOSTILE, valid_until="2001"))
+    world.now = local_time()
+    world.run("staleness")
+    link = f"https://debate.example.org/findings/{world.queue()[0].id}"
+    (mail := Controller(box := Mailbox(), "127.0.0.1", free_ports(0)[0])).start()
+    try:
+        to = f"mailto://127.0.0.1:{mail.port}?from=daemons@example.org&to=ada@example.org"
+        world.configure(
+            f"[web]\nurl = 'https://debate.example.org/'\n[notify]\nurls = {[to, receivers[0].url]}"
+        )
+        assert link in world.cli("digest", "--send").stdout
+    finally:
+        mail.stop()
+    (letter,) = box
+    assert (letter["To"], letter["Subject"][:21]) == ("ada@example.org", "graph-daemons: Digest")
+    for body in (letter.get_body(("plain", "html")).get_content(), receivers[0].messages[0]["message"]):
+        assert re.findall(r"https?://[\w./]+", body) == [link]
+    assert f'<a href="{link}">' in MarkdownIt().render(world.cli("digest", "--markdown").stdout)

@@ -98,7 +98,7 @@ def test_a_scheduler_that_lost_the_lease_cannot_write(world):
     assert world.queue() == []
 
 
-@pytest.mark.parametrize("cron", ["hourly", "0 9 * * 1", "0 0 30 2 *"])
+@pytest.mark.parametrize("cron", ["hourly", "0 9 * * 8", "@reboot", "* * * * * *", "0 0 30 2 *"])
 def test_a_cron_line_that_is_wrong_or_never_due_is_refused(world, cron):
     world.configure(f"[daemons.reuse]\ncron = '{cron}'")
     with pytest.raises(BadInput, match=r"daemons\.reuse\.cron"):

@@ -97,6 +97,9 @@ def test_billing_off_costs_one_probe_and_the_questions_are_asked_when_it_clears(
     refusals = [
         error(400, "invalid_request_error", "Your credit balance is too low to access the API."),
         error(400, "invalid_request_error", "You have reached your specified API usage limits."),
+        error(400, "invalid_request_error", "This organization is on hold.", "organization_on_hold"),
+        error(400, "invalid_request_error", "Say where.", "inference_geo_required"),
+        error(400, "invalid_request_error", "The key is off.", "cmek_key_disabled"),
         error(402, "billing_error", "Payment is required."),
         error(429, "rate_limit_error", "Spent.", "enforced_spend_limit_reached"),
         error(401, "authentication_error", f"The key {KEY} is invalid."),
@@ -155,22 +158,46 @@ def test_no_wait_outlasts_the_time_limit_and_no_question_is_asked_for_ever(world
     assert "given up after 3 tries" in opinions(world)[0]
 
 
-def test_an_unusable_answer_stays_visible_and_is_not_asked_again(world, claude):
+def test_an_unusable_answer_stays_visible_and_is_asked_again_only_when_a_person_says(world, claude):
     start(world, 4)
     stranger = json.dumps({"verdict": "no", "reason": "", "claims": ["c99"]})
     claude.script = [
         message("", "refusal"),
-        message('{"ver', "max_tokens"),
+        *[message('{"ver', "max_tokens")] * 2,
         message("No."),
         message(stranger),
     ]
     run(world)
-    assert "no usable answer from Claude: 4" in run(world).unchecked[0] and len(claude.requests) == 4
+    assert "no usable answer from Claude: 4" in run(world).unchecked[0] and len(claude.requests) == 5
     for opinion, cause in zip(
         opinions(world), ("declined", "cut off", "schema", "not in its brief"), strict=True
     ):
         assert opinion.startswith("Not checked by Claude") and cause in opinion
-    assert len(statement(world.space)["unusable"]) == 4
+    assert len(statement(world.space)["unusable"]) == world.json("status")["unusable_answers"] == 4
+    first = world.queue()[0].id
+    assert world.json("ask-again", first[:6], "--as", "Ada") == {"findings": [first]}
+    assert "answered or still waits" in world.cli("ask-again", first, code=1).stderr
+    assert "ask again: 3" in world.cli("ask-again", "--as", "Ada").stdout
+    claude.script = [says("yes")]
+    run(world)
+    assert opinions(world) == ["Claude agrees: It reads so."] * 4 and len(claude.requests) == 9
+    assert [event["actor"] for event in world.events("question.reopened")] == ["Ada"] * 4
+    world.cli("log", "verify")
+
+
+def test_a_cut_off_answer_gets_more_room_and_letter_case_does_not_matter(world, claude):
+    start(world, 1)
+    claude.script = [
+        message("", "max_tokens"),
+        message('{"verdict": "Yes", "reason": "So.", "claims": ["C1"]}'),
+    ]
+    assert run(world).outcome == "done" and opinions(world) == ["Claude agrees: So."]
+    asked = [(one["max_tokens"], one["output_config"]["effort"]) for one in claude.requests]
+    assert asked == [(4000, "medium"), (16000, "medium")]
+    assert statement(world.space)["total"] == {"calls": 2, "tokens": 840, "usd": None}
+    world.configure(ON + 'model = "another"')
+    run(world)
+    assert "effort" not in claude.requests[2]["output_config"]
 
 
 @pytest.mark.parametrize("ceiling", ["max_tokens_per_day = 1000", PRICED + "max_usd_per_day = 0.01"])
@@ -225,7 +252,7 @@ def test_usage_that_cannot_be_true_leaves_the_reservation_and_midnight_moves_non
     assert run(world).outcome == "done" and opinions(world) == ["Claude agrees: It reads so."] * 3
     assert statement(world.space)["total"]["tokens"] == 0
     world.wait(days=-1)
-    reserved = sum(len(json.dumps(one, ensure_ascii=False).encode()) + 1000 for one in claude.requests[:2])
+    reserved = sum(len(json.dumps(one, ensure_ascii=False).encode()) + 4000 for one in claude.requests[:2])
     assert statement(world.space)["total"]["tokens"] == reserved + 420
 
 

@@ -38,10 +38,10 @@ def test_one_bound_holds_at_any_size_and_the_order_of_the_graph_does_not_enter()
         assert len(content(graph)[0]["text"]) <= MAX_SIZE
 
 
-def test_the_date_comes_after_the_cached_prefix_and_hidden_characters_are_not_sent():
+def test_the_date_comes_last_nothing_is_cached_and_hidden_characters_are_not_sent():
     graph = Sketch().claim("a", "Tolls\u202e work\U000e0041\ud800.").support(["a", "b"], "c")
     (prefix, question), (same, later) = content(graph), content(graph, TODAY + timedelta(days=1))
-    assert prefix == same and "cache_control" in prefix and question != later
+    assert prefix == same and "cache_control" not in prefix and question != later
     assert json.loads(prefix["text"])["claims"][0] == {"handle": "c1", "text": "Tolls work ."}
 
 

@@ -159,4 +159,5 @@ def test_findings_about_judgments_name_their_record_on_every_face(world, site, d
     ]
     (run,) = json.loads(world.cli("check", "staleness", "--format", "sarif").stdout)["runs"]
     places = [result["locations"][0] for result in run["results"] if "judgment-due" in result["ruleId"]]
-    assert places == [{"logicalLocations": [{"name": alone}]}]
+    physical = {"artifactLocation": {"uri": f"neo4j/{alone}"}, "region": {"startLine": 1}}
+    assert places == [{"physicalLocation": physical, "logicalLocations": [{"name": alone}]}]

@@ -1,20 +1,23 @@
 """What Claude may answer. Anything else is unusable, and is never repaired or guessed at."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+# The service holds an answer to the schema's words, but not to their letter case.
+_ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 
 
 class Answer(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
     reason: str
-    claims: list[str]
-    verdict: Literal["yes", "no", "unsure"]
+    claims: list[Annotated[str, _ANY_CASE]]
+    verdict: Annotated[Literal["yes", "no", "unsure"], _ANY_CASE]
 
 
 class TerminusAnswer(Answer):
-    residue: Literal["empirical", "definitional", "value", "fittingness", "none"]
+    residue: Annotated[Literal["empirical", "definitional", "value", "fittingness", "none"], _ANY_CASE]
 
 
 class PremiseAnswer(Answer):

@@ -1,4 +1,8 @@
-"""One request: instructions and subgraph in a prefix that can be cached, then the date and the question."""
+"""One request: instructions, subgraph, date and question.
+
+Nothing is marked for the cache. Writing there costs extra, a subgraph is sent once, and the instructions are
+shorter than the least that can be cached.
+"""
 
 import json
 from dataclasses import dataclass
@@ -23,21 +27,26 @@ class Brief:
     def of(cls, finding: Finding, graph: ArgumentGraph, today: date, settings: Llm) -> "Brief":
         told, (subgraph, handles) = instructions(finding.rule), projection(graph, finding.seen)
         content = [
-            {"type": "text", "text": subgraph, "cache_control": {"type": "ephemeral"}},
+            {"type": "text", "text": subgraph},
             {"type": "text", "text": f"Today is {today.isoformat()}.\n\n{told.question}"},
         ]
+        effort = {"effort": settings.effort_asked} if settings.effort_asked else {}
         request = {
             "model": settings.model,
             "max_tokens": settings.max_answer_tokens,
             "system": told.common,
             "messages": [{"role": "user", "content": content}],
-            "output_config": {"format": {"type": "json_schema", "schema": schema(finding.rule)}},
+            "output_config": {"format": {"type": "json_schema", "schema": schema(finding.rule)}} | effort,
         }
         return cls(json.dumps(request, ensure_ascii=False), handles)
 
     @property
     def request(self) -> dict[str, Any]:
         return dict(json.loads(self.body))
+
+    def with_room(self, factor: int) -> "Brief":
+        request = self.request | {"max_tokens": factor * self.request["max_tokens"]}
+        return Brief(json.dumps(request, ensure_ascii=False), self.handles)
 
     @property
     def most_tokens(self) -> int:

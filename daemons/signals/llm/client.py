@@ -119,6 +119,7 @@ def _sorted(error: "APIStatusError") -> Failure:
         with suppress(ValueError):
             wait = float(error.response.headers.get("retry-after", 0))
         return Passing(f"Claude is busy ({status}: {said})", lost=status in _GATEWAY, wait=wait)
-    if status in (400, 413, 422):
+    # The refusals that carry a code are about the account, its keys or its region, unless they say otherwise.
+    if status in (400, 413, 422) and (error.error_code or "request").startswith("request"):
         return Rejected(f"the request was rejected ({status}: {said})")
     return Standing(f"the service refused ({status}: {said})")

@@ -50,6 +50,12 @@ def run(visit: Visit, name: str) -> Response:
     return visit.go("/daemons", Notice(f"{name} will run in a few seconds."))
 
 
+@router.post("/daemons/ask-again")
+def ask_again(visit: Visit) -> Response:
+    questions = counted(len(visit.client.daemons.ask_again(visit.person)["findings"]), "question")
+    return visit.go("/daemons", Notice(f"The next run will ask {questions} again."))
+
+
 def _left_off(done: Resumed, rules: list[str]) -> str:
     withdrawn = counted(done["withdrawn"], "finding")
     return f" It runs without {', '.join(rules)}: {withdrawn} withdrawn." if rules else ""

@@ -16,7 +16,7 @@ _JUDGMENT = re.compile(r"\bj-[0-9a-f]{10}\b")
 @router.get("/digest")
 def digest(visit: Visit) -> Response:
     view = visit.client.log.digest()
-    linked = [(heading, list(map(_linked, lines))) for heading, lines in sections(view)]
+    linked = [(heading, [_linked(line.text) for line in lines]) for heading, lines in sections(view)]
     return visit.page("digest.html", digest=view, sections=linked)
 
 

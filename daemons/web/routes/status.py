@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from daemons.api.daemons import LONGEST_REASON, Paused, Resumed, ServiceStatus
+from daemons.api.daemons import LONGEST_REASON, AskedAgain, Paused, Resumed, ServiceStatus
 from daemons.api.log import Digest, Events
 from daemons.web.access import Api, Reviewer
 from daemons.web.routes.common import Body, Limit, Position
@@ -21,6 +21,10 @@ class Resuming(Pausing):
     version: str | None = Field(
         None, description="From its status. If it was paused anew since, you get 409."
     )
+
+
+class AskingAgain(Body):
+    findings: list[str] = Field([], description="All, if none is named.")
 
 
 @router.get("/daemons")
@@ -45,6 +49,12 @@ def resume(person: Reviewer, client: Api, daemon: str, body: Resuming | None = N
 def run(person: Reviewer, client: Api, daemon: str) -> dict[str, str]:
     """Have the scheduler run it within a few seconds."""
     return {"name": client.daemons.ask_to_run(person, daemon)}
+
+
+@router.post("/ask-again")
+def ask_again(person: Reviewer, client: Api, body: AskingAgain | None = None) -> AskedAgain:
+    """Have the next run put to Claude again what got no usable answer."""
+    return client.daemons.ask_again(person, body.findings if body else ())
 
 
 @router.get("/log")
