@@ -41,9 +41,9 @@ def debate():
     return graph.link("bo", "VOTED", "c", value=1).link("x", "REPHRASES", "y")
 
 
-@pytest.mark.parametrize("page", [snapshot.PAGE, 2])
+@pytest.mark.parametrize("page", [snapshot.PAGES[0], 2])
 def test_the_snapshot_is_the_graph_that_was_written(world, monkeypatch, page):
-    monkeypatch.setattr(snapshot, "PAGE", page)
+    monkeypatch.setattr("daemons.store.database.PAGES", [page])
     assert picture(world.read(snapshot.read_graph)) == ({}, {}, {})
     write(world, graph := debate())
     world.cypher("MATCH (a:Claim {id: 'p'}), (b:Claim {id: 'q'}) CREATE (a)-[:SIMILAR_TO {daemon: 'd'}]->(b)")
