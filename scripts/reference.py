@@ -20,22 +20,22 @@ FILE = Path(__file__).parents[1] / "docs" / "reference.md"
 # The page that explains each command, and each table of the settings.
 COMMAND_PAGES = {
     "quick-start": "demo rule",
-    "importing": "import retractions init doctor export",
+    "importing": "import retractions sources init doctor export",
     "running": "check run serve status pause resume calibrate digest",
     "reviewing": "queue show review accept reject undo reopen snooze note reviewer browser",
     "strength": "strength",
     "judgments": "judgment",
-    "models": "spend",
+    "models": "spend ask-again",
     "operating": "db health log audit purge",
 }
 SETTING_PAGES = {
-    "importing": "neutral_authors mapping importing",
+    "importing": "neutral_authors mapping importing sources",
     "formats": "importing",
     "running": "daemons brakes notify",
     "reviewing": "web",
     "judgments": "judgments",
     "models": "languages embedding nli nli_check llm",
-    "operating": "logging",
+    "operating": "logging local_neo4j",
     "extending": "shapes thresholds",
     "rules": "staleness completeness coherence reuse stance strawman upkeep",
 }

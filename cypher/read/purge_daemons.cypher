@@ -1,6 +1,6 @@
 // Every daemon that has left something, installed or not.
 CALL () {
-  MATCH (n:DaemonMade) WHERE n:Finding OR n:Decision OR n:Run OR n:Embedding RETURN n.daemon AS name
+  MATCH (n:DaemonMade) WHERE n:Finding OR n:Decision OR n:Run OR n:Embedding OR n:SourceCheck RETURN n.daemon AS name
   UNION MATCH (n:DaemonMade:Daemon) RETURN n.name AS name
   UNION MATCH ()-[r:SIMILAR_TO|ALIAS_OF]->() RETURN r.daemon AS name
 }

@@ -22,7 +22,13 @@ from daemons.store.reader import Reader
 from daemons.workspace import Workspace
 
 BATCH = 500
-_NODES = {"Finding": "findings", "Decision": "decisions", "Run": "runs", "Embedding": "embeddings"}
+_NODES = {
+    "Finding": "findings",
+    "Decision": "decisions",
+    "Run": "runs",
+    "Embedding": "embeddings",
+    "SourceCheck": "source_checks",
+}
 _LINKS = ("SIMILAR_TO", "ALIAS_OF")
 COUNTED = (*_NODES.values(), "links")
 

@@ -5,9 +5,10 @@ from daemons.judgments.views import JudgmentView, listed
 from daemons.review.claims import ClaimView, claim_view
 from daemons.review.excerpt import Excerpt, Surroundings, surroundings
 from daemons.review.picture_subject import Subject, of_claim
+from daemons.review.source_checks import CheckedSource, checked_sources
 from daemons.review.strengths import Explanation, WeighedArgument, explain
 
-__all__ = ["Excerpt", "Subject", "Surroundings", "WeighedArgument"]
+__all__ = ["CheckedSource", "Excerpt", "Subject", "Surroundings", "WeighedArgument"]
 
 
 class Claim(ClaimView):
@@ -19,6 +20,10 @@ class Claims(Part):
         return self._space.database.read(
             lambda reader: Claim(**claim_view(reader, id_), judgments=listed(reader, claim=id_))
         )
+
+    def sources(self) -> list[CheckedSource]:
+        """What the machine has read about each. Fetches nothing."""
+        return self._space.database.read(checked_sources)
 
     def strength(self, id_: str) -> Explanation:
         """Exact, even where that means reading the whole graph."""

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -43,6 +44,7 @@ from daemons.scheduling.judgment_timer import tend_judgments
 from daemons.scheduling.scheduler import Service
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
+from daemons.sources import watching
 from daemons.store.matching import require_claims
 from daemons.store.snapshot import read_graph
 from daemons.store.unseen import unseen
@@ -55,6 +57,7 @@ _Each = Callable[[Report], None] | None
 _log = logging.getLogger(__name__)
 # What a pass includes besides the daemons, each with the seconds between its turns under the scheduler.
 _CHORES = {"verdicts": (take_up_verdicts, 2), "judgments": (tend_judgments, 60)}
+_SOURCES_SECONDS, _PROGRESS_SECONDS = 600, 15
 
 
 @dataclass(frozen=True)
@@ -94,10 +97,25 @@ class Runs(Part):
         receivers = addresses(self._space.settings)
         for chore, _ in _CHORES.values():
             _do(chore, self._space, lambda said: self._session.say(one_line(said)))
-        reports = self._pass(names, each)
+        wanted = [daemon.name for daemon in chosen(self._space.daemons, names)]
+        if self._space.settings.sources.check and watching.DAEMON in wanted:
+            # The others go first, so that they do not wait for the network.
+            others = [name for name in wanted if name != watching.DAEMON]
+            reports = self._pass(others, each) if others else []
+            self._watch_sources()
+            reports += self._pass([watching.DAEMON], each)
+        else:
+            reports = self._pass(names, each)
         for failure in deliver_pending(self._space, receivers):
             self._session.say(f"Warning: {failure}. The next run tries again.")
         return reports
+
+    def _watch_sources(self) -> None:
+        end = time.monotonic() + self._space.settings.schedule(watching.DAEMON).time_limit
+        with self._session.watching() as progress:
+            said = watching.watch_sources(self._space, progress, lambda: time.monotonic() > end)
+        if said:
+            self._session.say(said)
 
     def load_example(self, example: Path, person: Person) -> None:
         """Imports it, unless that would mix it with other claims."""
@@ -150,6 +168,9 @@ class Runs(Part):
         for name, (chore, seconds) in _CHORES.items():
             work = partial(_do, chore, service.fenced, partial(_log.info, "%s"))
             service.add_chore(name, IntervalTrigger(seconds=seconds), work)
+        if space.settings.sources.check:
+            turn = min(space.settings.schedule(watching.DAEMON).every, _SOURCES_SECONDS)
+            service.add_chore("sources", IntervalTrigger(seconds=turn), partial(_watch, service.fenced, stop))
         return service
 
     def check(
@@ -158,12 +179,20 @@ class Runs(Part):
         files: Sequence[Path] | None = None,
         as_of: str | None = None,
         fail_on: Sequence[str] = (),
+        *,
+        online: bool = False,
     ) -> Check:
-        """Every finding, with nothing written. With `files` it opens no database."""
+        """Every finding, with nothing written. With `files` it opens no database, and may be `online`."""
+        if online and not files:
+            raise BadInput(
+                Input("online"), " is for files. A database's sources are checked under [sources]."
+            )
         settings, installed = configured(self._session.home)
         daemons, today, failing = chosen(installed, names), _day(as_of), FailOn.of(fail_on, installed)
         graph, read, hidden = self._graph(files, settings)
         with self._session.watching() as progress:
+            if online:
+                watching.checked_online(graph, self._session.home, settings.sources, local_time(), progress)
             scene = Scene(graph, today, settings, Signals(settings, places.cache(), progress))
             if not files:
                 # A proposal that people refused is listed too, so it is not recalled.
@@ -199,6 +228,19 @@ class Runs(Part):
 def _do(chore: Callable[[Workspace], list[str]], space: Workspace, tell: Callable[[str], None]) -> None:
     for said in chore(space):
         tell(said)
+
+
+def _watch(space: Workspace, stop: threading.Event) -> None:
+    said_at = time.monotonic()
+
+    def progress(task: str, done: int, total: int) -> None:
+        nonlocal said_at
+        if time.monotonic() - said_at > _PROGRESS_SECONDS:
+            said_at = time.monotonic()
+            _log.info("%s: %s of %s", task, f"{done:,}", f"{total:,}")
+
+    if said := watching.watch_sources(space, progress, stop.is_set):
+        _log.info("%s", said)
 
 
 def _day(text: str | None) -> date:

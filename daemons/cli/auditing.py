@@ -64,7 +64,7 @@ def purge(
 
 
 def _show(plan: "Plan") -> None:
-    rows = table("To remove", *(key.capitalize() for key in plan.totals))
+    rows = table("To remove", *(key.capitalize().replace("_", " ") for key in plan.totals))
     for daemon, counts in plan.counts.items():
         rows.add_row(one_line(daemon), *(f"{count:,}" for count in counts.values()))
     console(stderr=True).print(rows)
@@ -86,5 +86,9 @@ def _ask(yes: bool) -> None:
 
 
 def _counts(counts: dict[str, int]) -> str:
-    said = (f"{n:,} {key.removesuffix('s') if n == 1 else key}" for key, n in counts.items() if n)
+    said = (
+        f"{n:,} {key.removesuffix('s') if n == 1 else key}".replace("_", " ")
+        for key, n in counts.items()
+        if n
+    )
     return ", ".join(said) or "nothing"

@@ -37,12 +37,15 @@ def check(
         Literal["text", "json", "csv", "sarif"] | None,
         typer.Option("--format", case_sensitive=False, help="Text by default."),
     ] = None,
+    online: Annotated[
+        bool, typer.Option("--online", help="With --file: fetch the sources, and ask Crossref about them.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """List every finding, uncapped, and write nothing."""
     shape = chosen_format(format_, as_json)
     with connect() as client:
-        done = client.runs.check(names, files, as_of, fail_on or ())
+        done = client.runs.check(names, files, as_of, fail_on or (), online=online)
     wrong, checked = list(done.files.wrong.values()), done.checked
     skipped = [f"{one.file}: {message}" for one in done.files.documents for message in one.skipped]
     if shape == "sarif":

@@ -27,6 +27,7 @@ from daemons.cli import (
     running,
     serving,
     setup,
+    sources,
     spend,
     strength,
 )
@@ -38,7 +39,7 @@ TASKS = {
     "Read findings": "queue show rule strength check digest browser",
     "Decide": "accept reject snooze note undo reopen judgment",
     "Look after the daemons": "status pause resume calibrate spend ask-again log",
-    "Work with your own graph": "init doctor retractions export audit purge",
+    "Work with your own graph": "init doctor sources retractions export audit purge",
     "Run a server": "db reviewer health",
 }
 """The panels of `daemons --help`, and the commands in each, in the order shown."""
@@ -87,6 +88,7 @@ for part in (
     strength,
     rule,
     pausing,
+    sources,
     spend,
     digest,
     auditing,

@@ -45,4 +45,6 @@ def _parts(address: str) -> str:
         return ""
     query = sorted(pair for pair in parse_qsl(split.query, True) if not _TRACKING.fullmatch(pair[0]))
     place = host.removeprefix("www.") + ("" if port in (None, 80, 443) else f":{port}")
-    return f"{place}{unquote(split.path).rstrip('/')} {query}"
+    # Some sites choose the page by what follows #/ or #!.
+    route = split.fragment if split.fragment.startswith(("/", "!")) else ""
+    return f"{place}{unquote(split.path).rstrip('/')} {query}{route}"

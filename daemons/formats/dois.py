@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Mapping
 from urllib.parse import unquote
 
 _LONGEST = 2000
@@ -12,7 +13,11 @@ _TYPESET = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-") 
 )
 _TRAILING = ".,;:!?/'\"\u2019\u201d"
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
-_PAGE = re.compile(r"(/(full|fulltext|abstract|meta|html|pdf|epdf)|(\.full|\.abstract)?(\.pdf|\.html)?)$")
+_PAGE = re.compile(
+    r"(/(full|fulltext|abstract|meta|html|pdf|epdf)|(\.full(-text)?|\.abstract)?([.+]pdf|\.html)?)$"
+)
+_VERSION = re.compile(r"(?<=\d)v\d+$")
+_RESOLVER = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:? ?)?10\.", re.IGNORECASE)
 
 
 def spellings(written: object) -> list[str]:
@@ -24,8 +29,26 @@ def spellings(written: object) -> list[str]:
     found = _DOI.search(unicodedata.normalize("NFKC", text).translate(_TYPESET).lower())
     if not found:
         return []
-    bare = _trimmed(re.split(r"[?&#]|\]\(", found[0])[0])
+    bare = _trimmed(re.split(r"[?&#]|\]\(|;jsessionid=", found[0])[0])
     return list(dict.fromkeys((_trimmed(found[0]), bare, _PAGE.sub("", bare))))
+
+
+def is_doi(written: object) -> bool:
+    """Whether it is a DOI or its resolver's address, rather than a publisher's address that holds one."""
+    return isinstance(written, str) and bool(_RESOLVER.match(written.strip()) and spellings(written))
+
+
+def dois_of(source: Mapping[str, object]) -> list[str]:
+    """What a source's DOI may be, the likeliest first. Only a list of DOIs can tell which it is.
+
+    A publisher's address goes on after the DOI with a version, an article's number or its title.
+    """
+    written = source.get("doi") if spellings(source.get("doi")) else source.get("url")
+    if not (found := spellings(written)) or is_doi(written):
+        return found
+    segments = found[-1].split("/")
+    shorter = ("/".join(segments[:length]) for length in range(len(segments), 1, -1))
+    return list(dict.fromkeys([*found, *(one for doi in shorter for one in (doi, _VERSION.sub("", doi)))]))
 
 
 def _trimmed(doi: str) -> str:

@@ -17,6 +17,7 @@ from daemons.formats.native.reader import read_native
 from daemons.formats.retraction_watch import Notices, read_notices
 from daemons.formats.tables import sets
 from daemons.formats.tables.reader import read_tables
+from daemons.formats.works import one_source_per_work
 from daemons.model.fragment import Document
 from daemons.progress import Progress
 from daemons.settings import Settings
@@ -64,7 +65,10 @@ def find_files(paths: Sequence[Path], passed_over: list[str] | None = None) -> l
 def read_file(path: Path, settings: Settings) -> Document:
     content = _content(path, settings.importing.max_megabytes)
     with collector_paused():
-        document = _READERS.get(path.suffix.lower(), _read_json)(content, str(path), settings)
+        read = _READERS.get(path.suffix.lower(), _read_json)
+        document = read(content, str(path), settings)
+        # A native file must read back exactly as it was written.
+        document = document if read is _read_json else one_source_per_work(document)
     if not document.nodes:
         document.skipped.append("the file holds no claims")
     return document

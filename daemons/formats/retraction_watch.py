@@ -77,6 +77,8 @@ class Notices:
 
 def read_notices(content: bytes, file: str, progress: Progress = unwatched) -> Notices:
     expected = f"Retraction Watch's columns {', '.join(_NEEDED)}"
+    # The list has stray bytes in its titles, which are not read.
+    content = content.decode(errors="replace").encode()
     sheet = read_sheet(content, file, lambda row: len(set(map(key, row)) & set(_COLUMNS)), expected)
     header = list(map(key, sheet.header))
     for name in _NEEDED:

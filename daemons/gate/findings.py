@@ -9,6 +9,7 @@ from daemons.gate.transaction import Transaction
 from daemons.model.finding import Finding
 from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
+from daemons.model.learned import check_refs, with_learned
 from daemons.model.vocabulary import CLAIM
 from daemons.store.reader import Reader
 
@@ -19,7 +20,8 @@ def daemon_ref(name: str) -> Ref:
 
 def live_graph(reader: Reader, findings: Iterable[Finding]) -> ArgumentGraph:
     """As much of the graph, as it is now, as these findings speak of."""
-    return ArgumentGraph.of(reader.neighbourhood({node for finding in findings for node in finding.nodes()}))
+    graph = ArgumentGraph.of(reader.neighbourhood({node for finding in findings for node in finding.nodes()}))
+    return with_learned(graph, reader.nodes(check_refs(graph.sources).values()))
 
 
 def objection(finding: Finding, graph: ArgumentGraph, today: date) -> str | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from daemons.formats.dois import spellings
+from daemons.formats.dois import dois_of
 from daemons.formats.retraction_watch import REINSTATEMENT, RETRACTION, Notice, Notices
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
@@ -46,7 +46,7 @@ def apply_notices(
 ) -> Report:
     space.gate.check_name(person.name)
     sources = space.database.read(lambda reader: reader.all_nodes(SOURCE))
-    dois = {Ref(SOURCE, one["id"]): _dois(one) for one in sources if isinstance(one.get("id"), str)}
+    dois = {Ref(SOURCE, one["id"]): dois_of(one) for one in sources if isinstance(one.get("id"), str)}
     # Every row that matters is read before the first write, so a wrong one leaves the graph as it was.
     refs = sorted(ref for ref in dois if notices.about(dois[ref]))
     report = Report(dry_run, notices.rows, notices.without_doi, len(dois), sum(not d for d in dois.values()))
@@ -60,15 +60,11 @@ def apply_notices(
     return report
 
 
-def _dois(source: Props) -> list[str]:
-    return spellings(source.get("doi")) or spellings(source.get("url"))
-
-
 def _plan(notices: Notices, refs: list[Ref], reader: Reader) -> tuple[list[Match], list[Operation]]:
     matches: dict[Ref, Match] = {}
     change: list[Operation] = []
     for ref, props in sorted(reader.nodes(refs).items()):
-        if found := notices.about(_dois(props)):
+        if found := notices.about(dois_of(props)):
             notice = max(found, key=_precedence)
             outcome, wanted = _outcome(props, notice)
             change += updates(ref, props, wanted)

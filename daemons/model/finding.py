@@ -10,6 +10,7 @@ from daemons.model.change import Operation
 from daemons.model.codec import digest
 from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
+from daemons.model.learned import date_key
 from daemons.model.vocabulary import AUTHOR, CLAIM
 from daemons.model.witness import Degree, Fact, Passed, Ring, Unlinked, Unlisted
 
@@ -103,9 +104,8 @@ class Finding:
         if not horizons or (claim := graph.find(fact.node)) is None:
             return False
         cited, sources = graph["CITES"].out(claim), graph.sources
-        old = (
-            Passed(sources.ref(one), "published", sources.get(one, "published"), horizons[0]) for one in cited
-        )
+        keys = {one: date_key(sources, one) for one in cited}
+        old = (Passed(sources.ref(one), key, sources.get(one, key), horizons[0]) for one, key in keys.items())
         return len(cited) > fact.count and all(one.holds(graph, today) for one in old)
 
 

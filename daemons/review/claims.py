@@ -11,6 +11,7 @@ from daemons.model.graph import is_text
 from daemons.model.record import Record
 from daemons.model.vocabulary import AUTHOR, CLAIM, CLAIM_LINKS, PROPERTIES, PROVENANCE
 from daemons.review import strengths
+from daemons.review.source_checks import read_by_machine
 from daemons.review.views import RecordView, record_view
 from daemons.store.reader import Reader
 
@@ -31,6 +32,7 @@ class Neighbour(TypedDict):
     provenance: dict[str, Plain] | None
     cosine: NotRequired[Plain]
     neutral: NotRequired[Plain]
+    read_by_machine: NotRequired[str]
     aliases: NotRequired[list[str]]
 
 
@@ -62,7 +64,7 @@ def claim_view(reader: Reader, id_: str) -> ClaimView:
         "strength": strengths.explain(reader, id_),
         "findings": [record_view(Record.of(finding)) for finding in findings],
         "authors": _with_aliases(reader, _linked(reader, id_, _ROLES)),
-        "sources": _linked(reader, id_, ("CITES",)),
+        "sources": _with_checks(reader, _linked(reader, id_, ("CITES",))),
         "links": _linked(reader, id_, CLAIM_LINKS),
         "similar": _linked(reader, id_, ("SIMILAR_TO",)),
     }
@@ -77,6 +79,13 @@ def _linked(reader: Reader, id_: str, types: tuple[str, ...]) -> list[Neighbour]
         for row in reader.claim_links(id_, types, _MOST)
     ]
     return sorted(cast(list[Neighbour], found), key=lambda one: (one["type"], str(one.get("id"))))
+
+
+def _with_checks(reader: Reader, sources: list[Neighbour]) -> list[Neighbour]:
+    for source, said in zip(sources, read_by_machine(reader, cast(list[Props], sources)), strict=True):
+        if said:
+            source["read_by_machine"] = said
+    return sources
 
 
 def _with_aliases(reader: Reader, authors: list[Neighbour]) -> list[Neighbour]:

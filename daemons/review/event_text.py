@@ -66,6 +66,7 @@ _SENTENCES = {
     "source.reinstated": "cleared the retraction of source {source}, from {file}",
     "source.retracted": "marked source {source} as retracted, from {file}",
     "source.updated": "gave source {source} its notice of retraction, from {file}",
+    "sources.checked": "checked {count} sources",
     "write.refused": "had a write refused",
 }
 KINDS = sorted({*_SENTENCES, *(kind.partition(".")[0] for kind in _SENTENCES)})

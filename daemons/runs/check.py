@@ -11,6 +11,7 @@ from daemons.formats.merge import Merger
 from daemons.model.finding import Finding, heaviest_first
 from daemons.model.fragment import Document, Edge, Ref
 from daemons.model.graph import ArgumentGraph
+from daemons.model.learned import with_learned
 from daemons.progress import Progress
 from daemons.rules.spec import Daemon, Scene
 from daemons.runs.plan import Plan
@@ -76,4 +77,4 @@ def graph_of_files(
         except BadInput as error:
             read.wrong[str(path)] = str(error)
         progress("Reading files", done, len(files))
-    return ArgumentGraph.of(merger.fragment), read
+    return with_learned(ArgumentGraph.of(merger.fragment), {}), read

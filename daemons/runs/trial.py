@@ -10,6 +10,7 @@ from daemons.errors import Blocked
 from daemons.formats.files import read_file
 from daemons.model.finding import Finding, heaviest_first
 from daemons.model.graph import ArgumentGraph
+from daemons.model.learned import with_learned
 from daemons.rules import plugins, registry
 from daemons.rules.guard import RuleFault
 from daemons.rules.spec import Daemon, Scene
@@ -32,7 +33,7 @@ def try_on(daemon: Daemon, path: str | os.PathLike[str], *, today: date | None =
     Raises `DaemonsError` if the daemon would not load, the file cannot be read, or a rule fails.
     """
     daemon, settings = plugins.vetted(daemon, registry.shipped()), Settings()
-    graph = ArgumentGraph.of(read_file(Path(path), settings))
+    graph = with_learned(ArgumentGraph.of(read_file(Path(path), settings)), {})
     now = datetime.now().astimezone()
     scene = Scene(graph, today or now.date(), settings, Signals(settings, places.cache()))
     result = dry_scan(Plan.of(daemon, settings, now), daemon, scene)

@@ -29,6 +29,7 @@ from daemons.settings.logs import Logging
 from daemons.settings.mapping import Mapping
 from daemons.settings.notify import Notify
 from daemons.settings.running import Brakes, Schedule
+from daemons.settings.sources import Sources
 from daemons.settings.spelling import no_such_setting
 from daemons.settings.structural import Staleness
 from daemons.settings.web import Web
@@ -49,6 +50,7 @@ class Settings(Section):
     logging: Logging = Logging()
     mapping: Mapping | None = None
     notify: Notify = Notify()
+    sources: Sources = Sources()
     web: Web = Web()
     staleness: Staleness = Staleness()
     embedding: Embedding = Embedding()

@@ -11,7 +11,7 @@ from daemons.settings.base import Section
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
-def _seconds(value: object) -> object:
+def in_seconds(value: object) -> object:
     if not isinstance(value, str):
         return value
     if found := re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([smhd])\s*", value.lower()):
@@ -25,7 +25,7 @@ def at_least(megabytes: int, size: ByteSize) -> ByteSize:
     return size
 
 
-Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0, le=366 * 86400)]
+Seconds = Annotated[float, BeforeValidator(in_seconds), Field(gt=0, le=366 * 86400)]
 
 
 class Schedule(Section):

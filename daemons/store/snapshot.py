@@ -14,6 +14,7 @@ import numpy as np
 
 from daemons.model.fragment import Fragment, Props, Ref
 from daemons.model.graph import ArgumentGraph, Edges, Indexes, Mask, Nodes, is_text
+from daemons.model.learned import SOURCE_CHECK, with_learned
 from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, JUDGMENT, PROPERTIES
 from daemons.store.failures import within_memory
 from daemons.store.matching import refuse_direct_links
@@ -51,7 +52,13 @@ def read_graph(reader: Reader, beside: "Database | None" = None) -> ArgumentGrap
     so it must be certain that both connections reach the same server.
     """
     records = reader.records("records_by_prefix", {"label": JUDGMENT}, prefixes=["j-"])
-    return reader.graph({Ref(JUDGMENT, props["id"]): props for props in records}, beside)
+    graph = reader.graph({Ref(JUDGMENT, props["id"]): props for props in records}, beside)
+    return with_learned(graph, source_checks(reader))
+
+
+def source_checks(reader: Reader) -> dict[Ref, Props]:
+    records = reader.records("records_by_prefix", {"label": SOURCE_CHECK}, prefixes=["check:"])
+    return {Ref(SOURCE_CHECK, props.pop("id")): props for props in records}
 
 
 def read_columns(

@@ -52,7 +52,7 @@ def test_a_purge_leaves_peoples_graph_their_rejections_and_their_brakes(world, m
     with pytest.raises(KeyboardInterrupt):
         purge.purge(world.space, purge.plan(world.space), Person("Bo"), progress=interrupt)
     assert world.events("graph.purged") == []
-    counts = {"findings": 4, "decisions": 1, "runs": 2, "embeddings": 1, "links": 1}
+    counts = {"findings": 4, "decisions": 1, "runs": 2, "embeddings": 1, "source_checks": 0, "links": 1}
     assert world.json("purge", "--yes")["removed"] == counts
     assert world.cli("purge").stdout == "There is nothing to purge.\n"
     (event,) = world.events("graph.purged")

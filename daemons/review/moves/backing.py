@@ -5,7 +5,7 @@ from dataclasses import replace
 from daemons.errors import BadInput
 from daemons.formats import addresses
 from daemons.formats.values import CLEANERS, identifier
-from daemons.model.change import AddEdge, AddNode, Operation
+from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge
 from daemons.model.codec import canonical, digest
 from daemons.model.dates import last_day
 from daemons.model.fragment import Edge, Props, Ref
@@ -16,13 +16,14 @@ from daemons.store.reader import Reader
 
 _DATE = CLEANERS[SOURCE]["published"]
 _DESCRIBING = ("url", "doi", "title", "published")
+_ADDRESS = Parameter("url", "URL", "where it can be read now", addresses.url, required=True)
 _VALID_UNTIL = Parameter("valid_until", "DATE", "the last day on which it holds", _DATE, rules=("expired",))
 
 
 def _reaffirm(mending: Mending) -> list[Operation]:
-    if mending.finding.rule == "outdated-link":
-        (seal,) = (fact for fact in mending.finding.seen.witness if isinstance(fact, Unlisted))
-        return mending.adding(seal.node, seal.key, [seal.entry])
+    if mending.finding.rule in ("outdated-link", "dead-link"):
+        seals = (fact for fact in mending.finding.seen.witness if isinstance(fact, Unlisted))
+        return [one for seal in seals for one in mending.adding(seal.node, seal.key, [seal.entry])]
     change = mending.setting(mending.claim, {"reviewed_at": mending.today.isoformat()} | _new_term(mending))
     if mending.finding.rule == "withdrawn-source":
         sources = [node.id for node in mending.finding.nodes() if node.label == SOURCE]
@@ -40,12 +41,35 @@ def _new_term(mending: Mending) -> Props:
 
 def _cite(mending: Mending) -> list[Operation]:
     source, change = _source(mending)
+    if mending.finding.rule == "dead-link":
+        return change + _citing_instead(mending, source)
     link = Edge("CITES", mending.claim, source)
     if not change and mending.reader.edges([link]):
         raise BadInput(
             f"source: claim {mending.claim.id} cites {source.id} already, and this is the same work"
         )
     return [*change, AddEdge(link), *mending.setting(mending.claim, _new_term(mending))]
+
+
+def _dead_source(mending: Mending) -> Ref:
+    (source,) = (node for node in mending.finding.nodes() if node.label == SOURCE)
+    return source
+
+
+def _citing_instead(mending: Mending, source: Ref) -> list[Operation]:
+    if source == (dead := _dead_source(mending)):
+        raise BadInput("this is the same work as the dead source; the move readdress gives it a new address")
+    claims = [Ref(CLAIM, claim) for claim in mending.finding.seen.about]
+    old, new = ([Edge("CITES", claim, end) for claim in claims] for end in (dead, source))
+    present = mending.reader.edges(old + new)
+    return [
+        *(AddEdge(link) for link in new if link not in present),
+        *(RemoveEdge(link, present[link]) for link in old if link in present),
+    ]
+
+
+def _readdress(mending: Mending) -> list[Operation]:
+    return mending.setting(_dead_source(mending), {"url": mending.given["url"]})
 
 
 def _source(mending: Mending) -> tuple[Ref, list[Operation]]:
@@ -96,6 +120,8 @@ MOVES = (
         ),
         sample=(("title", "A new source"), ("published", "2000")),
     ),
+    MoveSpec("readdress", "Use its new address", _readdress, (_ADDRESS,)),
+    MoveSpec("archive", "Use an archived copy", _readdress, (_ADDRESS,)),
     MoveSpec(
         "terminus",
         "Say that the descent ends here",

@@ -27,6 +27,11 @@ def days(nodes: Nodes, key: str) -> Days:
     return found
 
 
+def source_days(sources: Nodes) -> Days:
+    """A source has a learned date only if it has none from a person."""
+    return days(sources, "published") + days(sources, "learned_published")
+
+
 def _ordinal(text: str) -> int:
     day = last_day(text)
     return day.toordinal() if day else UNREADABLE
@@ -55,7 +60,7 @@ class Ages:
     def of(cls, graph: ArgumentGraph, horizons: Horizons) -> "Ages":
         as_of, reviewed = days(graph.claims, "as_of"), days(graph.claims, "reviewed_at")
         cites, horizon = graph["CITES"], _horizons(graph.claims, horizons)
-        published = days(graph.sources, "published")[cites.end]
+        published = source_days(graph.sources)[cites.end]
         evidence = np.maximum(as_of, ABSENT)
         np.maximum.at(evidence, cites.start, published)
         doubtful = (as_of == UNREADABLE) | (reviewed == UNREADABLE) | (horizon == UNREADABLE)

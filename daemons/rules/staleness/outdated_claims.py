@@ -7,9 +7,10 @@ import numpy as np
 
 from daemons.model.finding import Move, Observation, Status
 from daemons.model.graph import ArgumentGraph, is_text
+from daemons.model.learned import date_key, learned_date
 from daemons.model.witness import Fact, Linked, Passed, Valued
 from daemons.rules.shared import requirements
-from daemons.rules.shared.ages import ABSENT, UNREADABLE, Ages, days, how_it_ages
+from daemons.rules.shared.ages import ABSENT, UNREADABLE, Ages, days, how_it_ages, source_days
 from daemons.rules.shared.backing import backing_facts
 from daemons.rules.shared.candidate_pairs import OTHER_LANGUAGE
 from daemons.rules.shared.wording import capped, counted, quoted, source_named, what_rests_on
@@ -61,7 +62,7 @@ def aged_evidence(scene: Scene) -> Iterator[Observation | Unchecked]:
 
 def withdrawn_source(scene: Scene) -> Iterator[Observation | Unchecked]:
     graph, sources = scene.graph, scene.graph.sources
-    withdrawn = sources.where("retracted", True)
+    withdrawn = sources.where("retracted", True) | sources.where("learned_retracted")
     withdrawn[[i for i, successor in sources.column("superseded_by").items() if is_text(successor)]] = True
     cites = graph["CITES"].only(withdrawn[graph["CITES"].end])
     for claim in np.unique(cites.start).tolist():
@@ -112,15 +113,20 @@ def _date_lines(graph: ArgumentGraph, claim: int, cited: list[int]) -> Iterator[
 
 
 def _published(graph: ArgumentGraph, source: int) -> str:
-    inferred = graph.sources.get(source, "published_from") == "url"
-    return f"{graph.sources.get(source, 'published')}{' (a date taken from its URL)' if inferred else ''}"
+    sources = graph.sources
+    if date_key(sources, source) != "published":
+        learned = learned_date(sources.get(source, "url"), sources.get(source, "check") or {})
+        return "{} (a date taken from {})".format(*learned or ())
+    inferred = sources.get(source, "published_from") == "url"
+    return f"{sources.get(source, 'published')}{' (a date taken from its URL)' if inferred else ''}"
 
 
 def _age_facts(graph: ArgumentGraph, claim: int, cited: list[int], horizon: int) -> Iterator[Fact]:
     node = graph.claims.ref(claim)
     for source in cited:
         yield Linked(graph.edge(claim, "CITES", source))
-        yield Passed(graph.sources.ref(source), "published", graph.sources.get(source, "published"), horizon)
+        dated_by = date_key(graph.sources, source)
+        yield Passed(graph.sources.ref(source), dated_by, graph.sources.get(source, dated_by), horizon)
     for key in ("as_of", "reviewed_at"):
         value = graph.claims.get(claim, key)
         yield Valued(node, key, None) if value is None else Passed(node, key, value, horizon)
@@ -145,7 +151,13 @@ def _withdrawn(scene: Scene, claim: int, cited: list[int]) -> Observation:
 
 
 def _fate(graph: ArgumentGraph, source: int) -> str:
-    return "retracted" if graph.sources.get(source, "retracted") in (True,) else "superseded"
+    return "retracted" if _retracted_by(graph, source) else "superseded"
+
+
+def _retracted_by(graph: ArgumentGraph, source: int) -> str | None:
+    """The column that says so."""
+    keys = ("retracted", "learned_retracted")
+    return next((key for key in keys if graph.sources.get(source, key) in (True,)), None)
 
 
 def _withdrawal_line(graph: ArgumentGraph, source: int) -> str:
@@ -160,15 +172,18 @@ def _withdrawal_line(graph: ArgumentGraph, source: int) -> str:
 def _notice(graph: ArgumentGraph, source: int) -> str:
     """It is evidence and no part of the witness, so a finding keeps its id when a notice arrives."""
     day, doi, reason = (graph.sources.get(source, f"retraction_{key}") for key in ("date", "doi", "reason"))
+    learned = _retracted_by(graph, source) == "learned_retracted"
+    if learned:
+        day, doi = (graph.sources.get(source, "check").get(f"retraction_{key}") for key in ("date", "doi"))
     parts = (day and f"on {day}", doi and f"by the notice {doi}", reason and f"for {quoted(reason, 300)}")
-    return "".join(f", {part}" for part in parts if part)
+    return "".join(f", {part}" for part in (*parts, learned and "according to Crossref") if part)
 
 
 def _withdrawal_facts(graph: ArgumentGraph, claim: int, cited: list[int]) -> Iterator[Fact]:
     for source in cited:
         yield Linked(graph.edge(claim, "CITES", source))
-        if _fate(graph, source) == "retracted":
-            yield Valued(graph.sources.ref(source), "retracted", True)
+        if key := _retracted_by(graph, source):
+            yield Valued(graph.sources.ref(source), key, True)
         else:
             yield Valued(
                 graph.sources.ref(source), "superseded_by", graph.sources.get(source, "superseded_by")
@@ -190,13 +205,11 @@ def _span(length: float) -> str:
 
 
 def _has_dates(graph: ArgumentGraph) -> bool:
-    return bool(
-        (days(graph.sources, "published") > ABSENT).any() or (days(graph.claims, "as_of") > ABSENT).any()
-    )
+    return bool((source_days(graph.sources) > ABSENT).any() or (days(graph.claims, "as_of") > ABSENT).any())
 
 
 def _has_withdrawals(graph: ArgumentGraph) -> bool:
-    return bool(graph.sources.column("retracted") or graph.sources.column("superseded_by"))
+    return any(map(graph.sources.column, ("retracted", "learned_retracted", "superseded_by")))
 
 
 EXPIRED = Rule(
@@ -214,7 +227,8 @@ AGED_EVIDENCE = Rule(
     aged_evidence,
     recalls=(Status.OPEN, Status.CONFIRMED, Status.REJECTED),
     title="All the evidence for a premise is older than its horizon.",
-    explanation="""It looks at each premise or terminus that is dated, by its `as_of` or by its sources. It
+    explanation="""It looks at each premise or terminus that is dated, by its `as_of` or by its sources. A
+    source with no `published` is dated by Crossref, its URL or its page, in that order. It
     fires when no date or `reviewed_at`, on the claim or on anything that supports it, is within the horizon.
 
     The horizon depends on the claim's `kind`, and its own `horizon_days` overrides that. A kind with no
@@ -233,7 +247,8 @@ WITHDRAWN_SOURCE = Rule(
     urgent=True,
     title="A claim cites a retracted or superseded source.",
     explanation="""It fires when a claim cites sources that are `retracted` or have `superseded_by`, unless
-    they are in the claim's `reaffirmed_sources`. There is one finding for each claim.""",
+    they are in the claim's `reaffirmed_sources`. Where no person has set `retracted`, Crossref's word
+    counts. There is one finding for each claim.""",
     example="“The air is cleaner without cars” cites a study that its journal has retracted.",
     requires=(
         requirements.links("no claim cites a source", "CITES"),

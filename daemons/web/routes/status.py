@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
+from daemons.api.claims import CheckedSource
 from daemons.api.daemons import LONGEST_REASON, AskedAgain, Paused, Resumed, ServiceStatus
 from daemons.api.log import Digest, Events
 from daemons.web.access import Api, Reviewer
@@ -55,6 +56,12 @@ def run(person: Reviewer, client: Api, daemon: str) -> dict[str, str]:
 def ask_again(person: Reviewer, client: Api, body: AskingAgain | None = None) -> AskedAgain:
     """Have the next run put to Claude again what got no usable answer."""
     return client.daemons.ask_again(person, body.findings if body else ())
+
+
+@router.get("/sources")
+def list_sources(_: Reviewer, client: Api) -> dict[str, list[CheckedSource]]:
+    """What the machine has read about each source."""
+    return {"sources": client.claims.sources()}
 
 
 @router.get("/log")
