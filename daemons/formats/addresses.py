@@ -9,6 +9,8 @@ from daemons.formats.dois import spellings
 from daemons.formats.faults import shown
 
 _HOST = re.compile(r"localhost|[\w-]+(?:\.[\w-]+)+|[0-9a-f:]+:[0-9a-f]*")
+_ROUTE = re.compile(r"[/!]|(?!page=)\w+=")
+"""A fragment by which a site chooses what to show, rather than a place on the page."""
 _TRACKING = re.compile(r"utm_\w+|fbclid|gclid")
 
 
@@ -45,6 +47,5 @@ def _parts(address: str) -> str:
         return ""
     query = sorted(pair for pair in parse_qsl(split.query, True) if not _TRACKING.fullmatch(pair[0]))
     place = host.removeprefix("www.") + ("" if port in (None, 80, 443) else f":{port}")
-    # Some sites choose the page by what follows #/ or #!.
-    route = split.fragment if split.fragment.startswith(("/", "!")) else ""
+    route = split.fragment if _ROUTE.match(split.fragment) else ""
     return f"{place}{unquote(split.path).rstrip('/')} {query}{route}"

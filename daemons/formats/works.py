@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from daemons.formats.addresses import identities
+from daemons.formats.dois import spellings
 from daemons.model.fragment import Document, Edge, Props, Ref
 from daemons.model.vocabulary import SOURCE
 
@@ -44,4 +45,7 @@ def _is_plain_http(source: Props) -> bool:
 
 
 def _agree(one: Props, other: Props) -> bool:
+    dois = [set(spellings(source.get("doi"))) for source in (one, other)]
+    if all(dois) and dois[0].isdisjoint(dois[1]):
+        return False
     return all(one[key] == other[key] for key in one.keys() & other.keys() if key not in _NAMES)

@@ -37,6 +37,11 @@ _FORMS = (
 _DATES = [re.compile(re.sub(r"(?<!\(\?)[YZMDNWE]", lambda part: _PARTS[part[0]], form)) for form in _FORMS]
 _SEASONS = re.compile(f"(?:{'|'.join(f'{2000 + n}-{n + 1:02}' for n in range(12))})(?![-_.]?[0-9])")
 """2010-11 may as well be two years."""
+_NUMBERED = re.compile(
+    r"/(?:id|item|product|node|thread|topic|comment|question|poll|statistic|show|book|title|record|"
+    r"publication|issue|user|page|p|q)s?/[0-9]{6,}"
+)
+"""After these words comes a thing's number."""
 _ADDRESS = re.compile(r"(?:[a-z]+://)?(?P<host>[^/?#]*)(?P<path>[^?#]*)")
 _ARCHIVED = re.compile(r"^.*?web\.archive\.org/web/[^/]+/")
 _ARXIV = re.compile(r"/(?:abs|pdf|html)/(?:[a-z.-]+/(?=\d{7}))?(\d\d)(\d\d)(?:\.\d{4,5}|\d{3})(?![0-9])")
@@ -57,7 +62,7 @@ def date_in(address: object) -> str | None:
     if _NO_DATES.search(host + path) or not re.search("(?:19|20)[0-9]{2}", path):
         return None
     path = _UPLOADS.sub("/", path).rstrip("/") + "/" * path.endswith("/")
-    path = _SEASONS.sub("", path)
+    path = _NUMBERED.sub("/0", _SEASONS.sub("", path))
     for pattern in _DATES:
         if dates := {day for found in pattern.finditer(path) if (day := _iso(**found.groupdict()))}:
             return dates.pop() if len(dates) == 1 else None

@@ -52,7 +52,7 @@ def learned_date(url: object, check: Props) -> tuple[str, str] | None:
     """The date and where it is from, the most reliable first."""
     found = {
         "Crossref": check.get("crossref_date"),
-        "its URL": date_in(url),
         "its page": check.get("page_date"),
+        "its URL": date_in(url),
     }
     return next(((day, where) for where, day in found.items() if day), None)

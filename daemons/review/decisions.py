@@ -70,7 +70,7 @@ def mend(
         return closed
     change = planned(tx.reader, record.finding, spec, arguments, tx.today)
     change = asserted(tx.reader, change, str(tx.actor))
-    if spec.removes and reason.strip() in ("", "…"):
+    if spec.needs_reason(record.props["rule"]) and reason.strip() in ("", "…"):
         raise BadInput(f"{spec.name} removes a link that a person made, so it needs a reason")
     tx.lock(touched(change)[0])
     ledger.require_reversible(tx.reader, change)

@@ -41,10 +41,8 @@ class _Pass:
         self._hosts = Hosts(settings.pause, now, {host: until for until, host in waits})
         self._fetcher, self._slots = Fetcher(settings, self._hosts), asyncio.Semaphore(_HOSTS_AT_ONCE)
         self._unsaved: dict[Ref, Props] = {}
-        self._hosts_gone: list[tuple[Due, Props, str]] = []
-        self._controls = list(
-            dict.fromkeys(one["answered_at"] for one in checks.values() if one.get("link") == "alive")
-        )[:_CONTROLS]
+        self._hosts_gone: list[tuple[Due, Props, HostGone]] = []
+        self._alive = {one["answered_at"]: None for one in checks.values() if one.get("link") == "alive"}
         self._done = 0
 
     async def run(
@@ -69,8 +67,7 @@ class _Pass:
         return self._done
 
     async def _save(self, keep: Callable[[dict[Ref, Props]], object]) -> None:
-        if self._fetcher.has_answers:
-            self._settle_hosts_gone()
+        self._fail_hosts_gone()
         learned, self._unsaved = self._unsaved, {}
         if learned:
             await asyncio.to_thread(keep, learned)
@@ -80,12 +77,15 @@ class _Pass:
         for one in due:
             by_host[_origin(one.url or "").lower()].append(one)
         await asyncio.gather(*map(self._in_turn, by_host.values()))
-        # Sites that answered last time show whether the fault is in our own network.
-        for control in self._controls if self._hosts_gone else ():
-            if not self._fetcher.has_answers:
+        # Sites that have answered before show whether the fault is in our own network.
+        for control in [*self._alive][::-1][:_CONTROLS]:
+            self._fail_hosts_gone()
+            if self._hosts_gone:
                 with suppress(Unclear, HostGone):
                     await self._fetcher.get(f"{control}/robots.txt", is_robots=True)
-        self._settle_hosts_gone()
+        self._fail_hosts_gone()
+        for one, learned, gone in self._hosts_gone:
+            self._finish(one, learned | {"link": "unchecked", "cause": f"{gone}, and no other host answers"})
 
     async def _in_turn(self, of_one_host: list[Due]) -> None:
         for one in of_one_host:
@@ -103,19 +103,23 @@ class _Pass:
         except Unclear as why:
             learned |= {"link": "unchecked", "cause": str(why)} | _wait(why)
         except HostGone as why:
-            self._hosts_gone.append((one, learned, str(why)))
+            self._hosts_gone.append((one, learned, why))
             return
+        # Whatever a stranger's server sends, the other sources must still be checked.
+        except Exception as error:
+            learned |= {
+                "link": "unchecked",
+                "cause": f"its answer could not be read ({type(error).__name__})",
+            }
         self._finish(one, learned)
 
-    def _settle_hosts_gone(self) -> None:
-        while self._hosts_gone:
-            one, learned, cause = self._hosts_gone.pop()
-            unclear = {"link": "unchecked", "cause": f"{cause}, but no other host answers either"}
-            self._finish(
-                one,
-                learned
-                | (self._of_link(one, Seen("failed", cause)) if self._fetcher.has_answers else unclear),
-            )
+    def _fail_hosts_gone(self) -> None:
+        doubtful, self._hosts_gone = self._hosts_gone, []
+        for one, learned, gone in doubtful:
+            if self._fetcher.was_reachable(gone):
+                self._finish(one, learned | self._of_link(one, Seen("failed", str(gone))))
+            else:
+                self._hosts_gone.append((one, learned, gone))
 
     def _of_link(self, one: Due, seen: Seen) -> Props:
         today, said = (
@@ -125,6 +129,9 @@ class _Pass:
         if seen.link == "failed":
             before = self._checks.get(one.ref, {}).get("failed_on", [])
             return said | {"failed_on": [*before[: _MOST_FAILURES - 1], today]}
+        if seen.link == "unchecked":
+            return said | {"failed_on": None}
+        self._alive[_origin(one.url or "")] = None
         answered = {"failed_on": None, "answered_on": today, "answered_at": _origin(one.url or "")}
         return said | answered | {"moved_to": seen.moved_to, "title": seen.title, "page_date": seen.date}
 

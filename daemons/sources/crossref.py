@@ -5,6 +5,7 @@ publishers and from Retraction Watch.
 """
 
 import asyncio
+from contextlib import suppress
 from datetime import date
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -15,9 +16,10 @@ from habanero import Crossref
 from daemons.model.fragment import Props
 from daemons.settings.sources import Sources
 from daemons.sources.hosts import Hosts, Unclear, user_agent
+from daemons.sources.rotation import NOT_KNOWN
 from daemons.terminal import one_line
 
-KEYS = (
+_KEYS = (
     "crossref_doi",
     "crossref_title",
     "crossref_date",
@@ -52,7 +54,8 @@ async def look_up(dois: list[str], settings: Sources, hosts: Hosts) -> Props:
             # The client raises many kinds, for no connection as for an answer that is no record.
             except Exception as error:
                 raise Unclear(f"no record came from Crossref ({type(error).__name__})") from None
-    return dict.fromkeys(KEYS)
+    # Other agencies register DOIs too. What was learned before still stands.
+    raise Unclear(NOT_KNOWN)
 
 
 def _read(doi: str, work: dict[str, Any]) -> Props:
@@ -76,10 +79,13 @@ def _read(doi: str, work: dict[str, Any]) -> Props:
     }
     retraction = {"retracted": True, "retraction_date": day, "retraction_doi": notice}
     found |= retraction if kind in _WITHDRAWN else {}
-    return {key: found.get(key) or None for key in KEYS}
+    return {key: found.get(key) or None for key in _KEYS}
 
 
 def _day(stated: dict[str, Any] | None) -> str | None:
     """Crossref gives a year, a month or a day, and `[[null]]` for none."""
     parts = [int(part) for part in ((stated or {}).get("date-parts") or [[]])[0][:3] if part]
-    return date(*[*parts, 1, 1][:3]).isoformat()[: 1 + 3 * len(parts)] if parts else None
+    with suppress(ValueError):
+        return date(*[*parts, 1, 1][:3]).isoformat()[: 1 + 3 * len(parts)] if parts else None
+    # A day that does not exist must not cost the record its retraction.
+    return _day({"date-parts": [parts[:-1]]})

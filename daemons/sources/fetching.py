@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import time
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,10 @@ _NO_SUCH_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NON
 
 class HostGone(Exception):
     """Its name is unknown, or it refuses to connect. Our own network may be the cause."""
+
+    def __init__(self, cause: str, public: bool) -> None:
+        super().__init__(cause)
+        self.public, self.at = public, time.monotonic()
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,11 @@ class Fetcher:
         self._tls = httpx2.create_ssl_context()
         self._robots: dict[httpx2.URL, Protego | Unclear | HostGone] = {}
         self._reading: dict[httpx2.URL, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self.has_answers = False
-        """Whether any host has answered, which shows that our network is up."""
+        self._answered: dict[bool, float] = {}
+
+    def was_reachable(self, gone: HostGone) -> bool:
+        """Whether our own network was up: a host has answered since, and a public one for a public host."""
+        return self._answered.get(gone.public, gone.at) > gone.at
 
     async def get(self, address: str, *, is_robots: bool = False) -> Page:
         """Raises `Unclear` or `HostGone`."""
@@ -90,12 +98,13 @@ class Fetcher:
         async with self._hosts.turn(url.host):
             try:
                 async with asyncio.timeout(self._settings.timeout):
-                    page = await self._from_any(url, await self._resolved(url))
+                    addresses = await self._resolved(url)
+                    page = await self._from_any(url, addresses)
             except TimeoutError:
                 raise Unclear(f"no whole answer came in {self._settings.timeout:g} s") from None
             except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
                 raise Unclear(f"the request failed ({type(error).__name__})") from None
-            self.has_answers = True
+            self._answered[is_public(addresses[0])] = time.monotonic()
             self._hosts.heed(url.host, page.status, page.headers.get("retry-after"))
             return page
 
@@ -105,7 +114,7 @@ class Fetcher:
             found = await loop.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
         except socket.gaierror as error:
             if error.errno in _NO_SUCH_NAME:
-                raise HostGone("its host's name is unknown") from None
+                raise HostGone("its host's name is unknown", public=True) from None
             raise
         addresses = list(dict.fromkeys(str(one[4][0]) for one in found))
         if not (self._settings.allow_private or all(map(is_public, addresses))):
@@ -120,7 +129,7 @@ class Fetcher:
             except httpx2.ConnectError as error:
                 failures.append(error)
         if all(map(_was_refused, failures)):
-            raise HostGone("its host refuses to connect")
+            raise HostGone("its host refuses to connect", is_public(addresses[0]))
         raise failures[0]
 
     async def _from(self, url: httpx2.URL, address: str) -> Page:
@@ -151,7 +160,7 @@ class Fetcher:
 def _checked(address: str, base: httpx2.URL | None = None) -> httpx2.URL:
     try:
         url = base.join(address) if base else httpx2.URL(address)
-        usable = url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16
+        usable = url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 2**16
     except (httpx2.InvalidURL, ValueError):
         usable = False
     if not usable or len(address) > _LONGEST_ADDRESS:

@@ -13,6 +13,7 @@ from daemons.model.learned import check_refs
 from daemons.model.load import load
 from daemons.settings.sources import Sources
 
+NOT_KNOWN = "Crossref does not know its DOI"
 _UNCLEAR_AGAIN = timedelta(days=1)
 
 
@@ -29,8 +30,9 @@ def is_due(check: Props | None, settings: Sources, now: datetime) -> bool:
     if check.get("wait_until", "") > timestamp(now):
         return False
     wait = timedelta(seconds=settings.recheck_after)
+    unanswered = check.get("crossref_cause") not in (None, NOT_KNOWN)
     # Asking sooner must not bring a failure nearer to the last.
-    if check.get("link") == "unchecked" or (check.get("crossref_cause") and check.get("link") != "failed"):
+    if check.get("link") == "unchecked" or (unanswered and check.get("link") != "failed"):
         wait = timedelta(0) if "wait_until" in check else min(wait, _UNCLEAR_AGAIN)
     # A time far ahead was written before the clock was set back.
     return abs(now - datetime.fromisoformat(check["checked_at"])) >= wait

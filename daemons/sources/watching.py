@@ -62,7 +62,7 @@ def _is_paused(reader: Reader) -> bool:
 
 
 def _pass(space: Workspace, progress: Progress, must_stop: Callable[[], bool]) -> str:
-    # Its libraries take a second to load, which only a pass should pay.
+    # Only a pass should pay for loading its libraries.
     from daemons.sources.checking import check_sources
 
     settings, now, paused = space.settings.sources, space.clock(), False

@@ -116,4 +116,4 @@ def test_a_wrong_setting_daemon_or_rule_is_refused_by_name(world, toml, argument
 
 def test_db_status_gives_json_and_starts_nothing(world):
     said = json.loads(world.cli("db", "status", "--json").stdout)
-    assert said == {"running": False} | dict.fromkeys(("uri", "username", "password", "browser"))
+    assert said == {"running": False} | dict.fromkeys(("uri", "username", "password", "browser", "fault"))

@@ -21,7 +21,7 @@ def paths(command, path=()):
 
 def test_help_lists_every_command_under_its_task_and_the_newcomers_first():
     panels = re.findall(r"^╭─ (.+?) ─+╮$(.+?)^╰", help_of(), re.MULTILINE | re.DOTALL)
-    shown = [(title, " ".join(re.findall(r"^│ (\w+)", rows, re.MULTILINE))) for title, rows in panels]
+    shown = [(title, " ".join(re.findall(r"^│ (\w[\w-]*)", rows, re.MULTILINE))) for title, rows in panels]
     assert shown == [("Options", ""), *TASKS.items()]
     assert shown[1][1].startswith("demo ")
 

@@ -3,7 +3,9 @@
 import os
 import random
 import socket
+import time
 from contextlib import suppress
+from functools import partial
 from urllib.parse import urlsplit
 
 import psutil
@@ -96,14 +98,19 @@ def test_serve_brings_back_a_torn_database_on_another_port_with_every_acknowledg
     server, before = LocalServer(home), world.space.database.address
     for daemon in world.space.daemons:
         world.act(lambda tx, name=daemon.name: daemon_state.pause(tx, name, "person", "acknowledged"))
+    write = partial(world.cypher, "CREATE (:Note {i: 1, text: $text})", text="hello world " * 20)
+    # With its names known, the write is one transaction, and 260 bytes end inside its text.
+    write()
     service = Command("daemons", ["serve", "--port", 0], os.environ | {"DAEMONS_HOME": str(home)})
     try:
         service.says("holds the lease\n")
         # Held still, so that it cannot mend the database before we have looked.
         service.process.suspend()
+        # A commit that it had just sent must land first.
+        time.sleep(1)
         pid, bolt = server.pid, urlsplit(before.uri).port
         with disk.full(home, pid, 260), pytest.raises(Exception, match="Could not append"):
-            world.cypher("CREATE (:Lost {i: 1, text: $text})", text="hello world " * 20)
+            write()
         with pytest.raises(DatabaseDown):
             world.events()
         assert "out of service: its database has stopped" in local(world, "db", "status").stdout

@@ -33,6 +33,8 @@ CASES = Path(__file__).parent / "cases"
         ("web.archive.org/web/20200101/http://a.example/why-it-rains", None),
         ("a.example/pubmed/20101112", None),
         ("a.example/item/201205", None),
+        ("a.example/statistics/200411/number-of-farms/", None),
+        ("a.example/questions/20100315/how-to-sort", None),
         ("a.example/item/202733/why-it-rains", None),
         ("a.example/story-20121105", None),
         ("a.example/why-it-rains-here-120180718", None),
@@ -63,6 +65,12 @@ def test_a_doi_is_found_inside_a_publishers_address_and_a_whole_one_is_not_short
 
 def test_a_stray_byte_in_a_title_does_not_refuse_the_list():
     assert noticed("retraction-bad-byte", "list.csv") == ["r5"]
+
+
+def test_papers_that_share_a_page_stay_apart(tmp_path):
+    rows = (f"Claim {n}.,https://a.example/issue#{n},10.5555/{n}\n" for n in "ab")
+    (file := tmp_path / "map.csv").write_text("text,url,doi\n" + "".join(rows))
+    assert sum(ref.label == "Source" for ref in read_file(file, Settings()).nodes) == 2
 
 
 @pytest.mark.parametrize("suffix", ["csv", "txt", "argdown"])

@@ -77,13 +77,70 @@ def test_only_what_is_gone_fails():
 
 
 def test_a_page_that_only_says_that_nothing_was_found_fails():
-    with site({"/essay": page("Error 404, a history"), "/robots.txt": status(404)}) as one:
+    with site(
+        {"/essay": page("Error 404, a history"), "/robots.txt": status(404), "/": page("Welcome")}
+    ) as one:
         one.otherwise = page("Page not found")
         seen = checked([f"{one.url}/essay", f"{one.url}/report"])
     assert [(check["link"], "title" in check) for check in seen.values()] == [
         ("unchecked", False),
         ("failed", False),
     ]
+
+
+def test_a_site_that_ignores_the_headline_or_has_one_title_is_not_taken_for_gone():
+    with site({"/robots.txt": status(404)}) as one:
+        one.otherwise = lambda: page("Module not found") if one.asked[-1].startswith("/q/1/") else status(404)
+        (ignoring,) = checked([f"{one.url}/q/1/module-not-found"]).values()
+        one.otherwise = page("Studio 404")
+        (constant,) = checked([f"{one.url}/about"]).values()
+    assert (ignoring["link"], constant["link"]) == ("unchecked", "unchecked")
+
+
+def test_being_kept_out_ends_a_run_of_failures():
+    with site({"/a": status(403)}) as one:
+        learned, ref = {}, Ref("SourceCheck", "a")
+        before = {ref: {"link": "failed", "failed_on": ["2026-01-01"] * 3}}
+        check_sources(
+            [Due(ref, f"{one.url}/a", [])],
+            before,
+            Sources(allow_private=True, pause=0),
+            NOW,
+            learned.update,
+            unwatched,
+        )
+    assert (learned[ref]["link"], learned[ref]["failed_on"]) == ("unchecked", None)
+
+
+@pytest.mark.parametrize(
+    ("head", "day"),
+    [
+        ('<meta name="citation_publication_date" content="2011/03/04">', "2011-03-04"),
+        ('<meta name="DC.date" content="2011">', "2011"),
+        ('<meta property="article:published_time" content="2014-02-03T10:00:00.000+0100">', "2014-02-03"),
+        (
+            '<script type="application/ld+json">'
+            '{"datePublished":"2001-10-10","dateModified":"2024-05-06T01:02:03Z"}</script>',
+            "2024-05-06",
+        ),
+        (
+            '<meta property="og:image" content="/uploads/2012/03/04/logo.png">'
+            '<meta name="publisher" content="Press">',
+            None,
+        ),
+        ('<meta itemprop="copyrightYear" content="2009"><meta name="date" content="2999-01-01">', None),
+    ],
+)
+def test_a_page_is_dated_only_by_what_it_states_of_itself(head, day):
+    with site({"/a": page("A", head)}) as one:
+        (check,) = checked([f"{one.url}/a"]).values()
+    assert (check["link"], check.get("page_date")) == ("alive", day)
+
+
+def test_a_private_host_does_not_vouch_for_the_way_to_a_public_one(monkeypatch):
+    monkeypatch.setattr(fetching, "is_public", lambda address: address == "127.0.0.1")
+    with refusing() as gone, site({"/a": page("A")}, "127.0.0.2") as inside:
+        assert checked([gone, f"{inside.url}/a"])[gone]["link"] == "unchecked"
 
 
 def test_an_answer_that_trickles_is_given_up_at_the_timeout():
@@ -146,6 +203,7 @@ def test_what_is_not_public_or_not_http_is_never_asked(monkeypatch):
             "http://[",
             "/a",
             "http://127.0.0.1:99999/",
+            "http://127.0.0.1:-1/",
             "http://127.0.0.1/\0",
         ]
         assert {check["link"] for check in checked(spellings + odd, allow_private=False).values()} == {
@@ -175,5 +233,5 @@ def test_crossref_gives_dates_retractions_and_corrections():
         ).values()
     assert (a["crossref_date"], a["retracted"], a["retraction_date"]) == ("2001-03", True, "2024-05-02")
     assert "retracted" not in b | c and c["notices"] == ["2024-05-01 expression_of_concern 10.5555/notice.1"]
-    assert [*unknown] == ["checked_at"] and all("crossref_cause" in one for one in unclear)
+    assert "does not know" in unknown["crossref_cause"] and all("crossref_cause" in one for one in unclear)
     assert "/works/10.5555/f" not in mirror.asked and "mailto:ada@example.org" in str(mirror.agents)

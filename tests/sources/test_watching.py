@@ -65,6 +65,10 @@ def test_a_link_is_dead_after_three_failures_in_a_row_and_each_move_mends_it_unt
     week(world)
     assert [one.id for one in world.queue("dead-link")] == [dead.id] and world.export() == before
     offers = {offer["move"]: offer["arguments"] for offer in world.json("show", dead.id)["offers"]}
+    assert (
+        "--reason"
+        in world.cli("accept", dead.id, "--as", "Ada", "--move", "cite", "--with", "title=B", code=2).stderr
+    )
     new = [("url", f"{web.url}/alive")]
     for move, arguments in {
         "readdress": new,
@@ -72,7 +76,7 @@ def test_a_link_is_dead_after_three_failures_in_a_row_and_each_move_mends_it_unt
         "cite": new,
         "reaffirm": [],
     }.items():
-        world.decide("accept", dead.id, move=move, arguments=[tuple(pair) for pair in arguments])
+        world.decide("accept", dead.id, "It moved.", move=move, arguments=[tuple(pair) for pair in arguments])
         assert not world.json("check", "staleness")["findings"], move
         world.decide("undo", dead.id)
         assert world.export() == before
@@ -90,12 +94,14 @@ def test_what_is_learned_feeds_the_rules_gives_way_to_people_and_is_purged(world
         "paper": {"doi": "10.5555/old"},
         "redated": {"doi": "10.5555/old", "published": "2026"},
         "bad": {"url": f"{web.url}/doi/10.5555/bad/77"},
+        "unknown": {"doi": "10.5555/unknown"},
         "cleared": {"doi": "10.5555/bad", "retracted": False},
     }
     world.load(citing(**sources))
     world.configure(settings(web))
     before, strength = world.export(), world.json("strength", "on-bad")
-    assert "Sources checked: 4 of 4" in world.cli("run", "staleness").stderr
+    done = world.cli("run", "staleness")
+    assert "Sources checked: 5 of 5" in done.stderr and "Crossref gave no record: 1" in done.stdout
     assert sorted(one.props["about"] for one in world.queue("aged-evidence")) == [["on-page"], ["on-paper"]]
     (withdrawn,) = world.queue("withdrawn-source")
     assert (
@@ -108,7 +114,7 @@ def test_what_is_learned_feeds_the_rules_gives_way_to_people_and_is_purged(world
     world.cypher("MATCH (s:Source {id: 'page'}) SET s.published = '2026'")
     world.cli("run", "staleness")
     assert len(world.queue("aged-evidence")) == 1
-    assert world.json("purge", "staleness", "--yes")["removed"]["source_checks"] == 4
+    assert world.json("purge", "staleness", "--yes")["removed"]["source_checks"] == 5
     assert world.cypher("MATCH (c:SourceCheck) RETURN c") == []
     world.cli("log", "verify")
 

@@ -158,6 +158,8 @@ def test_the_loser_of_a_race_sees_who_won_and_keeps_their_words(world, site, pag
 
 def test_the_main_jobs_on_a_phone_behind_tls_with_no_fault_of_accessibility(world, browser, tmp_path):
     def accessible():
+        page.locator("main").wait_for()
+        page.wait_for_load_state()
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], page.url
         found = Axe().run(page)
         assert found.violations_count == 0, f"{page.url}: {found.generate_report()}"
@@ -171,6 +173,8 @@ def test_the_main_jobs_on_a_phone_behind_tls_with_no_fault_of_accessibility(worl
             accessible()
             page.get_by_label("Your token").fill(token)
             page.get_by_role("button", name="Sign in").click()
+            page.locator(".texts").wait_for()
+            page.wait_for_load_state()
             assert (page.url, page.context.cookies()[0]["secure"]) == (asked, True)
             assert "\u202e" not in page.content()
             assert "Asserted by walkers" in page.locator(".texts").inner_text()

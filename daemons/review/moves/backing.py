@@ -119,6 +119,7 @@ MOVES = (
             replace(_VALID_UNTIL, usual=True),
         ),
         sample=(("title", "A new source"), ("published", "2000")),
+        removes_for=("dead-link",),
     ),
     MoveSpec("readdress", "Use its new address", _readdress, (_ADDRESS,)),
     MoveSpec("archive", "Use an archived copy", _readdress, (_ADDRESS,)),

@@ -79,6 +79,11 @@ class MoveSpec:
     """It removes a person's link, so it needs a reason."""
     sample: tuple[tuple[str, str], ...] = ()
     """Stands in for what the person has yet to type, so that the effect on strength can be shown."""
+    removes_for: tuple[str, ...] = ()
+    """The rules for whose findings it removes a link, if it does not for all."""
+
+    def needs_reason(self, rule: str) -> bool:
+        return self.removes or rule in self.removes_for
 
     def parameters_for(self, rule: str) -> list[Parameter]:
         return [one for one in self.parameters if not one.rules or rule in one.rules]

@@ -22,12 +22,14 @@ def dead_link(scene: Scene) -> Iterator[Observation | Unchecked]:
         if not (is_text(url) and graph["CITES"].in_degree[source]):
             continue
         check = graph.sources.get(source, "check") or {}
-        if len(check.get("failed_on", ())) >= wanted.failures:
+        # A DOI's own address is not fetched, and does not rot.
+        link = check.get("link", "alive" if check else None)
+        if link == "failed" and len(check["failed_on"]) >= wanted.failures:
             yield from _dead(scene, source, url)
-        elif "link" not in check:
+        elif link is None:
             unchecked["not fetched yet" if wanted.check else "not fetched, since [sources] check is off"] += 1
-        elif check["link"] != "alive":
-            failing = check["link"] == "failed"
+        elif link != "alive":
+            failing = link == "failed"
             unchecked["that failed, and will be tried again" if failing else "that gave no clear answer"] += 1
     yield from (Unchecked(count, f"addresses {why}") for why, count in sorted(unchecked.items()))
 
@@ -55,7 +57,8 @@ def _dead(scene: Scene, source: int, url: str) -> Iterator[Observation]:
         f"It is cited by {counted(len(citing), 'claim')}.",
         evidence=(
             f"Address: {url}",
-            f"It failed on {listed(check['failed_on'])}.",
+            f"It failed {counted(len(check['failed_on']), 'time')}, on "
+            f"{listed(sorted(set(check['failed_on'])))}.",
             *(
                 [f"It last answered on {answered}{f', and led to {moved}' if moved else ''}."]
                 if answered

@@ -73,6 +73,9 @@ def withdrawn_source(scene: Scene) -> Iterator[Observation | Unchecked]:
     odd |= sources.where("superseded_by") & ~sources.where("superseded_by", False, "")
     if unreadable := int((odd & ~withdrawn & (graph["CITES"].in_degree > 0)).sum()):
         yield Unchecked(unreadable, "cited sources with an unreadable retracted or superseded_by")
+    unanswered = (i for i, check in sources.column("check").items() if "crossref_cause" in check)
+    if unknown := sum(bool(graph["CITES"].in_degree[i] and not withdrawn[i]) for i in unanswered):
+        yield Unchecked(unknown, "cited DOIs for which Crossref gave no record")
 
 
 def _still_standing(scene: Scene) -> dict[str, Observation]:
@@ -228,7 +231,7 @@ AGED_EVIDENCE = Rule(
     recalls=(Status.OPEN, Status.CONFIRMED, Status.REJECTED),
     title="All the evidence for a premise is older than its horizon.",
     explanation="""It looks at each premise or terminus that is dated, by its `as_of` or by its sources. A
-    source with no `published` is dated by Crossref, its URL or its page, in that order. It
+    source with no `published` is dated by Crossref, its page or its URL, in that order. It
     fires when no date or `reviewed_at`, on the claim or on anything that supports it, is within the horizon.
 
     The horizon depends on the claim's `kind`, and its own `horizon_days` overrides that. A kind with no
