@@ -16,6 +16,7 @@ from daemons.sources.checking import check_sources
 from daemons.sources.hosts import is_public
 from daemons.sources.rotation import Due, is_due
 from tests.sources.site import page, site, status, work
+from tests.web.tls import tls_proxy
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)
 
@@ -180,6 +181,14 @@ def test_retry_after_holds_for_the_whole_host_and_for_the_next_pass(until):
     assert one.asked == ["/robots.txt", "/a"]
     due = [is_due(first[f"{one.url}/b"], Sources(), NOW + timedelta(hours=hours)) for hours in (1, 3)]
     assert due == [False, True]
+
+
+def test_https_is_held_to_the_hosts_name_though_it_connects_to_an_address(tmp_path, monkeypatch):
+    with site({"/a": page("A")}) as one, tls_proxy(tmp_path, lambda: one.server_port) as port:
+        addresses = [f"https://{host}:{port}/a" for host in ("localhost", "127.0.0.1")]
+        assert [checked(addresses)[address]["link"] for address in addresses] == ["unchecked"] * 2
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "proxy.pem"))
+        assert [checked(addresses)[address]["link"] for address in addresses] == ["alive", "unchecked"]
 
 
 def test_which_addresses_are_public():

@@ -66,7 +66,7 @@ def test_a_link_is_dead_after_three_failures_in_a_row_and_each_move_mends_it_unt
     assert [one.id for one in world.queue("dead-link")] == [dead.id] and world.export() == before
     offers = {offer["move"]: offer["arguments"] for offer in world.json("show", dead.id)["offers"]}
     assert (
-        "--reason"
+        "needs a reason"
         in world.cli("accept", dead.id, "--as", "Ada", "--move", "cite", "--with", "title=B", code=2).stderr
     )
     new = [("url", f"{web.url}/alive")]
