@@ -79,6 +79,8 @@ def read_notices(content: bytes, file: str, progress: Progress = unwatched) -> N
     expected = f"Retraction Watch's columns {', '.join(_NEEDED)}"
     # The list has stray bytes in its titles, which are not read.
     content = content.decode(errors="replace").encode()
+    # Near the top, a zero byte is the mark of another encoding.
+    content = content[:100] + content[100:].replace(b"\0", b"?")
     sheet = read_sheet(content, file, lambda row: len(set(map(key, row)) & set(_COLUMNS)), expected)
     header = list(map(key, sheet.header))
     for name in _NEEDED:

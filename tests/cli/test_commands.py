@@ -23,7 +23,7 @@ def test_demo_finds_something_for_every_rule_and_says_what_next(world):
         for daemon in world.space.daemons
         for rule in daemon.rules
         if not (rule.commits or rule.conclude)
-    } - {"judgment-due", "settled-false", "outdated-link"}
+    } - {"judgment-due", "settled-false", "outdated-link", "dead-link"}
     findings = json.loads(world.cli("queue", "--json").stdout)["findings"]
     assert {finding["rule"] for finding in findings} == rules
     for finding in findings:

@@ -51,10 +51,12 @@ REQUIRED = {
     "Entry": texts("judgment"),
     "OutcomeSource": texts("controller"),
     "Embedding": STAMP | texts("model text_hash") | {"vector": b"1234"},
+    "SourceCheck": {"daemon": "staleness", "checked_at": "2026-06-01T12:00:00.000Z"},
     "Import": {"state": "done"},
     "Origin": texts("file import_id"),
 }
 OPTIONAL = {
+    "SourceCheck": {"link": "alive"},
     "Claim": {"kind": "fact", "terminus": "value", "sorry": True, "contested": False, "common_ground": True}
     | {"as_of": "2024", "valid_until": "2024-06", "reviewed_at": "2024-06-30T10:00Z", "horizon_days": 1}
     | {"reaffirmed_sources": ["s", "t"]},

@@ -6,6 +6,7 @@ import pytest
 from daemons.cli.running import EXAMPLE
 from daemons.errors import BadInput, Refused
 from daemons.formats.files import read_file
+from daemons.model.learned import check_ref
 from daemons.review.moves import MOVES
 from daemons.settings import Settings
 from tests.graphs import Sketch
@@ -23,6 +24,16 @@ def typed_in(command):
 
 def test_every_offered_move_pastes_changes_the_graph_and_is_undone_exactly(world):
     world.load(read_file(EXAMPLE, Settings()))
+    world.load(
+        Sketch()
+        .claim("linked")
+        .node("Source", "gone", url=(url := "https://example.org/gone"))
+        .link("linked", "CITES", "gone")
+    )
+    failed = {"link": "failed", "failure": "it answers 404", "failed_on": ["2026-01-01"] * 3}
+    world.cypher(
+        "CREATE (c:DaemonMade:SourceCheck) SET c = $props", props=failed | {"id": check_ref(url, None).id}
+    )
     world.run("staleness", "completeness", "coherence", "stance")
     before, tried = world.export(), set()
     for record in world.queue():

@@ -63,8 +63,11 @@ def test_a_doi_is_found_inside_a_publishers_address_and_a_whole_one_is_not_short
     assert dois_of({"url": "https://doi.org/10.5555/book/chapter2v1"}) == ["10.5555/book/chapter2v1"]
 
 
-def test_a_stray_byte_in_a_title_does_not_refuse_the_list():
+def test_a_stray_byte_in_a_title_does_not_refuse_the_list(tmp_path):
     assert noticed("retraction-bad-byte", "list.csv") == ["r5"]
+    content = (CASES / "retraction-url/notices.csv").read_bytes()
+    (tmp_path / "zero.csv").write_bytes(content.replace(b"invented", b"in\0vented", 1))
+    assert len(noticed("retraction-url", tmp_path / "zero.csv")) == 7
 
 
 def test_papers_that_share_a_page_stay_apart(tmp_path):
