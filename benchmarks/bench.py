@@ -2,6 +2,7 @@
 
 import gc
 import math
+import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,7 +20,9 @@ from benchmarks.generator import generate
 from benchmarks.sample import TODAY, Sample
 from daemons.formats.native.writer import dumps
 from daemons.local_neo4j import LocalServer
+from daemons.model.record import Record
 from daemons.progress import unwatched
+from daemons.review import lookup
 from daemons.rules import registry
 from daemons.runs.run import run_pass
 from daemons.settings import Settings
@@ -79,8 +82,8 @@ def medians(works: Mapping[str, Callable[[], object]], warm_up: int, rounds: int
 
 
 class Bench:
-    def __init__(self, workspace: Workspace, sample: Sample) -> None:
-        self.workspace, self.sample = workspace, sample
+    def __init__(self, workspace: Workspace, sample: Sample, joined: bool = True) -> None:
+        self.workspace, self.sample, self.joined = workspace, sample, joined
         self.claims = sum(ref.label == "Claim" for ref in sample.graph.nodes)
         self.loaded = Sample()
         self._comparisons: dict[int, list[tuple[dict[str, float], Measure, float]]] = defaultdict(list)
@@ -94,6 +97,7 @@ class Bench:
         for query in _EMPTY:
             self.cypher(query)
         self.workspace.anchor.path.unlink(missing_ok=True)
+        shutil.rmtree(self.workspace.catalog.path.parent, ignore_errors=True)
         self.loaded = Sample()
 
     def require_size(self, sample: Sample) -> None:
@@ -135,10 +139,14 @@ class Bench:
 
     def comparisons(self) -> Iterator[Figure]:
         for claims, waiting in self._comparisons.items():
-            self.imported(generate(claims))
+            self.imported(generate(claims, joined=self.joined))
             for large, measure, target in waiting:
                 for work, baseline in measure(self).items():
                     yield Figure(f"{work}, against {claims:,} claims", large[work], baseline, target)
+
+    def heaviest(self, rule: str) -> Record:
+        queue = self.workspace.database.read(lambda reader: lookup.waiting(reader, ""))
+        return next(record for record in queue if record.props["rule"] == rule)
 
     def timed_pass(self) -> tuple[float, int]:
         """Seconds for a real run of the structural daemons, and how many findings they saw."""

@@ -11,12 +11,14 @@ _CHAIN = 50
 _DEBATE = 200
 
 
-def generate(claims: int, seed: int = 1) -> Sample:
-    return _Generator(claims, Random(seed)).run()
+def generate(claims: int, seed: int = 1, *, joined: bool = True) -> Sample:
+    """Shared premises make the debates one giant debate, unless they are not to be `joined`."""
+    return _Generator(claims, Random(seed), joined).run()
 
 
 class _Generator:
-    def __init__(self, size: int, random: Random) -> None:
+    def __init__(self, size: int, random: Random, joined: bool) -> None:
+        self.joined = joined
         self.size, self.random, self.sample = size, random, Sample()
         self.claims: list[str] = []
         self.authors = [self.sample.node(AUTHOR, name=f"Author {i}") for i in range(size // 100 + 2)]
@@ -54,6 +56,7 @@ class _Generator:
     def debate(self, size: int) -> list[str]:
         """A tree of arguments, some with a premise that many debates share. Every leaf cites a source."""
         claims, supported = [self.claim(kind="policy")], set()
+        hubs = self.hubs if self.joined else [self.cited()]
         while left := size - len(claims):
             target = self.skewed(claims) if self.random.random() < 0.3 else self.random.choice(claims)
             premises = [self.premise() for _ in range(min(left, self.random.choice((1, 1, 1, 2))))]
@@ -61,11 +64,11 @@ class _Generator:
             if self.random.random() < 0.2:
                 self.sample.argue(premises, "ATTACKS", target)
                 continue
-            shared = [self.skewed(self.hubs)] if self.random.random() < 0.05 else []
+            shared = [self.skewed(hubs)] if self.random.random() < 0.05 else []
             argument = self.sample.argue(premises + shared, "SUPPORTS", target)
             supported.add(target)
             if self.random.random() < 0.02:
-                self.sample.argue([self.skewed(self.hubs)], "UNDERCUTS", argument)
+                self.sample.argue([self.skewed(hubs)], "UNDERCUTS", argument)
         for leaf in (claim for claim in claims if claim not in supported):
             self.sample.link(leaf, "CITES", self.skewed(self.sources))
         return claims

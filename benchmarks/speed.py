@@ -21,15 +21,16 @@ def main(
     ] = None,
     claims: Annotated[int, typer.Option(min=1000)] = 100_000,
     seed: int = 1,
+    joined: Annotated[bool, typer.Option("--joined/--apart", help="One giant debate, or many.")] = True,
     heap: str = "2g",
     page_cache: str = "512m",
 ) -> None:
     """Time the product beside plain Cypher, on a generated graph in a temporary Neo4j."""
     if unknown := set(parts or ()) - set(_NAMES):
         raise typer.BadParameter(f"there is no part {min(unknown)!r}; there are {', '.join(_NAMES)}")
-    sample, missed = generate(claims, seed), False
+    sample, missed = generate(claims, seed, joined=joined), False
     print(f"{claims:,} claims: {len(sample.graph.nodes):,} nodes and {len(sample.graph.edges):,} edges")
-    with closing(_figures(parts or _NAMES, sample, (claims, seed), (heap, page_cache))) as figures:
+    with closing(_figures(parts or _NAMES, sample, (claims, seed), (heap, page_cache), joined)) as figures:
         for figure in figures:
             print(_line(figure), flush=True)
             missed |= figure.missed
@@ -37,11 +38,11 @@ def main(
 
 
 def _figures(
-    names: list[str], sample: Sample, size_and_seed: tuple[int, int], memory: tuple[str, str]
+    names: list[str], sample: Sample, size_and_seed: tuple[int, int], memory: tuple[str, str], joined: bool
 ) -> Generator[Figure]:
     if on_database := [PARTS[name] for name in names if name in PARTS]:
         with own_workspace(*memory) as workspace:
-            bench = Bench(workspace, sample)
+            bench = Bench(workspace, sample, joined)
             for part in on_database:
                 yield from part(bench)
             yield from bench.comparisons()

@@ -15,6 +15,11 @@ class DaemonsError(Exception):
 
     exit_code = 1
 
+    def __init__(self, *parts: object, field: str | None = None) -> None:
+        super().__init__(*parts)
+        self.field = field or next((part.name for part in parts if isinstance(part, Input)), None)
+        """The one at fault, so that a form can show the message beside it."""
+
     def worded(self, word: Callable[[str], str]) -> str:
         return "".join(word(part.name) if isinstance(part, Input) else str(part) for part in self.args)
 
@@ -28,12 +33,20 @@ class BadInput(DaemonsError):
     exit_code = 2
 
 
+def wrong_value(field: str, why: object) -> BadInput:
+    return BadInput(f"{field}: {why}", field=field)
+
+
 class NotFound(BadInput):
     """An id names nothing."""
 
 
 class Refused(DaemonsError):
     """The gate or the rules of review said no, and nothing was changed."""
+
+
+class Forbidden(Refused):
+    """Whoever asks may not do this at all."""
 
 
 class Stale(Refused):

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from daemons import places
+from daemons.debates.catalog import Catalog
+from daemons.errors import BadInput, Refused
 from daemons.gate.anchor import Anchor
 from daemons.gate.gate import Gate, local_time
 from daemons.local_neo4j import LocalServer
@@ -41,14 +43,27 @@ class Workspace:
         return Gate(self.database, self.anchor, names, own_shapes=own, clock=lambda: self.clock())
 
     def decide(self, person: Person, request: Request) -> Outcome:
+        if request.to.strip():
+            try:
+                self.gate.check_name(" ".join(request.to.split()))
+            except Refused as error:
+                raise BadInput(str(error), field="to") from error
         return self.gate.write(person, lambda tx: carry_out(tx, request, self.settings.brakes))
 
     @property
     def anchor(self) -> Anchor:
-        # One home may be pointed at several databases in turn, and each has its own log.
+        return Anchor(self.home / "log-heads" / f"{self._database_name}.json")
+
+    @property
+    def catalog(self) -> Catalog:
+        mapping = digest(repr(self.database.mapping))[:8]
+        return Catalog(self.database, self.home / "catalog" / f"{self._database_name}-{mapping}.sqlite")
+
+    @property
+    def _database_name(self) -> str:
+        """One home may be pointed at several databases in turn."""
         address = self.database.address
-        name = "local" if self.server else digest(f"{address.uri} {address.database or 'neo4j'}")[:12]
-        return Anchor(self.home / "log-heads" / f"{name}.json")
+        return "local" if self.server else digest(f"{address.uri} {address.database or 'neo4j'}")[:12]
 
 
 def configured(home: Path | None = None) -> tuple[Settings, tuple[Daemon, ...]]:

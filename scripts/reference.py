@@ -23,6 +23,7 @@ COMMAND_PAGES = {
     "importing": "import retractions sources init doctor export",
     "running": "check run serve status pause resume calibrate digest",
     "reviewing": "queue show review accept reject undo reopen snooze note reviewer browser",
+    "debates": "debates search edit flag assign",
     "strength": "strength",
     "judgments": "judgment",
     "models": "spend ask-again",

@@ -31,6 +31,6 @@ def new_page(browser, outside=None, **options):
         route.abort()
 
     page = browser.new_context(**options).new_page()
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(30_000)
     page.context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", "localhost"), abort)
     return page

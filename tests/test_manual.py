@@ -23,6 +23,7 @@ FOLLOWED = (
     "importing",
     "running",
     "reviewing",
+    "debates",
     "judgments",
     "strength",
     "models",
@@ -50,8 +51,13 @@ def test_the_quick_start_and_the_how_to_pages_can_be_followed(world, tmp_path, m
             if redirect:
                 assert done.stdout
                 (tmp_path / redirect).write_text(done.stdout, encoding="utf-8")
-            elif words[0] == "queue" or words[:2] == ["judgment", "create"]:
-                known["ID"] = re.search(r"\b([0-9a-f]{12}|j-[0-9a-f]{10})\b", done.stdout)[0]
+            elif (
+                words[0] == "queue"
+                or (words[0] == "edit" and "--as" in words)
+                or words[:2] == ["judgment", "create"]
+            ):
+                named = re.search(r"(?<![\w:-])([0-9a-f]{12}|j-[0-9a-f]{10})\b", done.stdout)
+                known["ID"] = named[0]
             if words[:2] == ["log", "export"]:
                 known["HASH"] = re.search(r"\b[0-9a-f]{64}\b", done.stderr)[0]
         assert printed[name], name

@@ -9,7 +9,6 @@ from daemons.gate.transaction import Transaction
 from daemons.model.actor import Machine, Person
 from daemons.model.change import AddEdge, RemoveEdge
 from daemons.model.fragment import edge
-from daemons.monitoring.queue import queue_of
 from daemons.review.requests import Request
 from daemons.workspace import Workspace
 
@@ -34,7 +33,7 @@ def _commit(space: Workspace, one: str, other: str) -> None:
 
 def _medians(bench: Bench) -> dict[str, float]:
     space = bench.workspace
-    bare, ring = (queue_of(space, rule=rule)[0] for rule in ("sorry-frontier", "circular-support"))
+    bare, ring = (bench.heaviest(rule) for rule in ("sorry-frontier", "circular-support"))
     requests = {
         "reject": Request("reject", bare.id),
         "reopen": Request("reopen", bare.id),

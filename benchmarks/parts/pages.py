@@ -1,17 +1,24 @@
 """The web pages on the main graph, against the same on 1,000 claims."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
+from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
+import numpy as np
+
 from benchmarks.bench import Bench, Figure, medians
+from daemons import places
 from daemons.admin.reviewers import Reviewers
 from daemons.api import Client
 from daemons.model.actor import Person
-from daemons.monitoring.queue import queue_of
+from daemons.signals.bundle import Signals
+from daemons.signals.remembered import Vectors
 from daemons.web.server import serving
 
 _WARM_UP, _ROUNDS = 10, 15
+_MOST_INDEXED = 100_000
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
@@ -20,18 +27,34 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
 def _medians(bench: Bench) -> dict[str, float]:
     space = bench.workspace
-    bare, ring = (queue_of(space, rule=rule)[0] for rule in ("sorry-frontier", "supports-and-attacks"))
+    bare, ring = (bench.heaviest(rule) for rule in ("sorry-frontier", "supports-and-attacks"))
     paths = {
         "the queue": "/",
         "a bare premise's page": f"/findings/{bare.id}",
         "a two-sided premise's page": f"/findings/{ring.id}",
         "a claim's page": f"/claim?id={bare.finding.seen.about[0]}",
-        **{f"the {page} page": f"/{page}" for page in ("daemons", "log", "digest")},
+        **{f"the {page} page": f"/{page}" for page in ("daemons", "log", "digest", "debates")},
+        "a search by words and meaning": f"/search?{urlencode({'q': bare.props['texts'][0]})}",
     }
+    _index_vectors(bench)
     token = Reviewers(space.home).add(Person("Benchmark"), "")
     with serving(Client.over(space), 0) as address:
         works = {page: partial(_fetch, address + path, token) for page, path in paths.items()}
         return medians(works, _WARM_UP, _ROUNDS)
+
+
+def _index_vectors(bench: Bench) -> None:
+    """With random vectors, since embedding a large graph takes an hour and the index is as dear to search."""
+    space, random = bench.workspace, np.random.default_rng(1)
+    signals = Signals(space.settings, places.cache(), home=space.home)
+    width = len(signals.embedding.unkept("A text."))
+
+    def vectors(texts: Iterable[str]) -> dict[str, Vectors]:
+        made = {text: random.standard_normal(width, np.float32) for text in texts}
+        return {text: vector / np.linalg.norm(vector) for text, vector in made.items()}
+
+    texts = [props["text"] for props in bench.loaded.graph.nodes.values() if "text" in props]
+    replace(signals.neighbours, vectors=vectors).pairs(texts[:_MOST_INDEXED], 0.99)
 
 
 def _fetch(url: str, token: str) -> None:

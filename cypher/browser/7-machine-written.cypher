@@ -6,6 +6,7 @@ CALL {
   MATCH ()-[r]->() WHERE r.daemon IS NOT NULL
   RETURN type(r) AS what, r AS item
 }
+WITH what, item WHERE NOT coalesce(item.daemon, '') STARTS WITH 'person:' AND coalesce(item.verdict, '') <> 'edit'
 RETURN item.daemon AS daemon, what, count(*) - count(item.accepted_by) AS machine,
   count(item.accepted_by) AS machine_then_accepted
 ORDER BY daemon, what

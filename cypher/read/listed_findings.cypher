@@ -1,6 +1,7 @@
-// A list is long and a page of it short, so only ids travel, with the words to search if there is a search.
+// A list is long and a page of it short, so little travels but ids, and the words to search if there is a search.
 MATCH (f:DaemonMade) WHERE f.status = $status AND f:Finding
   AND ($daemon IS NULL OR f.daemon = $daemon) AND ($rule IS NULL OR f.rule = $rule)
   AND ($status <> 'open' OR (coalesce(f.snoozed_until, '') > $now) = $snoozed)
 WITH f ORDER BY $status = 'open' AND coalesce(f.urgent, false) DESC, f.weight DESC, f.id
-RETURN collect([f.id] + CASE WHEN $searched THEN [f.rule, f.summary] + f.about + f.texts ELSE [] END) AS rows
+RETURN collect([f.id, coalesce(f.about[0], ''), coalesce(f.assignee, '')]
+  + CASE WHEN $searched THEN [f.rule, f.summary, f.daemon] + f.about + f.texts ELSE [] END) AS rows

@@ -18,6 +18,7 @@ SESSION_SECONDS = 30 * 86400
 class Entry(TypedDict):
     name: str
     added_at: str
+    read_only: bool
 
 
 class Reviewers:
@@ -31,12 +32,14 @@ class Reviewers:
         # With 256 random bits there is nothing to guess, so a slow or salted hash would add nothing.
         token = secrets.token_hex(32)
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_private(self._path(token), json.dumps({"name": person.name, "added_at": at}))
+        write_private(
+            self._path(token),
+            json.dumps({"name": person.name, "added_at": at, "read_only": person.read_only}),
+        )
         return token
 
     def holder(self, token: str) -> Person | None:
-        entry = _entry(self._path(token.strip()))
-        return Person(entry["name"]) if entry else None
+        return _person(_entry(self._path(token.strip())))
 
     def sign_in(self, token: str) -> str:
         """Gives the secret of a new session, which lasts only as long as the token does."""
@@ -55,7 +58,7 @@ class Reviewers:
             entry = None if _is_old(path) else _entry(self._folder / path.read_text(encoding="utf-8"))
         except FileNotFoundError:
             return None
-        return Person(entry["name"]) if entry else None
+        return _person(entry)
 
     def sign_out(self, secret: str) -> None:
         (self._sessions / digest(secret)).unlink(missing_ok=True)
@@ -77,6 +80,10 @@ class Reviewers:
         return self._folder / f"{digest(token)}.json"
 
 
+def _person(entry: Entry | None) -> Person | None:
+    return Person(entry["name"], entry["read_only"]) if entry else None
+
+
 def _is_old(session: Path) -> bool:
     return time.time() - session.stat().st_mtime > SESSION_SECONDS
 
@@ -84,6 +91,10 @@ def _is_old(session: Path) -> bool:
 def _entry(path: Path) -> Entry | None:
     try:
         entry = json.loads(path.read_bytes())
-        return {"name": str(entry["name"]), "added_at": str(entry["added_at"])}
+        return {
+            "name": str(entry["name"]),
+            "added_at": str(entry["added_at"]),
+            "read_only": bool(entry.get("read_only")),
+        }
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None

@@ -6,6 +6,7 @@ from daemons import places
 from daemons.api.admin import Admin
 from daemons.api.claims import Claims
 from daemons.api.daemons import Daemons
+from daemons.api.debates import Debates
 from daemons.api.files import Files
 from daemons.api.findings import Findings
 from daemons.api.judgments import Judgments
@@ -21,8 +22,9 @@ class Client:
     def __init__(self, session: Session) -> None:
         self._session, self.home = session, session.home
         self.admin = Admin(session)
-        self.claims = Claims(session)
         self.daemons = Daemons(session)
+        self.debates = Debates(session)
+        self.claims = Claims(session, self.debates)
         self.files = Files(session)
         self.findings = Findings(session)
         self.judgments = Judgments(session)

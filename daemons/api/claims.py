@@ -1,25 +1,85 @@
-"""One claim: what surrounds it, and what its strength is made of."""
+"""One claim: what surrounds it, what its strength is made of, and what a person can do to it."""
 
-from daemons.api.session import Part
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Annotated
+
+from pydantic import Field
+
+from daemons.api.debates import Debates, FoundClaim, debates_of, with_debates
+from daemons.api.session import Part, Session
+from daemons.errors import Blocked
 from daemons.judgments.views import JudgmentView, listed
+from daemons.model.actor import Person
+from daemons.review import edits, flags
 from daemons.review.claims import ClaimView, claim_view
+from daemons.review.decisions import Outcome
+from daemons.review.edits import Edit
 from daemons.review.excerpt import Excerpt, Surroundings, surroundings
+from daemons.review.offers import HistoryEntry, Offer, Trial, history
 from daemons.review.picture_subject import Subject, of_claim
 from daemons.review.source_checks import CheckedSource, checked_sources
 from daemons.review.strengths import Explanation, WeighedArgument, explain
 
-__all__ = ["CheckedSource", "Excerpt", "Subject", "Surroundings", "WeighedArgument"]
+__all__ = ["CheckedSource", "Edit", "Excerpt", "Subject", "Surroundings", "WeighedArgument"]
 
 
 class Claim(ClaimView):
     judgments: list[JudgmentView]
+    debate: str | None
+    debate_title: str | None
+    version: Annotated[str, Field(description="Send it with an edit, to act only on what is shown here.")]
+    offers: list[Offer]
+    history: Annotated[list[HistoryEntry], Field(description="Its edits, oldest first.")]
+
+
+class EditTrial(Trial):
+    already_said: Annotated[
+        list[FoundClaim], Field(description="Claims that may say what a new premise does.")
+    ]
 
 
 class Claims(Part):
+    def __init__(self, session: Session, debates: Debates) -> None:
+        super().__init__(session)
+        self._debates = debates
+
     def show(self, id_: str) -> Claim:
-        return self._space.database.read(
-            lambda reader: Claim(**claim_view(reader, id_), judgments=listed(reader, claim=id_))
+        debate = debates_of(self._space, [id_]).get(id_)
+        claim = self._space.database.read(
+            lambda reader: Claim(
+                **claim_view(reader, id_),
+                judgments=listed(reader, claim=id_),
+                debate=debate.id if debate else None,
+                debate_title=debate.title if debate else None,
+                version=edits.claim_version(reader, id_),
+                offers=edits.offers(reader, id_),
+                history=[event for event in history(reader, id_) if event["kind"].startswith("claim.")],
+            )
         )
+        with_debates(self._space, claim["findings"])
+        return claim
+
+    def preview(self, edit: Edit) -> EditTrial:
+        """What an edit would do. It refuses what the edit would."""
+        space = self._space
+        trial = space.database.read(lambda r: edits.trial(r, space.gate, edit, space.clock().date()))
+        return {**trial, "already_said": self.already_said(edit.move, edit.arguments)}
+
+    def already_said(self, move: str | None, arguments: Sequence[tuple[str, str]]) -> list[FoundClaim]:
+        """Those claims that may say what the move's new premises do."""
+        adds = (move or "").strip().lower() in ("support", "attack", "undercut")
+        texts = [value for key, value in arguments if adds and key.strip().lower() == "text"]
+        with suppress(Blocked):
+            return list({one["id"]: one for text in texts for one in self._debates.saying(text)}.values())
+        return []
+
+    def edit(self, person: Person, edit: Edit) -> Outcome:
+        """The outcome's id is the edit's, which `findings.decide` can undo."""
+        return self._space.gate.write(person, lambda tx: edits.carry_out(tx, edit))
+
+    def flag(self, person: Person, id_: str, reason: str) -> Outcome:
+        return self._space.gate.write(person, lambda tx: flags.flag(tx, id_, reason))
 
     def sources(self) -> list[CheckedSource]:
         """What the machine has read about each. Fetches nothing."""

@@ -13,7 +13,7 @@ from daemons.model.actor import Person
 from daemons.monitoring.health import Health, Probe, Pulse, health_from_outside
 from daemons.monitoring.readings import Readings, readings_of
 from daemons.monitoring.status import DaemonStatus, ServiceStatus, status_of
-from daemons.review.requests import LONGEST_REASON
+from daemons.review.typed import LONGEST_REASON
 from daemons.second_opinion import spool
 from daemons.second_opinion.statement import Amount, Statement, statement
 

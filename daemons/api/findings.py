@@ -8,15 +8,17 @@ from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
+from daemons.api.debates import with_debates
 from daemons.api.session import Part
 from daemons.browser.pack import Pack, finding_link, write_pack
 from daemons.browser.verdicts import take_up_verdicts
-from daemons.errors import BadInput, DatabaseDown
+from daemons.debates.catalog import named
+from daemons.errors import BadInput, DatabaseDown, Forbidden, Refused
 from daemons.exporting.finding_table import QUEUED, as_csv
-from daemons.model.actor import Person
+from daemons.model.actor import FLAGGED, Person, flagger
 from daemons.model.events import timestamp
 from daemons.model.finding import Status
-from daemons.review import lookup, offers
+from daemons.review import ledger, lookup, offers
 from daemons.review.daemon_state import PAUSED, state_of
 from daemons.review.decisions import Outcome
 from daemons.review.differences import marked
@@ -24,8 +26,10 @@ from daemons.review.excerpt import Surroundings, surroundings
 from daemons.review.moves.spec import pairs
 from daemons.review.offers import FullView, Offer, Trial
 from daemons.review.picture_subject import of_finding
-from daemons.review.requests import LONGEST_REASON, Action, Request
+from daemons.review.requests import Action, Request
 from daemons.review.strengths import Strength
+from daemons.review.typed import LONGEST_REASON
+from daemons.review.versions import version_of
 from daemons.review.views import FindingView, RecordView, record_view
 from daemons.rules.registry import chosen
 from daemons.second_opinion.spool import question_about
@@ -44,6 +48,7 @@ __all__ = [
     "pairs",
 ]
 
+IN_BULK, MOST_AT_ONCE = ("reject", "snooze", "assign"), 500
 STATUSES = ("open", "snoozed", *(status.value for status in Status if status is not Status.OPEN))
 
 
@@ -72,24 +77,52 @@ class Findings(Part):
     """Wherever an id is asked for, the start of one will do."""
 
     def ids(
-        self, status: str = "open", daemon: str | None = None, rule: str | None = None, search: str = ""
+        self,
+        status: str = "open",
+        daemon: str | None = None,
+        rule: str | None = None,
+        search: str = "",
+        debate: str | None = None,
+        assignee: str | None = None,
     ) -> list[str]:
         """Heaviest first."""
         if status not in STATUSES:
             raise BadInput(f"there is no status {status!r}; choose from {', '.join(STATUSES)}")
+        stored = Status.OPEN if (snoozed := status == "snoozed") else Status(status)
+        listing = lookup.Listing(stored, self._raiser(daemon, rule), rule, snoozed, search, assignee)
+        now = timestamp(self._space.clock())
+        claims = self._space.database.read(lambda reader: lookup.listed(reader, now, listing))
+        if not debate:
+            return list(claims)
+        with self._session.catalog() as tables:
+            wanted, of_claim = named(tables, debate), tables.of_claims(claims.values())
+        return [id_ for id_, claim in claims.items() if of_claim.get(claim) == wanted]
+
+    def _raiser(self, daemon: str | None, rule: str | None) -> str | None:
+        """The daemon's name as it is stored."""
+        if daemon and flagger(daemon):
+            return daemon
         daemons = chosen(self._space.daemons, [daemon] if daemon else None)
         name, rules = daemons[0].name if daemon else None, [r.name for one in daemons for r in one.rules]
-        if rule is not None and rule not in rules:
+        if rule is not None and rule not in (rules := rules + [FLAGGED] * (not name)):
             holder = f"{name} has" if name else "there is"
             raise BadInput(f"{holder} no rule {rule!r}; choose from {', '.join(rules)}")
-        stored = Status.OPEN if (snoozed := status == "snoozed") else Status(status)
-        listing, now = lookup.Listing(stored, name, rule, snoozed, search), timestamp(self._space.clock())
-        return self._space.database.read(lambda reader: lookup.listed(reader, now, listing))
+        return name
 
     def queue(
-        self, status: str = "open", daemon: str | None = None, rule: str | None = None
+        self,
+        status: str = "open",
+        daemon: str | None = None,
+        rule: str | None = None,
+        debate: str | None = None,
+        assignee: str | None = None,
     ) -> list[RecordView]:
-        return self._views(self.ids(status, daemon, rule))
+        return self._views(self.ids(status, daemon, rule, "", debate, assignee))
+
+    def versions(self, ids: list[str]) -> dict[str, str]:
+        """As a list shows them, which is without strengths."""
+        standing = self._space.database.read(lambda reader: ledger.standing_on(reader, ids))
+        return {id_: version_of(standing[id_]) for id_ in ids}
 
     def page(self, ids: list[str], offset: int, limit: int) -> FindingPage:
         end = offset + limit
@@ -102,7 +135,8 @@ class Findings(Part):
         }
 
     def _views(self, ids: list[str]) -> list[RecordView]:
-        return list(map(record_view, self._space.database.read(lambda reader: lookup.with_ids(reader, ids))))
+        records = self._space.database.read(lambda reader: lookup.with_ids(reader, ids))
+        return with_debates(self._space, [*map(record_view, records)])
 
     def as_csv(self, findings: list[RecordView]) -> bytes:
         return as_csv(findings, QUEUED)
@@ -123,6 +157,7 @@ class Findings(Part):
     def show(self, id_: str) -> FullFinding:
         database, today = self._space.database, self._space.clock().date()
         view = database.read(lambda reader: offers.full_view(reader, lookup.find(reader, id_), today))
+        with_debates(self._space, [view])
         return {**view, "browser": finding_link(database.address, view["id"])}
 
     def is_snoozed(self, finding: RecordView) -> bool:
@@ -149,6 +184,24 @@ class Findings(Part):
 
     def decide(self, person: Person, request: Request) -> Outcome:
         return self._space.decide(person, request)
+
+    def decide_each(self, person: Person, requests: Sequence[Request]) -> list[Outcome]:
+        """Each is its own decision, and one that is refused stops no other. Nothing is accepted unread."""
+        if wrong := {request.action for request in requests} - set(IN_BULK):
+            raise BadInput(f"{min(wrong)} takes one finding at a time", field="action")
+        if not 0 < len(requests) <= MOST_AT_ONCE:
+            raise BadInput(f"choose from 1 to {MOST_AT_ONCE} findings", field="ids")
+        self.check_decider(person)
+        return [self._attempted(person, one) for one in {one.id: one for one in requests}.values()]
+
+    def _attempted(self, person: Person, request: Request) -> Outcome:
+        try:
+            return self.decide(person, request)
+        except (BadInput, Refused) as error:
+            # A fault in what was typed would be the same for each.
+            if error.field or isinstance(error, Forbidden):
+                raise
+            return Outcome(request.id, "unchanged", str(error), done=False)
 
     def take_up_verdicts(self) -> list[str]:
         """Decides as people have asked in Neo4j Browser. Gives a line for each verdict."""

@@ -19,6 +19,7 @@ class Invitation(TypedDict):
     name: str
     token: str
     link: str
+    read_only: bool
 
 
 class Reviewers(Part):
@@ -31,7 +32,7 @@ class Reviewers(Part):
         require_person(person.name, (daemon.name for daemon in daemons))
         token = self._tokens.add(person, timestamp(local_time()))
         link = f"{page_address(self._session.home, settings.web)}/sign-in?token={token}"
-        return {"name": person.name, "token": token, "link": link}
+        return {"name": person.name, "token": token, "link": link, "read_only": person.read_only}
 
     def holder(self, token: str) -> Person | None:
         return self._tokens.holder(token)
@@ -48,6 +49,10 @@ class Reviewers(Part):
 
     def listed(self) -> list[reviewers.Entry]:
         return self._tokens.listed()
+
+    def names(self) -> list[str]:
+        """Of those who can decide."""
+        return sorted({entry["name"] for entry in self.listed() if not entry["read_only"]})
 
     def revoke(self, name: str) -> int:
         """Ends every token of that person, and counts them."""

@@ -13,6 +13,7 @@ from pathlib import Path
 from apscheduler.triggers.interval import IntervalTrigger
 
 from daemons import places
+from daemons.api.debates import with_debates
 from daemons.api.session import Part
 from daemons.browser.verdicts import take_up_verdicts
 from daemons.errors import BadInput, DatabaseDown, Input, Refused
@@ -40,6 +41,7 @@ from daemons.runs.check import Checked, Files, check, graph_of_files
 from daemons.runs.record import Report
 from daemons.runs.run import run_pass
 from daemons.runs.snapshot import decided
+from daemons.scheduling.flag_timer import tend_flags
 from daemons.scheduling.judgment_timer import tend_judgments
 from daemons.scheduling.scheduler import Service
 from daemons.settings import Settings
@@ -56,7 +58,7 @@ __all__ = ["Check", "Demo", "Report", "Runs", "spelt"]
 _Each = Callable[[Report], None] | None
 _log = logging.getLogger(__name__)
 # What a pass includes besides the daemons, each with the seconds between its turns under the scheduler.
-_CHORES = {"verdicts": (take_up_verdicts, 2), "judgments": (tend_judgments, 60)}
+_CHORES = {"verdicts": (take_up_verdicts, 2), "judgments": (tend_judgments, 60), "flags": (tend_flags, 60)}
 _SOURCES_SECONDS, _PROGRESS_SECONDS = 600, 15
 
 
@@ -133,7 +135,7 @@ class Runs(Part):
         """A pass that does no chores and notifies nobody, and the queue after it."""
         space, reports = self._space, self._pass(None, each)
         queue = space.database.read(lambda reader: lookup.waiting(reader, timestamp(space.clock())))
-        return Demo(reports, [record_view(record) for record in queue], space.database.address.browser)
+        return Demo(reports, with_debates(space, [*map(record_view, queue)]), space.database.address.browser)
 
     def _pass(self, names: Sequence[str] | None, each: _Each) -> list[Report]:
         space, reports = self._space, []

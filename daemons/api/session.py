@@ -1,11 +1,12 @@
 """What the parts of one `Client` share: a home, whose database is opened when it is first needed."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from daemons.debates.tables import Tables
 from daemons.progress import Progress, unwatched
 from daemons.workspace import Workspace, opened
 
@@ -34,6 +35,14 @@ class Session:
         self.unexamined.database.catch_up()
         self.unexamined.gate.migrate()
         return self.unexamined
+
+    @contextmanager
+    def catalog(self) -> Iterator[Tables]:
+        space = self.space
+        with ExitStack() as stack:
+            with self.watching() as progress:
+                tables = stack.enter_context(space.catalog.current(progress))
+            yield tables
 
 
 class Part:

@@ -18,6 +18,21 @@ DaemonNames = Annotated[
 ]
 OnlyDaemon = Annotated[str | None, typer.Option("--daemon", help="Only this daemon's.")]
 OnlyRule = Annotated[str | None, typer.Option("--rule", help="Only this rule's.")]
+OnlyDebate = Annotated[
+    str | None,
+    typer.Option("--debate", help="Only this debate's: its id, a claim's id, or words of its title."),
+]
+FindingIds = Annotated[
+    list[str], typer.Argument(metavar="ID...", help="Findings' ids, or the start of each.")
+]
+ClaimId = Annotated[str, typer.Argument(metavar="CLAIM", help="A claim's id.")]
+MoveArguments = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="KEY=VALUE", help="An argument of the move. May be repeated."),
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what it would do, and change nothing.")]
+Assignee = Annotated[str | None, typer.Option(metavar="NAME", help="Only those assigned to this person.")]
+Mine = Annotated[bool, typer.Option("--mine", help="Only those assigned to you, as --as names you.")]
 Decider = Annotated[str, typer.Option("--as", metavar="NAME", help="The person who decides.")]
 Operator = Annotated[
     str | None, typer.Option("--as", metavar="NAME", help="Who does this. Your login by default.")

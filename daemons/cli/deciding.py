@@ -1,5 +1,6 @@
 """The commands by which a person decides."""
 
+import re
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,16 +9,21 @@ import typer
 
 from daemons.cli.common import (
     Decider,
+    DryRun,
     FindingId,
+    FindingIds,
     IfVersion,
+    Mine,
+    MoveArguments,
     OnlyDaemon,
+    OnlyDebate,
     OnlyRule,
     Operator,
     Reason,
     connect,
     person,
 )
-from daemons.cli.finding_text import section, strength_lines
+from daemons.cli.finding_text import print_already_said, section, strength_lines
 from daemons.cli.output import AsJson, emit_json, line, paragraph, say
 from daemons.errors import BadInput
 
@@ -35,14 +41,9 @@ def accept(
     move: Annotated[
         str | None, typer.Option("--move", metavar="MOVE", help="One that `show` offers.")
     ] = None,
-    given: Annotated[
-        list[str] | None,
-        typer.Option("--with", metavar="KEY=VALUE", help="An argument of the move. May be repeated."),
-    ] = None,
+    given: MoveArguments = None,
     reason: Reason = "",
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what it would do, and change nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     if_version: IfVersion = None,
     as_json: AsJson = False,
 ) -> None:
@@ -58,17 +59,17 @@ def accept(
 
 @app.command()
 def reject(
-    id_: FindingId, name: Decider, reason: Reason = "", if_version: IfVersion = None, as_json: AsJson = False
+    ids: FindingIds, name: Decider, reason: Reason = "", if_version: IfVersion = None, as_json: AsJson = False
 ) -> None:
-    """Say that a finding is wrong. It does not come back unless its content changes."""
-    _decide(name, as_json, "reject", id_, reason, version=if_version)
+    """Say that findings are wrong. One does not come back unless its content changes."""
+    _decide_each(name, as_json, "reject", ids, reason, version=if_version)
 
 
 @app.command()
 def undo(
     id_: FindingId, name: Decider, reason: Reason = "", if_version: IfVersion = None, as_json: AsJson = False
 ) -> None:
-    """Take back the newest decision on a finding, and restore the graph exactly."""
+    """Take back the newest decision on a finding, or an edit, and restore the graph exactly."""
     _decide(name, as_json, "undo", id_, reason, version=if_version)
 
 
@@ -82,15 +83,34 @@ def reopen(
 
 @app.command()
 def snooze(
-    id_: FindingId,
+    ids: FindingIds,
     name: Decider,
     until: Annotated[str, typer.Option(metavar="DATE", help="A date, or a span such as 3d or 2w.")],
     reason: Reason = "",
     if_version: IfVersion = None,
     as_json: AsJson = False,
 ) -> None:
-    """Take a finding out of the queue until a day."""
-    _decide(name, as_json, "snooze", id_, reason, until=until, version=if_version)
+    """Take findings out of the queue until a day."""
+    _decide_each(name, as_json, "snooze", ids, reason, until=until, version=if_version)
+
+
+@app.command()
+def assign(
+    words: Annotated[
+        list[str], typer.Argument(metavar="ID... NAME", help="Findings, and then who takes them on.")
+    ],
+    nobody: Annotated[
+        bool, typer.Option("--nobody", help="In place of NAME: take the assignment off.")
+    ] = False,
+    name: Operator = None,
+    reason: Reason = "",
+    as_json: AsJson = False,
+) -> None:
+    """Give findings to one person. Anyone may still decide them."""
+    *ids, to = [*words, ""] if nobody else words
+    if not ids or (not nobody and not to.strip()) or re.fullmatch(r"[0-9a-f]{12}", to):
+        raise BadInput("name the findings and then the person, as in: daemons assign 3f2a 9b1c Ada")
+    _decide_each(name, as_json, "assign", ids, reason, to=to)
 
 
 @app.command()
@@ -106,7 +126,13 @@ def note(
 
 
 @app.command()
-def review(name: Operator = None, daemon: OnlyDaemon = None, rule: OnlyRule = None) -> None:
+def review(
+    name: Operator = None,
+    daemon: OnlyDaemon = None,
+    rule: OnlyRule = None,
+    debate: OnlyDebate = None,
+    mine: Mine = False,
+) -> None:
     """Go through the queue by single keys."""
     from daemons.cli.review_session import Session
 
@@ -114,7 +140,7 @@ def review(name: Operator = None, daemon: OnlyDaemon = None, rule: OnlyRule = No
         raise BadInput("review needs a person at a terminal. In a script, use `daemons accept` and `reject`.")
     with connect() as client:
         client.findings.check_decider(who := person(name))
-        if not (ids := client.findings.ids(daemon=daemon, rule=rule)):
+        if not (ids := client.findings.ids("open", daemon, rule, "", debate, who.name if mine else None)):
             line("Nothing is waiting. `daemons status` says what each daemon last saw.")
             return
         session = Session(client.findings, who, ids)
@@ -123,7 +149,29 @@ def review(name: Operator = None, daemon: OnlyDaemon = None, rule: OnlyRule = No
     line(f"\nDecisions by {who}: {len(session.decided):,}.")
 
 
-def _decide(name: str, as_json: bool, action: str, id_: str, reason: str, **more: Any) -> None:
+def _decide_each(
+    name: str | None, as_json: bool, action: str, ids: list[str], reason: str, **more: Any
+) -> None:
+    from daemons.api.findings import Request
+
+    if len(ids) == 1:
+        _decide(name, as_json, action, ids[0], reason, **more)
+        return
+    if more.get("version"):
+        raise BadInput("--if-version is one finding's, so it goes with one id")
+    with connect() as client:
+        outcomes = client.findings.decide_each(
+            person(name), [Request(action, id_, reason, **more) for id_ in ids]
+        )
+    if as_json:
+        emit_json({"outcomes": [vars(outcome) for outcome in outcomes]})
+    for outcome in () if as_json else outcomes:
+        print_outcome(outcome)
+    if not all(outcome.done for outcome in outcomes):
+        raise typer.Exit(1)
+
+
+def _decide(name: str | None, as_json: bool, action: str, id_: str, reason: str, **more: Any) -> None:
     from daemons.api.findings import Request
 
     with connect() as client:
@@ -149,10 +197,12 @@ def print_outcome(outcome: "Outcome") -> None:
 def _try_out(id_: str, move: str | None, arguments: list[tuple[str, str]], as_json: bool) -> None:
     with connect() as client:
         view = client.findings.preview(id_, move, arguments)
+        said = client.claims.already_said(move, arguments)
     if as_json:
-        emit_json(view)
+        emit_json({**view, "already_said": said})
         return
     line("Nothing was changed.")
     section("Accepting would", view["change_in_words"] or ["confirm the flag, and leave the graph as it is"])
     section("Strength", strength_lines(view["strength"]))
+    print_already_said(said)
     line(f"\nTo apply it only while this still holds, add --if-version {view['version']}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,8 @@ from daemons.cli.output import line, paragraph
 from daemons.terminal import one_line
 
 if TYPE_CHECKING:
-    from daemons.api.findings import FullFinding, Strength
+    from daemons.api.debates import FoundClaim
+    from daemons.api.findings import FullFinding, Offer, Strength
 
 _TEXTS_IN_BRIEF = 3
 _PLACES_IN_BRIEF = 3
@@ -20,19 +22,36 @@ _TEXTS_IN_FULL = 30
 def print_list(views: Sequence[Mapping[str, Any]], limit: int | None = None) -> None:
     """By daemon, in the order given, with at most `limit` of each."""
     order = list(dict.fromkeys(view["daemon"] for view in views))
+    several = len({view["debate"] for view in views}) > 1
     for daemon, group in groupby(
         sorted(views, key=lambda v: order.index(v["daemon"])), lambda v: v["daemon"]
     ):
         found = list(group)
-        line(f"{daemon} ({len(found):,})", "bold")
+        line(f"{raiser(found[0])} ({len(found):,})", "bold")
         for view in found[:limit]:
-            _print_brief(view)
+            _print_brief(view, several)
         if limit and len(found) > limit:
-            line(f"  {len(found) - limit:,} more: daemons queue --all --daemon {daemon}\n")
+            line(f"  {len(found) - limit:,} more: daemons queue --all --daemon {shlex.quote(daemon)}\n")
 
 
-def _print_brief(view: Mapping[str, Any]) -> None:
-    line(f"  {view['id']}  {view['rule']} ({'flag' if view['tier'] == 'flag' else 'proposal'})", "cyan")
+def raiser(view: Mapping[str, Any]) -> str:
+    return one_line(view.get("flagged_by") or view["daemon"])
+
+
+def print_already_said(claims: Sequence[FoundClaim]) -> None:
+    lines = [f"{one['id']}: “{one_line(one['text'], 200)}”" for one in claims]
+    advice = ["To use one of them, give --with premise=ID in place of the text."] * bool(lines)
+    section("These claims may say it already", lines + advice)
+
+
+def _print_brief(view: Mapping[str, Any], name_debate: bool) -> None:
+    assigned = f", for {one_line(view['assignee'])}" if view.get("assignee") else ""
+    line(
+        f"  {view['id']}  {view['rule']} ({'flag' if view['tier'] == 'flag' else 'proposal'}){assigned}",
+        "cyan",
+    )
+    if name_debate and view.get("debate_title"):
+        paragraph(f"In: {one_line(view['debate_title'], 90)}", 4, "dim")
     for place in view.get("places", ())[:_PLACES_IN_BRIEF]:
         line(f"    {one_line(place)}")
     for text in view["texts"][:_TEXTS_IN_BRIEF]:
@@ -45,8 +64,11 @@ def _print_brief(view: Mapping[str, Any]) -> None:
 
 def print_full(view: FullFinding) -> None:
     kind = "flag" if view["tier"] == "flag" else "proposal"
-    line(f"{view['id']}  {view['rule']}: a {view['basis']} {kind} from {view['daemon']}", "bold cyan")
+    basis = "" if view["basis"] == "said" else f"{view['basis']} "
+    line(f"{view['id']}  {view['rule']}: a {basis}{kind} from {raiser(view)}", "bold cyan")
     line(_standing(view))
+    if view["debate"]:
+        paragraph(f"Debate {view['debate']}: {one_line(view['debate_title'], 90)}")
     line()
     paragraph(view["summary"])
     texts = zip(view["about"], view["texts"], strict=True)
@@ -78,6 +100,8 @@ def _standing(view: FullFinding) -> str:
     said = f"{view['status']} since {view['status_at'][:10]}"
     if view["status_by"]:
         said += f", by {view['status_by']}"
+    if view["assignee"]:
+        said += f", assigned to {view['assignee']}"
     if view["snoozed_until"]:
         said += f", snoozed until {view['snoozed_until'][:16].replace('T', ' ')} UTC"
     return one_line(said + (f": {view['status_reason']}" if view["status_reason"] else ""))
@@ -117,8 +141,22 @@ def _print_choices(view: FullFinding) -> None:
         return
     line("\nWhat to do", "bold")
     as_seen = f" --if-version {view['version']}"
-    for offer in view["offers"]:
-        _print_choice(offer["meaning"], offer["command"])
+    print_offers(view["offers"])
+    if view["undecided"]:
+        meaning = "It is true, and stays listed until it is mended" if flag else "Apply the change"
+        _print_choice(meaning, f"daemons accept {id_} --as NAME{'' if flag else as_seen}")
+        _print_choice("It is wrong", f"daemons reject {id_} --as NAME --reason '…'")
+    elif view["status"] in ("rejected", "undone", "expired"):
+        _print_choice("Put it back in the queue", f"daemons reopen {id_} --as NAME")
+    if view["undoable"] and view["status"] != "rejected":
+        _print_choice("Take the last decision back", f"daemons undo {id_} --as NAME{as_seen}")
+
+
+def print_offers(offers: Sequence[Offer]) -> None:
+    for offer in offers:
+        _print_choice(
+            one_line(": ".join(filter(None, (offer["meaning"], offer["acts_on"])))), offer["command"]
+        )
         hints = [
             f"{p['key']}: {p['hint']}"
             for p in offer["parameters"]
@@ -128,14 +166,6 @@ def _print_choices(view: FullFinding) -> None:
             f"strength {s}" for s in strength_lines(offer["strength"])
         ]:
             paragraph(text, 6, "dim")
-    if view["undecided"]:
-        meaning = "It is true, and stays listed until it is mended" if flag else "Apply the change"
-        _print_choice(meaning, f"daemons accept {id_} --as NAME{'' if flag else as_seen}")
-        _print_choice("It is wrong", f"daemons reject {id_} --as NAME --reason '…'")
-    elif view["status"] in ("rejected", "undone", "expired"):
-        _print_choice("Put it back in the queue", f"daemons reopen {id_} --as NAME")
-    if view["undoable"] and view["status"] != "rejected":
-        _print_choice("Take the last decision back", f"daemons undo {id_} --as NAME{as_seen}")
 
 
 def _print_choice(meaning: str, command: str) -> None:

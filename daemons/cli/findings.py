@@ -5,7 +5,17 @@ from typing import Annotated, Literal
 
 import typer
 
-from daemons.cli.common import FindingId, OnlyDaemon, OnlyRule, connect
+from daemons.cli.common import (
+    Assignee,
+    FindingId,
+    Mine,
+    OnlyDaemon,
+    OnlyDebate,
+    OnlyRule,
+    Operator,
+    connect,
+    person,
+)
 from daemons.cli.finding_text import print_full, print_list
 from daemons.cli.output import AsJson, chosen_format, emit_json, line, say
 
@@ -17,6 +27,10 @@ _SHOWN_PER_DAEMON = 10
 def queue(
     daemon: OnlyDaemon = None,
     rule: OnlyRule = None,
+    debate: OnlyDebate = None,
+    assignee: Assignee = None,
+    mine: Mine = False,
+    name: Operator = None,
     confirmed: Annotated[
         bool, typer.Option("--confirmed", help="The flags that are true but not mended.")
     ] = False,
@@ -32,14 +46,21 @@ def queue(
     shape = chosen_format(format_, as_json)
     with connect() as client:
         views = client.findings.queue(
-            "confirmed" if confirmed else "snoozed" if snoozed else "open", daemon, rule
+            "confirmed" if confirmed else "snoozed" if snoozed else "open",
+            daemon,
+            rule,
+            debate,
+            person(name).name if mine else assignee,
         )
     if shape == "json":
         emit_json({"findings": views})
     elif shape == "csv":
         sys.stdout.buffer.write(client.findings.as_csv(views))
     elif views:
-        print_list(views, None if everything or confirmed or rule else _SHOWN_PER_DAEMON)
+        print_list(
+            views,
+            None if everything or confirmed or rule or debate or mine or assignee else _SHOWN_PER_DAEMON,
+        )
         line(f"Read one in full: daemons show {views[0]['id']}")
     else:
         line("Nothing is waiting here. `daemons status` says what each daemon last saw.")

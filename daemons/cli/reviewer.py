@@ -1,5 +1,6 @@
 """`reviewer`: who may sign in to the web page. None of this needs the database."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -12,16 +13,21 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="Their decisions are l
 
 
 @app.command()
-def add(name: Name, as_json: AsJson = False) -> None:
+def add(
+    name: Name,
+    read_only: Annotated[bool, typer.Option("--read-only", help="The token can only look.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Make a personal token, and a link that signs in."""
     with connect() as client:
-        added = client.reviewers.add(person(name))
+        added = client.reviewers.add(replace(person(name), read_only=read_only))
     if as_json:
         emit_json(added)
         return
     line(f"While `daemons serve` runs, this link signs {added['name']} in:\n\n  {added['link']}\n")
     line(f"For the API, send the header:\n\n  Authorization: Bearer {added['token']}\n")
-    line("It is shown only now. Whoever has it decides in that name, until `daemons reviewer revoke`.")
+    may = "reads the graph" if read_only else "decides in that name"
+    line(f"It is shown only now. Whoever has it {may}, until `daemons reviewer revoke`.")
 
 
 @app.command("list")
@@ -33,7 +39,7 @@ def list_(as_json: AsJson = False) -> None:
         emit_json({"reviewers": entries})
         return
     for entry in entries:
-        line(f"{entry['added_at'][:10]}  {entry['name']}")
+        line(f"{entry['added_at'][:10]}  {entry['name']}{' (read-only)' * entry['read_only']}")
     if not entries:
         line("Nobody can sign in yet. `daemons reviewer add NAME` gives a link.")
 

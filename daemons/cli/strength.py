@@ -1,10 +1,10 @@
 """`strength`: one claim's strength, by what feeds it."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from daemons.cli.common import connect
+from daemons.cli.common import ClaimId, connect
 from daemons.cli.output import AsJson, emit_json, line, paragraph
 
 if TYPE_CHECKING:
@@ -21,9 +21,7 @@ _WHY_NOT = {
 
 
 @app.command()
-def strength(
-    claim: Annotated[str, typer.Argument(metavar="CLAIM", help="A claim's id.")], as_json: AsJson = False
-) -> None:
+def strength(claim: ClaimId, as_json: AsJson = False) -> None:
     """Explain a claim's strength by its base and the arguments for and against it."""
     with connect() as client:
         view = client.claims.strength(claim)

@@ -11,8 +11,8 @@ from daemons.terminal import inert
 
 _COLUMNS = ("id", "daemon", "rule", "tier", "basis", "load", "summary", "about", "texts", "evidence")
 _MORE = ("signals", "moves", "change")
-CHECKED = (*_COLUMNS, *_MORE, "locations")
-QUEUED = (*_COLUMNS, *_MORE, "status", "created_at", "snoozed_until", "second_opinion")
+CHECKED = (*_COLUMNS, *_MORE, "locations", "debate")
+QUEUED = (*_COLUMNS, *_MORE, "status", "created_at", "snoozed_until", "second_opinion", "debate", "assignee")
 
 _LONGEST_CELL = 32_767  # Excel's limit, in UTF-16 units.
 # Where the list separator is a semicolon, a spreadsheet ignores our quotes and starts cells inside ours.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from daemons import places
-from daemons.errors import DatabaseDown, Refused, ReplyLost, Stale
+from daemons.errors import DatabaseDown, Forbidden, Refused, ReplyLost, Stale
 from daemons.gate import versions
 from daemons.gate.anchor import Anchor
 from daemons.gate.bulk import BulkShapes
@@ -74,6 +74,8 @@ class Gate:
         """Does `work` whole or not at all. It may be called again, so it must have no other effects."""
         if isinstance(actor, Person):
             self.check_name(actor.name)
+            if actor.read_only:
+                raise Forbidden(f"this token of {actor}'s can only look")
         try:
             return self._commit(actor, work)
         except Refused as refusal:

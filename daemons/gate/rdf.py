@@ -65,6 +65,7 @@ def _add_edge(data: Graph, edge: Edge, props: Props) -> None:
 def _node_classes(ref: Ref, props: Props) -> list[str]:
     if ref.label == "Finding":
         kinds = ["Judged" if props.get("mechanisms") else "Proved", f"rule-{props.get('rule')}"]
+        kinds += ["Said"] * (isinstance(facts := props.get("facts"), list) and "Said" in facts)
         return [ref.label, "MachineMade", *kinds, "Flag" if props.get("tier") == "flag" else "Proposal"]
     made = (ref.label in PROPERTIES or ref.label == "Embedding") and _by_machine(
         ref.label == "Embedding", props

@@ -27,6 +27,7 @@ class Tier(StrEnum):
     MOVE = "move"
     UNDO = "undo"
     DECIDE = "decide"
+    FLAG = "flag"
     DECLINE = "decline"
     PURGE = "purge"
     IMPORT = "import"

@@ -11,6 +11,7 @@ from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.rdf import Item
 from daemons.gate.shapes import Shapes
 from daemons.gate.tiers import Tier, describe_write, stamped, tier_faults
+from daemons.model import edits
 from daemons.model.actor import Actor, Machine
 from daemons.model.change import AddNode, Operation, applied, is_outstanding, touched, updates
 from daemons.model.codec import canonical
@@ -43,6 +44,7 @@ class Transaction:
         self._stored_head, self.server_clock = writer.lock_log(GENESIS, SCHEMA_VERSION)
         self._events: list[Props] = []
         self._unlogged = False
+        self._touched: edits.Touched = set()
         self._own = own
         self.barred: list[str] = []
         """Why the user's shapes refused each proposal that they did."""
@@ -67,6 +69,7 @@ class Transaction:
             raise Refused("a proposal waits for a person")
         if change:
             self._writer.write(self.check(change, tier))
+            self._touched = edits.joined(self._touched, edits.touched_by(change))
             self._unlogged |= tier not in (Tier.HEARTBEAT, Tier.LOG)
 
     def outstanding(self, change: Sequence[Operation], tier: Tier) -> list[Operation]:
@@ -125,4 +128,6 @@ class Transaction:
         if self._events:
             events: list[Operation] = [AddNode(event_ref(event["seq"]), event) for event in self._events]
             head = {key: self.head[key] for key in ("seq", "hash")}
+            if self._touched != set():
+                head |= edits.recorded(self._stored_head, self._touched, head["hash"][:16])
             self.apply(events + updates(LOG, self._stored_head, head), Tier.LOG)

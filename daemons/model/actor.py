@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from daemons.errors import Refused
 
@@ -10,6 +10,8 @@ from daemons.errors import Refused
 @dataclass(frozen=True)
 class Person:
     name: str
+    read_only: bool = field(default=False, compare=False)
+    """They came with a token that can only look."""
 
     def __str__(self) -> str:
         return self.name
@@ -25,6 +27,14 @@ class Machine:
 
 
 Actor = Person | Machine
+
+PERSON = "person:"
+FLAGGED = "flagged"
+"""A person's own flag has this rule, and in place of a daemon their name after `PERSON`."""
+
+
+def flagger(daemon: str) -> str | None:
+    return daemon.removeprefix(PERSON) if daemon.startswith(PERSON) else None
 
 
 def folded(name: str) -> str:

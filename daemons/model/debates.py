@@ -1,13 +1,17 @@
 """Which claims belong to one debate, which are at its top, and on which side."""
 
 import re
+from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
-from daemons.model.graph import ArgumentGraph, Indexes, Mask
+from daemons.model.graph import ArgumentGraph, Indexes, Mask, is_text
 
+LONGEST_TITLE = 300
 _DISCUSSION = re.compile(r"kialo-[0-9a-f]{8}(?=:)")
 
 
@@ -22,6 +26,45 @@ def debates(graph: ArgumentGraph) -> Indexes:
     named = ((claim, _DISCUSSION.match(id_)) for claim, id_ in enumerate(graph.claims.ids))
     pairs = [(claim, first.setdefault(found[0], claim)) for claim, found in named if found]
     return _joined(graph, np.array(pairs, np.int64).reshape(-1, 2).T)
+
+
+def discussion_of(claim: str) -> str | None:
+    """What the ids of all claims from one Kialo discussion start with."""
+    return found[0] if (found := _DISCUSSION.match(claim)) else None
+
+
+class Debates:
+    """A graph's debates by number. Each is named after the conclusion on which most turns."""
+
+    def __init__(self, graph: ArgumentGraph, load: Callable[[], NDArray[np.float64]]) -> None:
+        self._graph, self._load = graph, load
+        self.of: Indexes = np.unique(debates(graph), return_inverse=True)[1]
+        self.sizes: Indexes = np.bincount(self.of)
+
+    @cached_property
+    def tops(self) -> dict[int, int]:
+        rank = self._load().round(6) + concluding(self._graph) * (len(self.of) + 1.0)
+        best = np.zeros(len(self.sizes))
+        np.maximum.at(best, self.of, rank)
+        tied = np.flatnonzero(rank == best[self.of]).tolist()
+        tied.sort(key=self._graph.claims.ids.__getitem__, reverse=True)
+        return dict(zip(self.of[tied].tolist(), tied, strict=True))
+
+    def id(self, debate: int) -> str:
+        top = self._graph.claims.ids[self.tops[debate]]
+        return discussion_of(top) or top
+
+    def id_of(self, claim: int) -> str:
+        return self.id(int(self.of[claim]))
+
+    def title(self, debate: int) -> str:
+        return self._titles.get(debate) or self._graph.text[self.tops[debate]][:LONGEST_TITLE]
+
+    @cached_property
+    def _titles(self) -> dict[int, str]:
+        given = self._graph.claims.column("debate_title").items()
+        texts = sorted(((title, claim) for claim, title in given if is_text(title)), reverse=True)
+        return {int(self.of[claim]): title[:LONGEST_TITLE] for title, claim in texts}
 
 
 def concluding(graph: ArgumentGraph) -> Mask:

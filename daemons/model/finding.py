@@ -1,7 +1,7 @@
 """What a daemon brings to a person."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.learned import date_key
 from daemons.model.vocabulary import AUTHOR, CLAIM
-from daemons.model.witness import Degree, Fact, Passed, Ring, Unlinked, Unlisted
+from daemons.model.witness import Degree, Fact, Passed, Ring, Said, Unlinked, Unlisted
 
 
 class Status(StrEnum):
@@ -71,10 +71,14 @@ class Finding:
     rule: str
     seen: Observation
     content_hash: str
+    debate: str = field(default="", compare=False)
+    """Of its first claim, when it was seen. A stored finding has none, since debates join and part."""
 
     @classmethod
-    def of(cls, daemon: str, rule: str, seen: Observation, graph: ArgumentGraph) -> "Finding":
-        return cls(daemon, rule, seen, content_hash(seen, graph))
+    def of(
+        cls, daemon: str, rule: str, seen: Observation, graph: ArgumentGraph, debate: str = ""
+    ) -> "Finding":
+        return cls(daemon, rule, seen, content_hash(seen, graph), debate)
 
     @property
     def id(self) -> str:
@@ -83,6 +87,11 @@ class Finding:
     @property
     def tier(self) -> str:
         return "propose" if self.seen.change else "flag"
+
+    @property
+    def is_said(self) -> bool:
+        """It rests on someone's word, and not on a proof or on signals."""
+        return any(isinstance(fact, Said) for fact in self.seen.witness)
 
     def nodes(self) -> set[Ref]:
         """Every node that the finding names."""

@@ -21,6 +21,7 @@ PROPERTIES: dict[str, tuple[str, ...]] = {
         "reviewed_at",
         "horizon_days",
         "common_ground",
+        "debate_title",
         *LISTS,
     ),
     ARGUMENT: ("scheme",),

@@ -56,6 +56,20 @@ class Present:
 
 
 @dataclass(frozen=True, slots=True)
+class Said:
+    """Someone says this of a node, which is there. It proves nothing, so no daemon may use it."""
+
+    node: Ref
+    words: str
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return (self.node,)
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        return graph.find(self.node) is not None
+
+
+@dataclass(frozen=True, slots=True)
 class Degree:
     """A node has exactly so many edges of a type. With none, this is a missing support, source or answer."""
 
@@ -173,4 +187,4 @@ class Ring:
         return int(connected_components(matrix, connection="strong")[0])
 
 
-Fact = Linked | Unlinked | Present | Degree | Valued | Passed | Unlisted | YearPassed | Ring
+Fact = Linked | Unlinked | Present | Degree | Valued | Passed | Unlisted | YearPassed | Ring | Said

@@ -6,6 +6,7 @@ from typing import cast
 
 from typing_extensions import TypedDict
 
+from daemons.model.actor import folded
 from daemons.model.chain import payload_of
 from daemons.model.events import timestamp
 from daemons.model.fragment import Props
@@ -67,6 +68,12 @@ class DecidedFindings(KindCounts):
     items: list[DecidedItem]
 
 
+class Assigned(TypedDict):
+    assignee: str
+    count: int
+    items: list[NewItem]
+
+
 class DaemonActivity(TypedDict):
     name: str
     state: str
@@ -91,6 +98,8 @@ class Digest(TypedDict):
     decided: DecidedFindings
     closed: KindCounts
     waiting: int
+    assigned: list[Assigned]
+    """What waits for each person."""
     daemons: list[DaemonActivity]
 
 
@@ -121,6 +130,7 @@ def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int
             "decided": {**_counted(tally.decided), "items": list(tally.decisions)},
             "closed": _counted(tally.closed),
             "waiting": sum(waiting.values()),
+            "assigned": _by_assignee(reader.records("assigned", now=timestamp(now))),
             "daemons": [
                 _daemon(state_of(reader, d.name), tally, waiting.get(d.name, 0)) for d in workspace.daemons
             ],
@@ -174,6 +184,16 @@ class _Tally:
             self.committed[event["subject"]] += 1
         elif event["kind"] == "run.finished" and payload.get("outcome") in ("failed", "refused"):
             self.failed[event["subject"]] += 1
+
+
+def _by_assignee(findings: list[Props]) -> list[Assigned]:
+    groups: dict[str, Assigned] = {}
+    for finding in findings:
+        name = str(finding.pop("assignee"))
+        group = groups.setdefault(folded(name), {"assignee": name, "count": 0, "items": []})
+        group["count"] += 1
+        group["items"] += [cast("NewItem", finding)] * (group["count"] <= SHOWN)
+    return [groups[name] for name in sorted(groups)]
 
 
 def _item(one: interrupts.Interrupt) -> InterruptItem:

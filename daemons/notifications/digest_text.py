@@ -42,6 +42,12 @@ def sections(digest: Digest) -> list[tuple[str, list[Line]]]:
 
     outline = {
         "Needs a person": listed(urgent["count"], [(one["text"], one["subject"]) for one in urgent["items"]]),
+        **{
+            f"Assigned to {one_line(one['assignee'], 60)} ({one['count']:,})": listed(
+                one["count"], [(_finding(f), f["id"]) for f in one["items"]]
+            )
+            for one in digest["assigned"]
+        },
         _headed("New", new["by_daemon"]): listed(
             new["count"], [(_finding(f), f["id"]) for f in new["items"]]
         ),

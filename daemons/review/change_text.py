@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, touched
+from daemons.model.finding import Finding
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, AUTHOR, CLAIM, SOURCE
+from daemons.model.witness import Linked
 from daemons.store.reader import Reader
 from daemons.terminal import one_line
 
@@ -39,6 +41,21 @@ def change_in_words(reader: Reader, change: Sequence[Operation]) -> list[str]:
     return lines + [f"And {len(change) - _MOST:,} more changes like these."] * (len(change) > _MOST)
 
 
+def objects_in_words(reader: Reader, finding: Finding) -> list[str]:
+    """For each of its moves, the link or the node that its argument names."""
+    links = {str(fact.edge): fact.edge for fact in finding.seen.witness if isinstance(fact, Linked)}
+    labels = {"objection": CLAIM, "source": SOURCE, "author": AUTHOR}
+    named: list[Edge | Ref | None] = [
+        links[value] if key == "link" else Ref(labels[key], value) if key in labels else None
+        for key, value in (move.arguments[0] if move.arguments else ("", "") for move in finding.seen.moves)
+    ]
+    words = _Words(
+        reader,
+        [AddEdge(one) if isinstance(one, Edge) else SetProperty(one, "", None, None) for one in named if one],
+    )
+    return [words.described(one) if one else "" for one in named]
+
+
 class _Words:
     def __init__(self, reader: Reader, change: Sequence[Operation]) -> None:
         self._change = change
@@ -67,17 +84,28 @@ class _Words:
             elif isinstance(one, AddEdge | RemoveEdge):
                 yield from self._link(one.edge, "Add" if isinstance(one, AddEdge) else "Remove")
 
+    def described(self, item: Edge | Ref) -> str:
+        if isinstance(item, Ref):
+            return self._named(item)
+        if item.type == "PREMISE_OF":
+            aims = (link for link in self._edges if link.type in _AIMS and link.start == item.end)
+            return next((f"As {_AIMS[aim.type]} {self._named(aim.end)}" for aim in aims), str(item))
+        if item.type in _AIMS:
+            return f"{self._reasons(item.start)}, {_AIMS[item.type]} {self._named(item.end)}"
+        return f"{self._named(item.start)} {_does(item.type)} {self._named(item.end)}"
+
     def _link(self, link: Edge, verb: str) -> Iterator[str]:
         type_, start, end = link
         if type_ in _AIMS:
             yield f"{verb} {self._reasons(start)} as {_AIMS[type_]} {self._named(end)}."
         elif not (type_ == "PREMISE_OF" and end in self._whole):
-            does = _LINKS.get(type_, type_.lower().replace("_", " "))
-            said = f"{self._named(start)} {does} {self._named(end)}"
+            said = f"{self._named(start)} {_does(type_)} {self._named(end)}"
             yield f"Record that {said}." if verb == "Add" else f"Remove the link by which {said}."
 
     def _setting(self, one: SetProperty) -> str:
         name, key = self._named(one.node), one.key.replace("_", " ")
+        if one.key == "text":
+            return f"Reword “{one_line(one.before, 4 * _WIDTH)}” as “{one_line(one.after, 4 * _WIDTH)}”."
         if one.key == "conceded":
             granted = " and ".join(self._named(Ref(CLAIM, id_)) for id_ in _entered(one))
             return f"Concede {granted} against {name}." if granted else f"Take back a concession on {name}."
@@ -95,6 +123,10 @@ class _Words:
         names = (self._props.get(ref, {}).get(key) for key in _NAMED_BY.get(ref.label, ()))
         name = one_line(next(filter(None, names), ref.id), _WIDTH)
         return name if ref.label == AUTHOR else f"“{name}”"
+
+
+def _does(type_: str) -> str:
+    return _LINKS.get(type_, type_.lower().replace("_", " "))
 
 
 def _entered(one: SetProperty) -> list[str]:

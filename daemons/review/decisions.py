@@ -10,6 +10,7 @@ from daemons.errors import BadInput, Refused
 from daemons.gate.findings import live_graph
 from daemons.gate.tiers import Tier, stamped
 from daemons.gate.transaction import Transaction
+from daemons.model.actor import flagger
 from daemons.model.change import Operation, touched
 from daemons.model.codec import encode
 from daemons.model.finding import Finding, Status
@@ -22,6 +23,8 @@ from daemons.review.brakes import weigh_rejection
 from daemons.review.change_text import change_in_words
 from daemons.review.life import Transition, moved_on, transition
 from daemons.review.moves import offered_move, planned
+from daemons.review.moves.free import with_live_moves
+from daemons.review.moves.spec import MoveSpec
 from daemons.review.versions import last_act
 from daemons.review.views import in_words
 from daemons.settings.running import Brakes
@@ -65,19 +68,24 @@ def mend(
 ) -> Outcome:
     """Makes one of a flag's moves. The edit is the person's own, and carries no daemon's name."""
     record = undecided(tx, id_, Status.CONFIRMED)
-    spec = offered_move(record.finding, move)
+    finding = with_live_moves(tx.reader, record.finding)
+    spec = offered_move(finding, move)
     if closed := closed_instead(tx, record):
         return closed
-    change = planned(tx.reader, record.finding, spec, arguments, tx.today)
+    change = planned(tx.reader, finding, spec, arguments, tx.today)
     change = asserted(tx.reader, change, str(tx.actor))
-    if spec.needs_reason(record.props["rule"]) and reason.strip() in ("", "…"):
-        raise BadInput(f"{spec.name} removes a link that a person made, so it needs a reason")
+    require_reason(spec, record.props["rule"], reason)
     tx.lock(touched(change)[0])
     ledger.require_reversible(tx.reader, change)
     words = _apply(tx, record, change, Tier.MOVE, reason, move=spec.name)
     status, said = _after_move(tx, record)
     message = f"Applied {spec.name} to {record.id}. {said}"
     return Outcome(record.id, status, message, True, None, list(map(in_words, change)), words)
+
+
+def require_reason(spec: MoveSpec, rule: str, reason: str) -> None:
+    if spec.needs_reason(rule) and reason.strip() in ("", "…"):
+        raise BadInput(f"{spec.name} removes a link that a person made, so it needs a reason", field="reason")
 
 
 def reject(tx: Transaction, id_: str, reason: str, brakes: Brakes) -> Outcome:
@@ -91,6 +99,8 @@ def reject(tx: Transaction, id_: str, reason: str, brakes: Brakes) -> Outcome:
 
 
 def braked(tx: Transaction, record: Record, brakes: Brakes) -> str | None:
+    if flagger(record.finding.daemon):
+        return None
     daemon, rule = record.finding.daemon, record.finding.rule if brakes.scope == "rule" else None
     why = weigh_rejection(tx, daemon, brakes, rule)
     return why and f"{daemon} has paused {f'its rule {rule}' if rule else 'itself'}: {why}."
@@ -137,6 +147,8 @@ def _apply(
 
 
 def _after_move(tx: Transaction, record: Record) -> tuple[Status, str]:
+    if record.finding.is_said and record.finding.tier == "flag":
+        return Status.ACCEPTED, "The flag is closed."
     live = live_graph(tx.reader, [record.finding])
     if moved_on(record, live, tx.today) is None:
         moved = lookup.find(tx.reader, record.id)

@@ -13,6 +13,9 @@ from daemons.review import views
 
 _SENTENCES = {
     "author.neutral": "marked {author} as neutral",
+    "claim.edited": "edited {subject} with the move {move}",
+    "claim.restored": "undid the move {move} on {subject}",
+    "finding.assigned": "assigned {subject} to {to}",
     "daemon.paused": "paused {subject}",
     "daemon.rules": "chose the rules of {subject}; left off: {rules_off}",
     "daemon.asked": "asked {subject} to run now",
@@ -123,7 +126,7 @@ def act_in_words(event: Mapping[str, Any], subject: str) -> str:
 def changes_of(event: Mapping[str, Any]) -> list[str]:
     """An event that kept no words gives ids."""
     payload = payload_of(event)
-    if str(event.get("kind")) not in ("finding.accepted", "finding.undone"):
+    if str(event.get("kind")) not in ("finding.accepted", "finding.undone", "claim.edited", "claim.restored"):
         return []
     try:
         return list(map(str, payload.get("words") or map(views.in_words, decode(payload.get("change", [])))))

@@ -2,11 +2,10 @@
 
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
-from daemons.model.actor import Machine
 from daemons.model.change import updates
 from daemons.model.finding import Status
 from daemons.review import lookup
-from daemons.review.life import STANDS
+from daemons.review.life import STANDS, keeper
 
 LOGGED_STATUS = {
     **{f"finding.{status}": status.value for status in Status},
@@ -23,4 +22,4 @@ def restore_status(tx: Transaction, id_: str) -> None:
         if change := updates(record.ref, record.props, {"status": LOGGED_STATUS[kind]}):
             tx.apply(change, Tier.DECIDE)
             payload = {"from": record.status[:80], "to": LOGGED_STATUS[kind]}
-            tx.log("status.restored", record.id, payload, by=Machine(str(record.props.get("daemon"))))
+            tx.log("status.restored", record.id, payload, by=keeper(record))

@@ -13,19 +13,31 @@ from daemons.model.record import Record
 from daemons.review.lookup import SHORTEST_PREFIX
 from daemons.store.reader import Reader
 
+EDIT = "edit"
+
 
 def standing(reader: Reader, finding: str) -> list[Props]:
     """The decisions on a finding that nobody has taken back, oldest first."""
-    found = reader.records("records_by_prefix", {"label": "Decision"}, prefixes=[f"decision:{finding}:"])
-    return [one for one in found if one["verdict"] != "undo" and "undone_at" not in one]
+    return standing_on(reader, [finding])[finding]
+
+
+def standing_on(reader: Reader, findings: Sequence[str]) -> dict[str, list[Props]]:
+    found: dict[str, list[Props]] = {id_: [] for id_ in findings}
+    prefixes = [f"decision:{id_}:" for id_ in found]
+    for one in reader.records("records_by_prefix", {"label": "Decision"}, prefixes=prefixes):
+        if one["verdict"] != "undo" and "undone_at" not in one:
+            found[one["id"].split(":")[1]].append(one)
+    return found
 
 
 def of_deleted(reader: Reader, id_: str) -> list[Props]:
-    """The standing decisions on the one finding whose id starts so, for when its node is gone."""
+    """The standing decisions on the one finding whose id starts so, if its node is gone or it is an edit."""
     prefix = id_.strip().lower()
     if len(prefix) < SHORTEST_PREFIX or not prefix.isalnum():
         return []
     found = reader.records("records_by_prefix", {"label": "Decision"}, prefixes=[f"decision:{prefix}"])
+    if len(found) == 1 and found[0]["verdict"] == EDIT and "undone_at" in found[0]:
+        raise Refused(f"edit {found[0]['finding']} was undone already, by {found[0]['undone_by']}")
     return standing(reader, found[0]["finding"]) if len({one["finding"] for one in found}) == 1 else []
 
 
@@ -43,6 +55,17 @@ def keep(
     elif all(one.get("counts_as") != "accept" for one in standing(tx.reader, record.id)):
         decision["counts_as"] = "accept"
     tx.apply([AddNode(Ref("Decision", f"decision:{record.id}:{event:012}"), decision)], Tier.DECIDE)
+
+
+def keep_edit(
+    tx: Transaction, id_: str, claim: str, move: str, reason: str, change: Sequence[Operation]
+) -> None:
+    """A decision with no finding and no daemon, so that no brake counts it and no purge takes it."""
+    event = tx.head["seq"]
+    decision: Props = {"finding": id_, "verdict": EDIT, "claim": claim, "move": move, "event": event}
+    decision |= {"by": str(tx.actor), "at": tx.at, "reason": reason, "name": f"edit by {tx.actor}"}
+    decision |= {"inverse": _stored(inverse(change))}
+    tx.apply([AddNode(Ref("Decision", f"decision:{id_}:{event:012}"), decision)], Tier.DECIDE)
 
 
 def inverse_of(decision: Props) -> list[Operation]:

@@ -27,6 +27,7 @@ class Transition(NamedTuple):
 
 
 STANDS = {Status.OPEN: "finding.stands", Status.CONFIRMED: "finding.stands-confirmed"}
+FLAG_KEEPER = Machine("scheduler", "flags")
 _NOBODY_DECIDES = (Status.EXPIRED, Status.INVALIDATED, Status.RESOLVED, Status.WITHDRAWN)
 
 
@@ -34,10 +35,15 @@ def bookkeeping(tx: Transaction) -> Tier:
     return Tier.DECIDE if isinstance(tx.actor, Person) else Tier.OBSERVE
 
 
+def keeper(record: Record) -> Machine:
+    """In whose name is logged what only follows for a finding."""
+    return FLAG_KEEPER if ":" in (daemon := str(record.props.get("daemon"))) else Machine(daemon)
+
+
 def transition(tx: Transaction, transitions: Iterable[Transition]) -> None:
     change: list[Operation] = []
     for record, status, reason, details, follows, earlier in transitions:
-        daemon = Machine(record.props["daemon"]) if follows or status in _NOBODY_DECIDES else None
+        daemon = keeper(record) if follows or status in _NOBODY_DECIDES else None
         said = earlier or {"at": tx.at, "by": str(daemon or tx.actor), "reason": reason}
         life = {"status": status.value, "status_at": said["at"], "status_by": said["by"]}
         life |= {"opened_at": tx.at} if status is Status.OPEN else {}

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from daemons.errors import BadInput, NotFound
+from daemons.model.actor import folded
 from daemons.model.finding import Status
 from daemons.model.fragment import Ref
 from daemons.model.record import Record
@@ -21,6 +22,7 @@ class Listing(NamedTuple):
     """Open findings are listed either with a snooze that still runs, or without."""
     search: str = ""
     """Words that must all be in a finding's texts, ids, rule or summary."""
+    assignee: str | None = None
 
 
 def find(reader: Reader, id_: str) -> Record:
@@ -36,18 +38,24 @@ def find(reader: Reader, id_: str) -> Record:
     return Record.of(found[0])
 
 
-def with_status(reader: Reader, *statuses: Status, daemon: str | None = None) -> list[Record]:
-    """Heaviest first."""
-    found = reader.records("findings", statuses=[status.value for status in statuses], daemon=daemon)
+def with_status(
+    reader: Reader, *statuses: Status, daemon: str | None = None, said: bool = False
+) -> list[Record]:
+    """Heaviest first. With `said`, only those that rest on someone's word."""
+    found = reader.records(
+        "findings", statuses=[status.value for status in statuses], daemon=daemon, said=said
+    )
     return [Record.of(props) for props in found]
 
 
-def listed(reader: Reader, now: str, listing: Listing) -> list[str]:
-    """Ids, heaviest first. Among open findings, the urgent ones come before all others."""
+def listed(reader: Reader, now: str, listing: Listing) -> dict[str, str]:
+    """The first claim of each, by id and heaviest first. Among open findings, the urgent ones come first."""
     words = terms(listing.search)
     filters = listing._asdict() | {"status": listing.status.value}
     rows = reader.value("listed_findings", now=now, searched=bool(words), **filters)
-    return [row[0] for row in rows if all(word in _folded(" ".join(row)) for word in words)]
+    if listing.assignee is not None:
+        rows = [row for row in rows if folded(row[2]) == folded(listing.assignee)]
+    return {row[0]: row[1] for row in rows if all(word in _folded(" ".join(row)) for word in words)}
 
 
 def terms(search: str) -> list[str]:
@@ -68,4 +76,4 @@ def with_ids(reader: Reader, ids: list[str]) -> list[Record]:
 
 def waiting(reader: Reader, now: str, daemon: str | None = None) -> list[Record]:
     """The queue: the open findings that are not snoozed."""
-    return with_ids(reader, listed(reader, now, Listing(daemon=daemon)))
+    return with_ids(reader, [*listed(reader, now, Listing(daemon=daemon))])

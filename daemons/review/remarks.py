@@ -1,9 +1,9 @@
-"""What a person can do with a finding short of deciding it: `snooze` and `note`."""
+"""What a person can do with a finding short of deciding it: `snooze`, `assign` and `note`."""
 
 import re
 from datetime import date, datetime, time, timedelta
 
-from daemons.errors import BadInput, Refused
+from daemons.errors import BadInput, Refused, wrong_value
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.model.change import updates
@@ -23,7 +23,7 @@ def snooze(tx: Transaction, id_: str, until: str, reason: str = "") -> Outcome:
         raise Refused(f"{record.id} is {record.status}, and only an open finding can be snoozed")
     wakes = timestamp(datetime.combine(day, time(), tx.now.tzinfo))
     if day == tx.today and not record.is_snoozed(tx.at):
-        raise BadInput("until: name a day after today")
+        raise wrong_value("until", "name a day after today")
     tx.apply(updates(record.ref, record.props, {"snoozed_until": wakes}), Tier.DECIDE)
     about = {key: record.props[key] for key in ("daemon", "rule")}
     tx.log("finding.snoozed", record.id, about | {"until": day.isoformat()}, reason)
@@ -31,10 +31,20 @@ def snooze(tx: Transaction, id_: str, until: str, reason: str = "") -> Outcome:
     return Outcome(record.id, record.status, f"{record.id} {said}.")
 
 
+def assign(tx: Transaction, id_: str, name: str, reason: str = "") -> Outcome:
+    """Anyone may still decide it."""
+    record, name = undecided(tx, id_, Status.CONFIRMED), " ".join(name.split())
+    if change := updates(record.ref, record.props, {"assignee": name or None}):
+        tx.apply(change, Tier.DECIDE)
+        about = {key: record.props[key] for key in ("daemon", "rule")}
+        tx.log("finding.assigned", record.id, about | {"to": name or "nobody"}, reason)
+    return Outcome(record.id, record.status, f"{record.id} is assigned to {name or 'nobody'}.")
+
+
 def note(tx: Transaction, id_: str, text: str) -> Outcome:
     record = lookup.find(tx.reader, id_)
     if not text.strip():
-        raise BadInput("a note needs some text")
+        raise BadInput("a note needs some text", field="reason")
     tx.log("finding.noted", record.id, {key: record.props[key] for key in ("daemon", "rule")}, text)
     return Outcome(record.id, record.status, f"Noted on {record.id}.")
 
@@ -46,7 +56,7 @@ def _day(text: str, today: date) -> date:
         # A month or a year alone means its first day.
         day = date.fromisoformat(f"{iso(text)[:10]}-01-01"[:10])
     except ValueError as error:
-        raise BadInput(f"until: {error}, or a span such as 3d or 2w") from error
+        raise wrong_value("until", f"{error}, or a span such as 3d or 2w") from error
     if day < today:
-        raise BadInput(f"until: {day} has passed already")
+        raise wrong_value("until", f"{day} has passed already")
     return day

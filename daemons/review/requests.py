@@ -14,12 +14,12 @@ from daemons.review.decisions import Outcome
 from daemons.review.hand_edits import restore_status
 from daemons.review.life import moved_on
 from daemons.review.offers import effects
+from daemons.review.typed import require_sound_text
 from daemons.review.versions import last_act, require_decisions, version_of
 from daemons.settings.running import Brakes
 
-Action = Literal["accept", "reject", "undo", "reopen", "snooze", "note"]
+Action = Literal["accept", "reject", "undo", "reopen", "snooze", "note", "assign"]
 ACTIONS = get_args(Action)
-LONGEST_REASON = 10_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Request:
     """Refuse an undo unless the newest decision is this person's."""
     version: str | None = None
     """As a view of the finding gave it. If the finding has moved on since, nothing is done."""
+    to: str = ""
+    """Who is to take it on. Nobody, if it is empty."""
 
 
 def carry_out(tx: Transaction, request: Request, brakes: Brakes) -> Outcome:
@@ -87,6 +89,8 @@ def _done(tx: Transaction, request: Request, brakes: Brakes) -> Outcome:
             return undoing.reopen(tx, id_, reason)
         case "snooze":
             return remarks.snooze(tx, id_, request.until, reason)
+        case "assign":
+            return remarks.assign(tx, id_, request.to, reason)
         case _:
             return remarks.note(tx, id_, reason)
 
@@ -94,11 +98,9 @@ def _done(tx: Transaction, request: Request, brakes: Brakes) -> Outcome:
 def _check(request: Request) -> None:
     if request.action not in ACTIONS:
         raise BadInput(f"{request.action!r} is not a decision; choose from {', '.join(ACTIONS)}")
-    if len(request.reason) > LONGEST_REASON:
-        raise BadInput(f"a reason or a note has at most {LONGEST_REASON:,} characters")
-    for text in (request.id, request.reason, request.until, *(key for key, _ in request.arguments)):
-        if text.encode(errors="replace").decode() != text:
-            raise BadInput(f"{text!a} holds half of a character")
+    require_sound_text(
+        request.reason, request.id, request.until, request.to, *(key for key, _ in request.arguments)
+    )
     if request.move and request.action != "accept":
         raise BadInput(f"a move goes with accept, not with {request.action}")
     if request.arguments and not request.move:

@@ -35,10 +35,7 @@ def undo(tx: Transaction, id_: str, reason: str, brakes: Brakes, *, own: bool = 
         raise Refused(f"{decision['by']} has decided on {record.id} since you did")
     if decision["verdict"] == "reject":
         return reopen(tx, id_, reason)
-    change = unasserted(tx.reader, ledger.inverse_of(decision))
-    words = change_in_words(tx.reader, change)
-    _restore(tx, record.id, change)
-    details = _take_back(tx, decision) | {"change": encode(change), "words": words}
+    change, details = _reverted(tx, decision)
     transition(tx, [Transition(record, Status.UNDONE, reason, details)])
     paused = None
     if details.get("contested"):
@@ -48,21 +45,28 @@ def undo(tx: Transaction, id_: str, reason: str, brakes: Brakes, *, own: bool = 
     restored = "The graph is as it was before." if change else "It had changed nothing."
     message = f"Undid {decision['by']}'s {decision.get('move', decision['verdict'])}. {restored} "
     message += f"{record.id} is {status}."
-    return Outcome(record.id, status, message, True, paused, list(map(in_words, change)), words)
+    return Outcome(record.id, status, message, True, paused, list(map(in_words, change)), details["words"])
 
 
 def undo_deleted(tx: Transaction, decision: Props, reason: str) -> Outcome:
-    """Takes back a decision whose finding has been purged, or deleted with another tool."""
-    id_, change = decision["finding"], unasserted(tx.reader, ledger.inverse_of(decision))
+    """Takes back an edit, or a decision whose finding has been purged or deleted with another tool."""
+    id_, (change, details) = decision["finding"], _reverted(tx, decision)
+    message = f"Undid {decision['by']}'s {decision.get('move', decision['verdict'])}. "
+    if decision["verdict"] == ledger.EDIT:
+        tx.log("claim.restored", decision["claim"], details | {"edit": id_, "move": decision["move"]}, reason)
+        message += "The graph is as it was before."
+    else:
+        tx.log("finding.undone", id_, {key: decision[key] for key in ("daemon", "rule")} | details, reason)
+        message += f"{id_} is no longer in the graph, and the next run raises it again if it sees the fault."
+    return Outcome(id_, Status.UNDONE, message, True, None, list(map(in_words, change)), details["words"])
+
+
+def _reverted(tx: Transaction, decision: Props) -> tuple[list[Operation], Props]:
+    """Applies the inverse. Gives it, and what the log should say."""
+    change = unasserted(tx.reader, ledger.inverse_of(decision))
     words = change_in_words(tx.reader, change)
-    _restore(tx, id_, change)
-    details = _take_back(tx, decision) | {"change": encode(change), "words": words}
-    tx.log("finding.undone", id_, {key: decision[key] for key in ("daemon", "rule")} | details, reason)
-    message = (
-        f"Undid {decision['by']}'s {decision.get('move', decision['verdict'])}. {id_} is no longer in the "
-        "graph, and the next run raises it again if it sees the fault."
-    )
-    return Outcome(id_, Status.UNDONE, message, True, None, list(map(in_words, change)), words)
+    _restore(tx, decision["finding"], change)
+    return change, _take_back(tx, decision) | {"change": encode(change), "words": words}
 
 
 def reopen(tx: Transaction, id_: str, reason: str = "", *, follows: bool = False) -> Outcome:

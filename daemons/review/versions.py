@@ -38,5 +38,7 @@ def require_decisions(id_: str, standing: Sequence[Props], version: str) -> str 
 
 
 def last_act(decision: Props) -> str:
+    if decision["verdict"] == "edit":
+        return f"{decision['by']} made the move {decision['move']}"
     done = f"mended it with {decision['move']}" if "move" in decision else _DONE.get(decision["verdict"])
     return f"{decision['by']} {done}"

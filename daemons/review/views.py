@@ -5,6 +5,7 @@ from typing import Annotated, Literal, cast
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from daemons.model.actor import flagger
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.finding import Finding
 from daemons.model.record import Record
@@ -26,7 +27,7 @@ class FindingView(TypedDict):
     daemon: str
     rule: str
     tier: Literal["flag", "propose"]
-    basis: Literal["judged", "proved"]
+    basis: Literal["judged", "proved", "said"]
     about: list[str]
     texts: list[str]
     judgments: Annotated[list[str], Field(description="The ids of the judgment records that it is about.")]
@@ -37,6 +38,7 @@ class FindingView(TypedDict):
     change: list[str]
     load: float
     content_hash: str
+    debate: Annotated[str | None, Field(description="The id of the debate that its first claim is in.")]
 
 
 class RecordView(FindingView):
@@ -54,6 +56,9 @@ class RecordView(FindingView):
     run: str | None
     created_at: str | None
     daemon_version: str | None
+    debate_title: str | None
+    assignee: str | None
+    flagged_by: Annotated[str | None, Field(description="The person who raised it, if no daemon did.")]
 
 
 _STORED = [key for key in RecordView.__annotations__ if key not in FindingView.__annotations__]
@@ -66,7 +71,7 @@ def finding_view(finding: Finding, texts: list[str]) -> FindingView:
         "daemon": finding.daemon,
         "rule": finding.rule,
         "tier": "propose" if seen.change else "flag",
-        "basis": "judged" if seen.signals else "proved",
+        "basis": "said" if finding.is_said else "judged" if seen.signals else "proved",
         "about": list(seen.about),
         "texts": texts,
         "judgments": sorted(node.id for node in finding.nodes() if node.label == JUDGMENT),
@@ -77,11 +82,12 @@ def finding_view(finding: Finding, texts: list[str]) -> FindingView:
         "change": [in_words(operation) for operation in seen.change],
         "load": round(seen.weight, 3),
         "content_hash": finding.content_hash,
+        "debate": finding.debate or None,
     }
 
 
 def record_view(record: Record) -> RecordView:
-    stored = {key: record.props.get(key) for key in _STORED}
+    stored = {key: record.props.get(key) for key in _STORED} | {"flagged_by": flagger(record.props["daemon"])}
     return cast(RecordView, {**finding_view(record.finding, record.props["texts"]), **stored})
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daemons.model.change import Operation
+from daemons.model.debates import Debates
 from daemons.model.finding import Finding, Observation, Status
 from daemons.model.fragment import Edge, Props
 from daemons.model.graph import ArgumentGraph
@@ -48,6 +49,10 @@ class Scene:
     def load(self) -> NDArray[np.float64]:
         """How much of the debate turns on each claim."""
         return load(self.graph)
+
+    @cached_property
+    def debates(self) -> Debates:
+        return Debates(self.graph, lambda: self.load)
 
     def weight_of(self, claims: Sequence[int], times: float = 1) -> float:
         """A finding's rank in the queue."""

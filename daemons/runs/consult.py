@@ -128,7 +128,10 @@ class _Consultation:
         }
         hopeful = self._weighed(spooled, backlog).findings | unanswered
         rivals = [f for f in hopeful.values() if backlog.is_due(f) and f.rule not in self._plan.urgent]
-        placed = {finding.id for finding in backlog.admitted(rivals, self._space.settings.brakes)}
+        placed = {
+            finding.id
+            for finding in backlog.shared(rivals, self._result.findings, self._space.settings.brakes)[0]
+        }
         return heaviest_first([f for id_, f in unanswered.items() if id_ in placed or id_ in backlog.open])
 
     def _spool(self, due: list[Finding], spooled: dict[Ref, Question]) -> None:

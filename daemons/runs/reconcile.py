@@ -27,6 +27,7 @@ from daemons.workspace import Workspace
 
 # Urgent findings have no cap, so they are written in parts that each stay a short transaction.
 _URGENT_PER_WRITE = 500
+_MADE_ROOM = "its debate had more than its share of the queue; it comes back when there is room"
 _CLOCKS_DIFFER = timedelta(minutes=10)
 
 
@@ -107,8 +108,13 @@ def _open_what_is_new(
     due = [f for id_, f in result.findings.items() if backlog.is_due(f) and id_ not in closed]
     urgent = [finding for finding in due if finding.rule in plan.urgent]
     ordinary = [finding for finding in due if finding.rule not in plan.urgent]
-    let_in = backlog.admitted(ordinary, brakes)
-    counts = Counter(held_back=len(ordinary) - len(let_in), left=max(len(urgent) - _URGENT_PER_WRITE, 0))
+    let_in, leaving = backlog.shared(ordinary, result.findings, brakes)
+    transition(tx, [Transition(record, Status.WITHDRAWN, _MADE_ROOM) for record in leaving])
+    counts = Counter(
+        held_back=len(ordinary) - len(let_in) + len(leaving),
+        withdrawn=len(leaving),
+        left=max(len(urgent) - _URGENT_PER_WRITE, 0),
+    )
     for is_urgent, findings in ((True, urgent[:_URGENT_PER_WRITE]), (False, let_in)):
         fixed = {"daemon_version": plan.version, "urgent": is_urgent}
         counts["raised"] += raise_findings(tx, [f for f in findings if f.id not in statuses], seen_in, fixed)

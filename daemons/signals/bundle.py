@@ -40,8 +40,11 @@ class Signals:
 
     @cached_property
     def neighbours(self) -> Neighbours:
-        path = (self.home or self.cache) / "neighbours.npz"
-        return Neighbours(self.embedding.vectors, self.embedding.key, path, self.progress)
+        return Neighbours(self.embedding.vectors, self.embedding.key, self.neighbours_path, self.progress)
+
+    @property
+    def neighbours_path(self) -> Path:
+        return (self.home or self.cache) / "neighbours.npz"
 
     @cached_property
     def nli(self) -> Nli | None:

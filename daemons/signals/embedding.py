@@ -17,6 +17,11 @@ class Embedder:
         self._encode = encode
         self._words: dict[str, Vectors] = {}
 
+    def unkept(self, text: str) -> Vectors:
+        """For what someone is still typing, which is not worth a place in the cache."""
+        vector: Vectors = self._encode([text])[0]
+        return vector
+
     def cosines(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         vector = self.vectors(text for pair in pairs for text in pair)
         return [rounded(vector[a] @ vector[b]) for a, b in pairs]

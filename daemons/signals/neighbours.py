@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
@@ -47,12 +48,23 @@ class Neighbours:
 
     def pairs(self, texts: Iterable[str], least: float) -> Pairs:
         """Each text with the nearest of those indexed before or with it. Only new texts are searched."""
-        by_key = {int(text_hash(text)[:15], 16): text for text in set(texts)}
+        by_key = {text_key(text): text for text in set(texts)}
         with self._turn():
             state = self._read(least)
             if set(state.keys.tolist()) != by_key.keys():
                 state = self._update(state, by_key, least)
         return {ordered(by_key[one], by_key[other]): cosine for one, other, cosine in state.pairs.tolist()}
+
+    def nearest(self, vector: Vectors, count: int) -> dict[int, float] | None:
+        """The rough cosine of each of the nearest texts, by key. `None` if this model has no index yet."""
+        try:
+            made_for, index = _kept_index(self.path, self.path.stat().st_mtime_ns)
+        except (OSError, BadZipFile, EOFError, KeyError, ValueError):
+            return None
+        if index is None or not made_for.startswith(f"{self.model_key} from "):
+            return None
+        found = index.search(vector, count)
+        return dict(zip(found.keys.tolist(), (1 - found.distances).tolist(), strict=True))
 
     def _update(self, state: _State, texts: dict[int, str], least: float) -> _State:
         from usearch.index import Index
@@ -116,6 +128,18 @@ class Neighbours:
             raise Blocked(
                 f"the index at {self.path} cannot be used: {error}. It is safe to delete"
             ) from error
+
+
+def text_key(text: str) -> int:
+    return int(text_hash(text)[:15], 16)
+
+
+@lru_cache(maxsize=1)
+def _kept_index(path: Path, _changed: int) -> "tuple[str, Index | None]":
+    from usearch.index import Index
+
+    with path.open("rb") as file, np.load(file) as saved:
+        return saved["made_for"].item(), Index.restore(saved["index"].tobytes(), expansion_search=200)
 
 
 def ordered(one: str, other: str) -> tuple[str, str]:

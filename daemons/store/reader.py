@@ -28,6 +28,9 @@ class Reader(Queries, ABC):
     The product's own records are the same under any mapping, and are read by name from `cypher/read/`.
     """
 
+    labels_say_sides = False
+    """Whether an argument is stored under one label as a support, and under another as an attack."""
+
     def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
         super().__init__(transaction, "read")
 

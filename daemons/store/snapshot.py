@@ -51,9 +51,12 @@ def read_graph(reader: Reader, beside: "Database | None" = None) -> ArgumentGrap
     With `beside`, the edges are read meanwhile on a second connection. They are joined by internal ids,
     so it must be certain that both connections reach the same server.
     """
+    return with_learned(reader.graph(judgment_records(reader), beside), source_checks(reader))
+
+
+def judgment_records(reader: Reader) -> dict[Ref, Props]:
     records = reader.records("records_by_prefix", {"label": JUDGMENT}, prefixes=["j-"])
-    graph = reader.graph({Ref(JUDGMENT, props["id"]): props for props in records}, beside)
-    return with_learned(graph, source_checks(reader))
+    return {Ref(JUDGMENT, props["id"]): props for props in records}
 
 
 def source_checks(reader: Reader) -> dict[Ref, Props]:

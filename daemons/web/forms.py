@@ -5,6 +5,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 from starlette.datastructures import ImmutableMultiDict
 
+from daemons.errors import DaemonsError, Forbidden, Refused
+
 Fields = ImmutableMultiDict[str, str]
 ARGUMENT = "with."
 """Starts the name of each field that is a move's argument."""
@@ -20,6 +22,24 @@ async def _typed(request: Request) -> Fields:
 
 
 Typed = Annotated[Fields, Depends(_typed)]
+
+
+def move_arguments(typed: Fields) -> list[tuple[str, str]]:
+    given = typed.multi_items()
+    return [
+        (name.removeprefix(ARGUMENT), value)
+        for name, value in given
+        if name.startswith(ARGUMENT) and value.strip()
+    ]
+
+
+def refusal(error: DaemonsError) -> dict[str, str | None]:
+    """What a form shows of an error."""
+    return {"problem": str(error), "wrong_field": error.field}
+
+
+def status_of(error: DaemonsError) -> int:
+    return 403 if isinstance(error, Forbidden) else 409 if isinstance(error, Refused) else 400
 
 
 def written(typed: Fields) -> list[str]:

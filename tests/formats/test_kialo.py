@@ -238,8 +238,9 @@ def test_a_changed_header_replaces_nothing(world, tmp_path):
     ):
         path.write_text(f"{header}\n{body}")
         world.cli("import", path)
-        exports.add(world.export())
+        exports.add(world.export().replace(header.split(":")[1].strip(), "The title"))
     assert len(exports) == 1
+    assert [debate["title"] for debate in world.json("debates")["debates"]] == ["Shut it?"]
     assert len(json.loads(exports.pop())["arguments"]) == 3
 
 

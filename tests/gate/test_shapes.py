@@ -58,6 +58,7 @@ REQUIRED = {
 OPTIONAL = {
     "SourceCheck": {"link": "alive"},
     "Claim": {"kind": "fact", "terminus": "value", "sorry": True, "contested": False, "common_ground": True}
+    | texts("debate_title")
     | {"as_of": "2024", "valid_until": "2024-06", "reviewed_at": "2024-06-30T10:00Z", "horizon_days": 1}
     | {"reaffirmed_sources": ["s", "t"]},
     "Argument": texts("scheme"),
@@ -85,7 +86,7 @@ WRONG = {
     "Argument": {"scheme": [7]},
     "Author": {"name": [7], "neutral": [1], "placeholder": ["no"]},
     "Source": {key: [7] for key in OPTIONAL["Source"]},
-    "Finding": {"mechanisms": [["lexical"], ["nli", "nli"], ["nli", "hunch"]]}
+    "Finding": {"mechanisms": [["lexical"], ["nli", "nli"], ["nli", "hunch"]], "facts": [["Said"]]}
     | {"rule": ["circular-support", "expired", "sorry-frontier", "withdrawn-source", "same-claim"]},
 }
 
@@ -139,7 +140,7 @@ def wrong_edges():
 
 
 CLAIM, DAEMON, ADA = Ref("Claim", "c"), Machine("d", "r"), Person("Ada")
-PEOPLE = (Tier.ACCEPT, Tier.MOVE, Tier.UNDO, Tier.DECIDE, Tier.PURGE, Tier.IMPORT, Tier.JUDGE)
+PEOPLE = (Tier.FLAG, Tier.ACCEPT, Tier.MOVE, Tier.UNDO, Tier.DECIDE, Tier.PURGE, Tier.IMPORT, Tier.JUDGE)
 FINDING, VERDICT = Ref("Finding", "f"), Ref("DaemonVerdict", "v")
 
 
@@ -149,6 +150,8 @@ def wrong_writes():
         # A person who imports an edited file does reword and delete. No daemon can borrow that tier.
         editor = DAEMON if tier is Tier.IMPORT else actor
         yield f"{tier} deletes", describe_write(tier, editor, [RemoveNode(CLAIM, STAMP)])
+        # A person may also correct a claim's words, and undo that.
+        editor = DAEMON if tier in (Tier.MOVE, Tier.UNDO) else editor
         yield f"{tier} rewords", describe_write(tier, editor, [SetProperty(CLAIM, "text", "a", "b")])
         yield f"{tier} unlogs", describe_write(tier, actor, [RemoveNode(Ref("Event", "event:1"))])
         yield f"{tier} rewrites", describe_write(tier, actor, [SetProperty(FINDING, "summary", "a", "b")])

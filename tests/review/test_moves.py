@@ -49,7 +49,10 @@ def test_every_offered_move_pastes_changes_the_graph_and_is_undone_exactly(world
             assert "provenance" not in world.export()
             world.decide("undo", record.id)
             assert world.export() == before
-    assert {move for move, _ in tried} >= set(MOVES)
+    assert {move for move, _ in tried} >= set(MOVES) - {
+        "reword",
+        "flip",
+    }  # No daemon offers those: see test_edits.py
     moved = world.events("finding.accepted")
     assert {event["actor"] for event in moved} == {"Ada"}
     assert {json.loads(event["payload"])["move"] for event in moved} == {move for move, _ in tried}

@@ -126,7 +126,7 @@ def test_markup_stays_text_and_every_page_fits_a_phone(world, site, page):
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
     for path in (f"/?search={MARKUP}", f"/log?search={MARKUP}"):
         page.goto(site.url + path)
-        assert page.get_by_role("searchbox").input_value() == MARKUP
+        assert page.get_by_role("searchbox", name="Search", exact=True).input_value() == MARKUP
 
 
 def bare_premise(world):

@@ -35,6 +35,8 @@ def read_kialo(content: bytes, file: str) -> Document:
         _add_claim(document, outline.entries[number], claims[number], wording, listed)
     for entry in outline.entries.values():
         _add_argument(document, entry, claims)
+    if outline.title and wordings:
+        document.nodes[claims[next(iter(wordings))]]["debate_title"] = outline.title
     return document
 
 

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from datetime import date
 
 from daemons.errors import BadInput
+from daemons.model.actor import FLAGGED
 from daemons.model.change import Operation
 from daemons.model.finding import Finding
-from daemons.review.moves import arguing, backing, marking, retracting
+from daemons.review.moves import arguing, backing, correcting, marking, retracting
 from daemons.review.moves.spec import Mending, MoveSpec, checked
 from daemons.store.reader import Reader
 
 MOVES: dict[str, MoveSpec] = {
-    move.name: move for module in (backing, arguing, marking, retracting) for move in module.MOVES
+    move.name: move for module in (backing, arguing, marking, retracting, correcting) for move in module.MOVES
 }
 
 
@@ -22,7 +23,8 @@ def offered_move(finding: Finding, name: str) -> MoveSpec:
         raise BadInput(f"a judgment is settled on its record: daemons judgment settle {named[0]['judgment']}")
     if name not in offered:
         choices = f"it offers {', '.join(offered)}" if offered else "it offers none, so accept it without one"
-        raise BadInput(f"{finding.id} has no move {name!r}; {choices}")
+        what = f"claim {finding.seen.about[0]}" if finding.rule == FLAGGED else finding.id
+        raise BadInput(f"{what} has no move {name!r}; {choices}", field="move")
     return MOVES[name]
 
 
@@ -32,5 +34,6 @@ def planned(
     """The change that a move would make now. Raises `BadInput` naming an argument that is wrong."""
     given = checked(move.name, move.parameters_for(finding.rule), arguments)
     if not (change := move.build(Mending(reader, finding, given, today))):
-        raise BadInput(f"{move.name} would change nothing: the graph says this already")
+        field = next(iter(given), None)
+        raise BadInput(f"{move.name} would change nothing: the graph says this already", field=field)
     return change

@@ -1,6 +1,6 @@
 """The moves that add an argument, and those that answer an objection."""
 
-from daemons.errors import BadInput
+from daemons.errors import BadInput, wrong_value
 from daemons.formats.values import identifier
 from daemons.model.change import AddEdge, AddNode, Operation
 from daemons.model.codec import canonical, digest
@@ -10,7 +10,7 @@ from daemons.model.witness import Linked
 from daemons.review.moves.spec import Mending, MoveSpec, Parameter
 
 _PREMISES = (
-    Parameter("text", "TEXT", "the words of a new premise", usual=True, repeats=True),
+    Parameter("text", "TEXT", "the words of a new premise", usual=True, repeats=True, prose=True),
     Parameter("premise", "ID", "the id of a claim that the graph has", identifier, repeats=True),
 )
 _OBJECTION = Parameter("objection", "ID", "the id of an objection, if not the first one listed", identifier)
@@ -22,6 +22,8 @@ def _support(mending: Mending) -> list[Operation]:
 
 
 def _attack(mending: Mending) -> list[Operation]:
+    if mending.is_free and "objection" not in mending.given:
+        return _argument(mending, "attack", "ATTACKS", mending.claim)
     return _argument(mending, "attack", "ATTACKS", _objection(mending).start)
 
 
@@ -37,11 +39,15 @@ def _objection(mending: Mending) -> Edge:
     """The link from an objection's premise to its argument."""
     links = [fact.edge for fact in mending.finding.seen.witness if isinstance(fact, Linked)]
     attacks = {link.start for link in links if link.type == "ATTACKS"}
+    if mending.is_free:
+        attacks -= {link.start for link in links if link.type == "ATTACKS" and link.end != mending.claim}
     premises = {link.start.id: link for link in links if link.type == "PREMISE_OF" and link.end in attacks}
     if not premises:
-        raise BadInput("this finding names no objection")
+        raise wrong_value("objection", f"there is none to claim {mending.claim.id}")
     if (chosen := mending.given.get("objection", next(iter(premises)))) not in premises:
-        raise BadInput(f"objection: {chosen!r} is no part of this finding; choose from {', '.join(premises)}")
+        raise wrong_value(
+            "objection", f"{chosen!r} is none of the objections; choose from {', '.join(premises)}"
+        )
     return premises[chosen]
 
 
@@ -49,9 +55,11 @@ def _argument(mending: Mending, move: str, type_: str, target: Ref) -> list[Oper
     texts = mending.given.get("text", [])
     premises = [mending.existing(CLAIM, "premise", id_) for id_ in mending.given.get("premise", [])]
     if not texts and not premises:
-        raise BadInput(f"{move} needs the argument text (a new premise) or premise (the id of a claim)")
+        raise BadInput(
+            f"{move} needs the argument text (a new premise) or premise (the id of a claim)", field="text"
+        )
     if target in premises and type_ == "ATTACKS":
-        raise BadInput(f"premise: {target.id} cannot attack itself")
+        raise wrong_value("premise", f"{target.id} cannot attack itself")
     minted = {Ref(CLAIM, f"claim-{digest(canonical([target, text]))[:12]}"): text for text in texts}
     premises += minted
     side = [] if type_ == "SUPPORTS" else [type_]

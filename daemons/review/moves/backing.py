@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from daemons.errors import BadInput
+from daemons.errors import BadInput, wrong_value
 from daemons.formats import addresses
 from daemons.formats.values import CLEANERS, identifier
+from daemons.model.actor import FLAGGED
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge
 from daemons.model.codec import canonical, digest
 from daemons.model.dates import last_day
@@ -18,6 +19,7 @@ _DATE = CLEANERS[SOURCE]["published"]
 _DESCRIBING = ("url", "doi", "title", "published")
 _ADDRESS = Parameter("url", "URL", "where it can be read now", addresses.url, required=True)
 _VALID_UNTIL = Parameter("valid_until", "DATE", "the last day on which it holds", _DATE, rules=("expired",))
+_WHICH = Parameter("source", "ID", "the id of a source that it cites", identifier, True, rules=(FLAGGED,))
 
 
 def _reaffirm(mending: Mending) -> list[Operation]:
@@ -35,7 +37,7 @@ def _new_term(mending: Mending) -> Props:
     if (until := mending.given.get("valid_until")) is None:
         return {}
     if (last_day(until) or mending.today) < mending.today:
-        raise BadInput(f"valid_until: {until} has passed already")
+        raise wrong_value("valid_until", f"{until} has passed already")
     return {"valid_until": until}
 
 
@@ -45,13 +47,15 @@ def _cite(mending: Mending) -> list[Operation]:
         return change + _citing_instead(mending, source)
     link = Edge("CITES", mending.claim, source)
     if not change and mending.reader.edges([link]):
-        raise BadInput(
-            f"source: claim {mending.claim.id} cites {source.id} already, and this is the same work"
+        raise wrong_value(
+            "source", f"claim {mending.claim.id} cites {source.id} already, and this is the same work"
         )
     return [*change, AddEdge(link), *mending.setting(mending.claim, _new_term(mending))]
 
 
 def _dead_source(mending: Mending) -> Ref:
+    if mending.is_free:
+        return mending.named(SOURCE, "source")
     (source,) = (node for node in mending.finding.nodes() if node.label == SOURCE)
     return source
 
@@ -79,11 +83,15 @@ def _source(mending: Mending) -> tuple[Ref, list[Operation]]:
             raise BadInput(f"source names one that the graph has, so {next(iter(props))} cannot go with it")
         return mending.existing(SOURCE, "source", mending.given["source"]), []
     if not props.keys() - {"published"}:
-        raise BadInput("cite needs the argument url, doi or title, or source (the id of one in the graph)")
+        raise BadInput(
+            "cite needs the argument url, doi or title, or source (the id of one in the graph)", field="url"
+        )
     if "published" not in props and mending.finding.rule == "aged-evidence":
-        raise BadInput("cite needs the argument published here, since an undated source is no fresher")
+        raise BadInput(
+            "cite needs the argument published here, since an undated source is no fresher", field="published"
+        )
     if props.get("published", "")[:10] > mending.today.isoformat():
-        raise BadInput(f"published: {props['published']} is in the future")
+        raise wrong_value("published", f"{props['published']} is in the future")
     if (ours := addresses.identities(props)) and (known := _known(mending.reader, ours)):
         return known, []
     # Named after its content, so that citing one thing twice makes one node.
@@ -105,7 +113,12 @@ def _terminus(mending: Mending) -> list[Operation]:
 
 
 MOVES = (
-    MoveSpec("reaffirm", "Say that it still holds", _reaffirm, (replace(_VALID_UNTIL, required=True),)),
+    MoveSpec(
+        "reaffirm",
+        "Say that it still holds",
+        _reaffirm,
+        (replace(_VALID_UNTIL, required=True), replace(_VALID_UNTIL, rules=(FLAGGED,))),
+    ),
     MoveSpec(
         "cite",
         "Cite a source",
@@ -117,11 +130,12 @@ MOVES = (
             Parameter("doi", "DOI", "the source's DOI", addresses.doi),
             Parameter("source", "ID", "the id of a source that the graph has", identifier),
             replace(_VALID_UNTIL, usual=True),
+            replace(_VALID_UNTIL, rules=(FLAGGED,)),
         ),
         sample=(("title", "A new source"), ("published", "2000")),
         removes_for=("dead-link",),
     ),
-    MoveSpec("readdress", "Use its new address", _readdress, (_ADDRESS,)),
+    MoveSpec("readdress", "Use its new address", _readdress, (_ADDRESS, _WHICH)),
     MoveSpec("archive", "Use an archived copy", _readdress, (_ADDRESS,)),
     MoveSpec(
         "terminus",

@@ -1,6 +1,8 @@
 """The moves that say what a claim or an author is."""
 
+from daemons.errors import wrong_value
 from daemons.formats.values import CLEANERS, identifier
+from daemons.model.actor import FLAGGED
 from daemons.model.change import AddEdge, Operation
 from daemons.model.fragment import Edge, Ref, edge
 from daemons.model.vocabulary import AUTHOR, CLAIM, KINDS
@@ -29,7 +31,10 @@ def _attribute(mending: Mending) -> list[Operation]:
 
 def _contradicts(mending: Mending) -> list[Operation]:
     about = mending.finding.seen.about
-    return _linking(mending, edge(about[0], "CONTRADICTS", about[-1]))
+    other = mending.existing(CLAIM, "other", mending.given["other"]).id if mending.is_free else about[-1]
+    if other == about[0]:
+        raise wrong_value("other", "a claim cannot contradict itself")
+    return _linking(mending, edge(about[0], "CONTRADICTS", other))
 
 
 def _linking(mending: Mending, link: Edge) -> list[Operation]:
@@ -51,5 +56,10 @@ MOVES = (
         (Parameter("claim", "ID", "the id of the claim that reports", identifier, required=True), _AUTHOR),
     ),
     MoveSpec("neutral", "Say that this author takes no side", _neutral, (_AUTHOR,)),
-    MoveSpec("contradicts", "Record that they cannot both hold", _contradicts),
+    MoveSpec(
+        "contradicts",
+        "Record that they cannot both hold",
+        _contradicts,
+        (Parameter("other", "ID", "the id of the other claim", identifier, True, rules=(FLAGGED,)),),
+    ),
 )

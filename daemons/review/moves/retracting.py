@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from daemons.errors import BadInput
+from daemons.errors import wrong_value
 from daemons.formats.values import identifier
 from daemons.model.change import AddEdge, Operation, RemoveEdge, RemoveNode
 from daemons.model.finding import Finding
@@ -14,35 +14,39 @@ from daemons.store.reader import Reader
 
 
 def _uncite(mending: Mending) -> list[Operation]:
-    cited = {link.end.id: link for link in _witnessed(mending.finding) if link.type == "CITES"}
+    cited = {link.end.id: link for link in witnessed(mending.finding) if link.type == "CITES"}
     if wrong := [id_ for id_ in mending.given["source"] if id_ not in cited]:
-        raise BadInput(f"source: {wrong[0]!r} is no part of this finding; choose from {', '.join(cited)}")
+        raise wrong_value(
+            "source", f"{wrong[0]!r} is none of those cited here; choose from {', '.join(cited)}"
+        )
     return _removal(mending.reader, {cited[id_] for id_ in mending.given["source"]})
 
 
 def _retract(mending: Mending) -> list[Operation]:
     finding = mending.finding
     # An id may hold a colon, so a link is looked up by its spelling, not taken apart.
-    links = {str(link): link for link in _witnessed(finding)}
+    links = {str(link): link for link in witnessed(finding)}
     offered = {value for move in finding.seen.moves if move.name == "retract" for _, value in move.arguments}
     if offered - links.keys():
         around = mending.reader.neighbourhood(finding.nodes()).edges
         links |= {str(link): link for link in around if str(link) in offered}
     if wrong := [name for name in mending.given["link"] if name not in links]:
-        raise BadInput(
-            f"link: {wrong[0]!r} is not one of this finding's links. They are written START:TYPE:END, "
-            f"as in {min(offered, default='a1:SUPPORTS:c1')}"
+        raise wrong_value(
+            "link",
+            f"{wrong[0]!r} is not one of this {'claim' if mending.is_free else 'finding'}'s links. They "
+            f"are written START:TYPE:END, "
+            f"as in {min(offered, default='a1:SUPPORTS:c1')}",
         )
     return _removal(mending.reader, {links[name] for name in mending.given["link"]})
 
 
 def _merge(mending: Mending) -> list[Operation]:
-    supports = {link for link in _witnessed(mending.finding) if link.type == "SUPPORTS"}
+    supports = {link for link in witnessed(mending.finding) if link.type == "SUPPORTS"}
     same = [edge(premise, "SAME_AS", mending.claim.id) for premise in mending.finding.seen.about[1:]]
     return [*_removal(mending.reader, supports), *map(AddEdge, same)]
 
 
-def _witnessed(finding: Finding) -> Iterable[Edge]:
+def witnessed(finding: Finding) -> Iterable[Edge]:
     for fact in finding.seen.witness:
         yield from (fact.edge,) if isinstance(fact, Linked) else fact.edges if isinstance(fact, Ring) else ()
 

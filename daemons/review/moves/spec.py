@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from daemons.errors import BadInput
+from daemons.errors import BadInput, wrong_value
 from daemons.formats import values
 from daemons.formats.faults import suggestion
+from daemons.model.actor import FLAGGED
 from daemons.model.change import Operation, updates
 from daemons.model.finding import Finding
 from daemons.model.fragment import Props, Ref
@@ -25,6 +26,8 @@ class Parameter:
     usual: bool = False
     """Not required, but part of the command that is offered."""
     repeats: bool = False
+    prose: bool = False
+    """It holds a claim's words."""
     choices: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
@@ -45,9 +48,14 @@ class Mending:
     def claim(self) -> Ref:
         return Ref(CLAIM, self.finding.seen.about[0])
 
+    @property
+    def is_free(self) -> bool:
+        """No daemon has said what is wrong, so the move is on the claim itself."""
+        return self.finding.rule == FLAGGED
+
     def existing(self, label: str, key: str, id_: str) -> Ref:
         if self.reader.node(ref := Ref(label, id_)) is None:
-            raise BadInput(f"{key}: the graph has no {label.lower()} with the id {id_!r}")
+            raise wrong_value(key, f"the graph has no {label.lower()} with the id {id_!r}")
         return ref
 
     def setting(self, node: Ref, wanted: Props) -> list[Operation]:
@@ -63,9 +71,7 @@ class Mending:
         """The node that an argument names, which must be one that the finding speaks of."""
         ids = sorted(node.id for node in self.finding.nodes() if node.label == label)
         if self.given[key] not in ids:
-            raise BadInput(
-                f"{key}: {self.given[key]!r} is no part of this finding; choose from {', '.join(ids)}"
-            )
+            raise wrong_value(key, f"{self.given[key]!r} is none of those here; choose from {', '.join(ids)}")
         return Ref(label, self.given[key])
 
 
@@ -110,9 +116,10 @@ def checked(
         if one.repeats:
             given[one.key] = list(dict.fromkeys([*given.get(one.key, ()), value]))
         elif given.setdefault(one.key, value) != value:
-            raise BadInput(f"{one.key} is given twice, and {move} takes one")
-    if missing := [f"{one.key} ({one.hint})" for one in parameters if one.required and one.key not in given]:
-        raise BadInput(f"{move} needs the argument {' and '.join(missing)}")
+            raise BadInput(f"{one.key} is given twice, and {move} takes one", field=one.key)
+    if missing := [one for one in parameters if one.required and one.key not in given]:
+        named = " and ".join(f"{one.key} ({one.hint})" for one in missing)
+        raise BadInput(f"{move} needs the argument {named}", field=missing[0].key)
     return given
 
 
@@ -122,4 +129,4 @@ def _cleaned(parameter: Parameter, text: str) -> Any:
             raise ValueError(f"{text} is only a placeholder; put in {parameter.hint}")
         return parameter.clean(text)
     except ValueError as error:
-        raise BadInput(f"{parameter.key}: {error}") from error
+        raise wrong_value(parameter.key, error) from error

@@ -59,6 +59,13 @@ class NodeKind:
             props = props | {"kind": self._kinds.get(kind) or kind.removeprefix(_THEIRS)}
         return {self._their_key(key): value for key, value in props.items()}
 
+    def setting(self, key: str, value: object) -> Props:
+        if self.id in (spelt := self.spelt({key: value})):
+            raise Refused(
+                f"{self.id!r} is the id of a {self.labels[0]} here as well as its {key}, so it stays"
+            )
+        return spelt
+
     def _their_key(self, key: str) -> str:
         if key in self._ours and key not in self._theirs:
             raise Refused(f"{key!r} means {self._ours[key]} here; give {key} another name in [mapping]")

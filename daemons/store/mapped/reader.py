@@ -49,6 +49,7 @@ class MappedReader(Reader):
     def __init__(self, transaction: neo4j.ManagedTransaction, stored: Stored) -> None:
         super().__init__(transaction)
         self._stored, self._graph, self._ours = stored, MappedGraph(stored), NativeReader(transaction)
+        self.labels_say_sides = not stored.mapping.has_direct_links
 
     def graph(self, judgments: dict[Ref, Props], beside: object = None) -> ArgumentGraph:
         (whole := self.everything()).nodes.update(judgments)

@@ -60,7 +60,7 @@ class MappedWriter:
         keys = self._keys([one.node for one in group if isinstance(one, RemoveNode | SetProperty)])
         self._run("mapped/remove_nodes", {}, [keys[one.node] for one in group if isinstance(one, RemoveNode)])
         settings = (one for one in group if isinstance(one, SetProperty))
-        rows = [(keys[s.node], self._stored.kind(s.node.label).spelt({s.key: s.after})) for s in settings]
+        rows = [(keys[s.node], self._stored.kind(s.node.label).setting(s.key, s.after)) for s in settings]
         self._run("mapped/set_properties", {}, rows)
 
     def _add_nodes(self, additions: list[AddNode]) -> None:

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
 from daemons.api.findings import FullFinding, Request, marked
-from daemons.errors import BadInput, Refused
+from daemons.errors import BadInput, DaemonsError, Refused
 from daemons.model.finding import Status
 from daemons.web.drawing import argument_picture
-from daemons.web.forms import ARGUMENT, Fields, Typed, written
+from daemons.web.forms import Fields, Typed, move_arguments, refusal, status_of, written
 from daemons.web.pages.notices import DRAFTS, Notice
 from daemons.web.pages.queue import Filters
 from daemons.web.pages.visit import Visit
@@ -29,7 +29,14 @@ def show(visit: Visit, filters: Filters, id_: str, draft: str = "") -> Response:
         trial = findings.preview(id_, request.move, request.arguments)
     except (BadInput, Refused) as error:
         return _refusal(visit, filters, findings.show(id_), typed, error)
-    return _page(visit, filters, findings.show(id_), typed, trial=trial)
+    return _page(
+        visit,
+        filters,
+        findings.show(id_),
+        typed,
+        trial=trial,
+        already_said=visit.client.claims.already_said(request.move, request.arguments),
+    )
 
 
 @router.post("/findings/{id_}")
@@ -61,21 +68,25 @@ def _request(id_: str, typed: Fields) -> Request:
         return Request("undo", id_, requeue=True, own=True, version=version)
     if action == "wake":
         return Request("snooze", id_, until="0d")
-    arguments = [
-        (name.removeprefix(ARGUMENT), value)
-        for name, value in typed.multi_items()
-        if name.startswith(ARGUMENT) and value.strip()
-    ]
+    arguments = move_arguments(typed)
     until, requeue = typed.get("until", ""), "requeue" in typed
-    return Request(action, id_, reason, typed.get("move"), arguments, until, requeue, version=version)
+    return Request(
+        action,
+        id_,
+        reason,
+        typed.get("move"),
+        arguments,
+        until,
+        requeue,
+        version=version,
+        to=typed.get("to", ""),
+    )
 
 
 def _refusal(
-    visit: Visit, filters: Filters, finding: FullFinding, typed: Fields, error: Exception
+    visit: Visit, filters: Filters, finding: FullFinding, typed: Fields, error: DaemonsError
 ) -> Response:
-    return _page(
-        visit, filters, finding, typed, 409 if isinstance(error, Refused) else 400, problem=str(error)
-    )
+    return _page(visit, filters, finding, typed, status_of(error), **refusal(error))
 
 
 def _page(
@@ -95,5 +106,6 @@ def _page(
         filters=filters,
         place=filters.place(findings, id_),
         typed=typed,
+        team=visit.client.reviewers.names(),
         **more,
     )

@@ -23,6 +23,8 @@ class Notice:
     paused: str | None = None
     """Why a daemon has paused itself."""
     version: str | None = None
+    edit: str | None = None
+    """The id of the edit that it speaks of."""
 
 
 class Tickets(Generic[T]):

@@ -1,17 +1,20 @@
 """The queue, and the filter that follows a person from one finding to the next."""
 
 from dataclasses import asdict, dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Depends, Query, Response
 
-from daemons.api.findings import STATUSES, Findings
-from daemons.errors import BadInput
+from daemons.api.findings import STATUSES, Findings, Request
+from daemons.errors import BadInput, Refused
+from daemons.web.forms import Fields, Typed, refusal, status_of
+from daemons.web.pages.notices import Notice
 from daemons.web.pages.visit import Visit
-from daemons.web.pages.wording import address
+from daemons.web.pages.wording import address, counted
 
 router = APIRouter()
 PAGE = 25
+_DONE = {"reject": "Rejected", "snooze": "Snoozed", "assign": "Assigned"}
 
 
 class Place(NamedTuple):
@@ -26,6 +29,8 @@ class Filter:
     daemon: str = ""
     rule: str = ""
     search: str = ""
+    debate: str = ""
+    assignee: str = ""
 
     def at(self, path: str, **more: object) -> str:
         return address(path, **asdict(self), **more)
@@ -33,7 +38,14 @@ class Filter:
     def ids(self, findings: Findings) -> list[str] | None:
         """`None` for a filter that nothing could pass, such as one daemon with another's rule."""
         try:
-            return findings.ids(self.status or "open", self.daemon, self.rule or None, self.search)
+            return findings.ids(
+                self.status or "open",
+                self.daemon,
+                self.rule or None,
+                self.search,
+                self.debate,
+                self.assignee or None,
+            )
         except BadInput:
             return None
 
@@ -50,14 +62,51 @@ Filters = Annotated[Filter, Depends()]
 
 @router.get("/")
 def queue(visit: Visit, filters: Filters, page: Annotated[int, Query(ge=1, le=10**9)] = 1) -> Response:
-    findings = visit.client.findings
+    return _page(visit, filters, page, Fields())
+
+
+@router.post("/")
+def decide_ticked(
+    visit: Visit, filters: Filters, typed: Typed, page: Annotated[int, Query(ge=1, le=10**9)] = 1
+) -> Response:
+    action, reason, until, to = (typed.get(name, "").strip() for name in ("action", "reason", "until", "to"))
+    ticked = (one.partition(" ") for one in typed.getlist("ticked"))
+    requests = [
+        Request(action, id_, reason, until=until, version=version, to=to * (action == "assign"))
+        for id_, _, version in ticked
+    ]
+    try:
+        if not requests:
+            raise BadInput("tick at least one finding", field="ids")
+        outcomes = visit.client.findings.decide_each(visit.person, requests)
+    except (BadInput, Refused) as error:
+        return _page(visit, filters, page, typed, status_of(error), **refusal(error))
+    if failed := [outcome.message for outcome in outcomes if not outcome.done]:
+        problem = f"{len(outcomes) - len(failed)} of {len(outcomes)} were done. {' '.join(failed)}"
+        return _page(visit, filters, page, typed, 409, problem=problem)
+    said = f"{_DONE[action]} {counted(len(outcomes), 'finding')}, each as a decision of its own."
+    paused = next((outcome.paused for outcome in outcomes if outcome.paused), None)
+    return visit.go(filters.at("/", page=page), Notice(said, paused=paused))
+
+
+def _page(
+    visit: Visit, filters: Filter, page: int, typed: Fields, status: int = 200, **more: Any
+) -> Response:
+    findings, debates = visit.client.findings, visit.client.debates
     ids = filters.ids(findings)
     pages = max(1, -(-len(ids or ()) // PAGE))
     # The queue shrinks as people work.
     page = min(page, pages)
+    queue = findings.page(ids or [], (page - 1) * PAGE, PAGE)
     return visit.page(
         "queue.html",
-        queue=findings.page(ids or [], (page - 1) * PAGE, PAGE),
+        status,
+        queue=queue,
+        versions=findings.versions([finding["id"] for finding in queue["findings"]]),
+        debates=debates.with_findings(),
+        team=visit.client.reviewers.names(),
+        typed=typed,
+        **more,
         impossible=ids is None,
         filters=filters,
         page=page,

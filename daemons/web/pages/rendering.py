@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, FileSystemLoader
 
 from daemons.api.log import local
+from daemons.model.codec import digest
 from daemons.web.forms import Fields, written
 from daemons.web.pages import wording
 from daemons.web.pages.notices import NOTICES
@@ -16,6 +17,7 @@ from daemons.web.text import harmless
 
 NAVIGATION = (
     ("/", "Queue"),
+    ("/debates", "Debates"),
     ("/judgments", "Judgments"),
     ("/daemons", "Daemons"),
     ("/digest", "Digest"),
@@ -35,6 +37,7 @@ _TEMPLATES.globals |= {"navigation": NAVIGATION, "address": wording.address}
 _TEMPLATES.filters |= {
     "acted_on": wording.acted_on,
     "counted": wording.counted,
+    "digest": lambda text: digest(text)[:8],
     "heading": wording.heading,
     "local": local,
     "relative": wording.relative,

@@ -19,3 +19,4 @@ class Answer(BaseModel):
 
 class Failure(Answer):
     error: str
+    field: str | None = None

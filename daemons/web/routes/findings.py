@@ -1,12 +1,11 @@
-"""Routes for findings and claims."""
+"""Routes for findings."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse
 from pydantic import Field
 
-from daemons.api.claims import Claim
 from daemons.api.findings import (
     LONGEST_REASON,
     STATUSES,
@@ -35,9 +34,29 @@ class Move(Body):
 class Decision(Move):
     reason: str = Field("", max_length=LONGEST_REASON, description="For a note, its text.")
     until: str = Field("", max_length=64, description="For a snooze: a date, or a span such as 3d.")
+    to: str = Field("", max_length=200, description="For assign: a person's name, or empty for nobody.")
     version: str | None = Field(
         None, max_length=64, description="From the finding, an offer or a preview. If it is old, you get 409."
     )
+
+
+class Decisions(Body):
+    action: Literal["reject", "snooze", "assign"]
+    ids: list[str]
+    reason: str = Field("", max_length=LONGEST_REASON)
+    until: str = Field("", max_length=64)
+    to: str = Field("", max_length=200)
+    versions: dict[str, str] = Field({}, description="By id.")
+
+
+@router.post("/findings")
+def decide_each(person: Reviewer, client: Api, body: Decisions) -> dict[str, list[Outcome]]:
+    """Each is its own decision. One that was not made has `done` false."""
+    requests = [
+        Request(body.action, id_, body.reason, until=body.until, version=body.versions.get(id_), to=body.to)
+        for id_ in body.ids
+    ]
+    return {"outcomes": client.findings.decide_each(person, requests)}
 
 
 @router.get("/findings")
@@ -48,11 +67,15 @@ def list_findings(
     daemon: str | None = None,
     rule: str | None = None,
     search: Annotated[str, Query(max_length=500)] = "",
+    debate: str | None = None,
+    assignee: str | None = None,
     offset: Position = 0,
     limit: Limit = 50,
 ) -> FindingPage:
     """The queue, heaviest first."""
-    return client.findings.page(client.findings.ids(status, daemon, rule or None, search), offset, limit)
+    return client.findings.page(
+        client.findings.ids(status, daemon, rule or None, search, debate, assignee or None), offset, limit
+    )
 
 
 @router.get("/findings/{finding}")
@@ -74,12 +97,14 @@ def decide(
     """Decide as the token's holder. 409 means that someone came first, or that the graph has moved on."""
     asked = body or Decision()
     request = Request(
-        action, finding, asked.reason, asked.move, asked.pairs(), asked.until, version=asked.version
+        action,
+        finding,
+        asked.reason,
+        asked.move,
+        asked.pairs(),
+        asked.until,
+        version=asked.version,
+        to=asked.to,
     )
     outcome = client.findings.decide(person, request)
     return outcome if outcome.done else JSONResponse(vars(outcome) | {"error": outcome.message}, 409)
-
-
-@router.get("/claims/{claim:path}")
-def show_claim(_: Reviewer, client: Api, claim: str) -> Claim:
-    return client.claims.show(claim)

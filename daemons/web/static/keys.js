@@ -22,17 +22,18 @@ function step(by) {
 // A key that leaves the page would drop what is typed in any form but its own.
 function unsentField(own) {
   const fields = document.querySelectorAll("form[method=post] :is(textarea, input[name^='with.']:not([type=hidden]))");
-  return [...fields].find((field) => field.form !== own && field.value.trim());
+  return [...fields].find((field) => field.form !== own && field.value.trim() && (field.value !== field.defaultValue || field.closest("details")?.open !== false));
 }
 
 function press(event) {
   if (!inUse.checked || help.open || event.isComposing) return;
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  if (event.target.matches(FIELDS)) {
+  if (event.target.matches(FIELDS) && event.target.type !== "checkbox") {
     if (event.key === "Escape") event.target.blur();
     return;
   }
   if (event.key === "j" || event.key === "k") return step(event.key === "j" ? 1 : -1);
+  if (event.key === "x") return document.activeElement.closest("li")?.querySelector(".tick input")?.click();
   const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (!control) return;
   event.preventDefault();

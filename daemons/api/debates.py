@@ -1,0 +1,138 @@
+"""The debates, each as a whole, and search through them."""
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from functools import cached_property
+
+from typing_extensions import TypedDict
+
+from daemons import places
+from daemons.api.session import Part
+from daemons.debates.catalog import named
+from daemons.debates.outline import Mark, Outline, Row
+from daemons.debates.search import LONGEST_SEARCH, SAYS_IT, Found, FoundClaim, Search
+from daemons.debates.tables import Debate
+from daemons.errors import Blocked, NotFound
+from daemons.model.events import timestamp
+from daemons.review import lookup
+from daemons.review.views import RecordView
+from daemons.signals.bundle import Signals
+from daemons.workspace import Workspace
+
+__all__ = ["DebateMap", "DebatePage", "DebateView", "Debates", "Found", "FoundClaim", "Row"]
+
+_LOOKALIKES = 5
+
+
+class DebateView(TypedDict):
+    id: str
+    title: str
+    size: int
+    open_findings: int
+    open_objections: int
+
+
+class DebatePage(TypedDict):
+    debates: list[DebateView]
+    total: int
+    offset: int
+    next_offset: int | None
+
+
+class DebateMap(DebateView):
+    root: str | None
+    rows: list[Row]
+
+
+class Debates(Part):
+    """A debate is named by its id, by the id of any of its claims, or by words of its title."""
+
+    def listed(self, offset: int = 0, limit: int | None = None) -> DebatePage:
+        """Largest first."""
+        waiting = self._waiting()
+        with self._session.catalog() as tables:
+            found, total = tables.largest(offset, limit or -1), tables.state()["debates"]
+            of_claim = tables.of_claims(waiting)
+        counts = Counter(of_claim[claim].id for claim in waiting if claim in of_claim)
+        end = offset + len(found)
+        views = [_view(one, counts[one.id]) for one in found]
+        return {
+            "debates": views,
+            "total": total,
+            "offset": offset,
+            "next_offset": end if end < total else None,
+        }
+
+    def with_findings(self) -> list[DebateView]:
+        """Those that have a finding in the queue, by title."""
+        of_claim = debates_of(self._space, waiting := self._waiting())
+        counts = Counter(of_claim[claim] for claim in waiting if claim in of_claim)
+        return [_view(one, counts[one]) for one in sorted(counts, key=lambda one: one.title.casefold())]
+
+    def show(self, name: str, root: str | None = None) -> DebateMap:
+        """With `root`, only what stands beneath that claim."""
+        space, marks, waiting = self._space, defaultdict[str, list[Mark]](list), self._waiting()
+        with self._session.catalog() as tables:
+            debate = named(tables, name)
+            graph, claim = space.catalog.graph_of(tables, debate)
+            of_claim = tables.of_claims([*waiting, root or claim])
+        if (start := root or claim) not in graph.claims.index or of_claim.get(start) != debate:
+            raise NotFound(f"debate {debate.id} has no claim {start!r}", field="root")
+        for id_, rule, about in space.database.read(lambda reader: reader.value("open_marks")):
+            for one in dict.fromkeys(about):
+                marks[one].append({"id": id_, "rule": rule})
+        outline = Outline(graph, start, marks, space.settings.staleness.horizon_days, space.clock().date())
+        view = _view(debate, sum(of_claim.get(one) == debate for one in waiting))
+        return {**view, "root": root, "rows": outline.rows(root)}
+
+    def search(self, words: str, limit: int = 20) -> Found:
+        with self._session.catalog() as tables, self._session.watching() as progress:
+            return self._search.find(tables, words, limit, progress)
+
+    def saying(self, text: str) -> list[FoundClaim]:
+        """The claims that may already say what someone is about to add."""
+        if not (text := text.strip()[:LONGEST_SEARCH]):
+            return []
+        with self._session.catalog() as tables, self._session.watching() as progress:
+            found, _ = self._search.claims(tables, text, _LOOKALIKES, SAYS_IT, progress)
+        # A long claim has the few words of a short one without saying the same.
+        return [one for one in found if "meaning" in one["found_by"] or len(one["text"]) <= 2 * len(text)]
+
+    @cached_property
+    def _search(self) -> Search:
+        space = self._space
+        return Search(space.database, Signals(space.settings, places.cache(), home=space.home))
+
+    def _waiting(self) -> list[str]:
+        """The first claim of each finding in the queue."""
+        now = timestamp(self._space.clock())
+        return [
+            *self._space.database.read(lambda reader: lookup.listed(reader, now, lookup.Listing())).values()
+        ]
+
+
+def _view(debate: Debate, open_findings: int) -> DebateView:
+    return {
+        "id": debate.id,
+        "title": debate.title,
+        "size": debate.size,
+        "open_findings": open_findings,
+        "open_objections": debate.open_objections,
+    }
+
+
+def debates_of(space: Workspace, claims: list[str]) -> dict[str, Debate]:
+    """Empty where the catalog cannot be written, since a full disk must not stop a decision."""
+    with suppress(Blocked):
+        if claims:
+            with space.catalog.current() as tables:
+                return tables.of_claims(claims)
+    return {}
+
+
+def with_debates(space: Workspace, views: list[RecordView]) -> list[RecordView]:
+    debates = debates_of(space, [claim for view in views for claim in view["about"][:1]])
+    for view in views:
+        if debate := debates.get(next(iter(view["about"]), "")):
+            view["debate"], view["debate_title"] = debate.id, debate.title
+    return views

@@ -1,0 +1,115 @@
+"""`debates` and `search`: finding one's way in the graph."""
+
+import shlex
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from daemons.cli.common import connect
+from daemons.cli.output import AsJson, emit_json, line, paragraph, say
+from daemons.terminal import one_line
+
+if TYPE_CHECKING:
+    from daemons.api.debates import DebateMap, DebatePage, DebateView, Row
+
+app = typer.Typer()
+
+_SHOWN = 30
+_SIGNS = {"conclusion": "", "for": "+ ", "against": "- ", "undercut": "/ "}
+
+
+@app.command()
+def debates(
+    debate: Annotated[
+        str | None,
+        typer.Argument(metavar="[DEBATE]", help="Its id, a claim's id, or words of its title."),
+    ] = None,
+    root: Annotated[
+        str | None, typer.Option(metavar="CLAIM", help="Only what is beneath this claim.")
+    ] = None,
+    depth: Annotated[int | None, typer.Option(min=0, help="Only so many levels of reasons.")] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help=f"All, and not only the {_SHOWN} largest.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the debates, or show one as an outline."""
+    with connect() as client:
+        if name := debate or root:
+            shown = client.debates.show(name, root)
+            shown["rows"] = [row for row in shown["rows"] if depth is None or row["depth"] <= depth]
+            (emit_json if as_json else _print_outline)(shown)
+        else:
+            (emit_json if as_json else _print_list)(
+                client.debates.listed(0, None if everything or as_json else _SHOWN)
+            )
+
+
+def _print_list(page: "DebatePage") -> None:
+    if not page["debates"]:
+        line("The graph has no claims. `daemons import PATH` brings some in.")
+        return
+    for one in page["debates"]:
+        paragraph(one_line(one["title"], 150), style="bold")
+        line(f"  {one_line(one['id'])}  {_counts(one)}")
+    if page["next_offset"]:
+        line(f"{page['total'] - page['next_offset']:,} smaller ones: daemons debates --all")
+    line(f"\nRead one: daemons debates {shlex.quote(page['debates'][0]['id'])}")
+
+
+def _counts(debate: "DebateView") -> str:
+    counts = debate["size"], debate["open_findings"], debate["open_objections"]
+    return "Claims: {:,}. Open findings: {:,}. Open objections: {:,}.".format(*counts)
+
+
+def _print_outline(shown: "DebateMap") -> None:
+    paragraph(shown["title"], style="bold")
+    line(_counts(shown))
+    line(
+        "+ for, - against, / undercuts the argument before it, & is linked with the premise before it\n",
+        "dim",
+    )
+    for row in shown["rows"]:
+        sign = "& " if row["linked"] else _SIGNS[row["side"]]
+        paragraph(f"{sign}{one_line(row['text'], 300)} [{'; '.join(_marks(row))}]", 2 * row["depth"])
+
+
+def _marks(row: "Row") -> list[str]:
+    marks = {
+        row["claim"]: True,
+        f"{row['strength']}": row["strength"] is not None,
+        "unanswered": row["unanswered"],
+        f"ends: {row['terminus']}": row["terminus"],
+        "sorry": row["sorry"],
+        "aged": row["aged"],
+        "repeated": row["repeated"],
+        "goes on under --root": row["continues"],
+    }
+    return [mark for mark, holds in marks.items() if holds] + [
+        f"{f['rule']} {f['id']}" for f in row["findings"]
+    ]
+
+
+@app.command()
+def search(
+    words: Annotated[list[str], typer.Argument(metavar="WORDS...", help='Words, or a "phrase".')],
+    limit: Annotated[int, typer.Option(min=1, max=200, help="The most claims to list.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Find claims by their words and their meaning, and sources by their words."""
+    with connect() as client:
+        found = client.debates.search(" ".join(words), limit)
+    if as_json:
+        emit_json(found)
+        return
+    for claim in found["claims"]:
+        line(f"{one_line(claim['id'])}  by {' and '.join(claim['found_by'])}", "cyan")
+        paragraph(f"“{one_line(claim['text'], 400)}”", 2)
+        paragraph(f"In: {one_line(claim['debate_title'] or 'a new debate', 90)}", 2, "dim")
+    for source in found["sources"]:
+        line(f"{one_line(source['id'])}  a source, cited by {source['citations']:,}", "cyan")
+        paragraph(" ".join(filter(None, (source["title"], source["url"], source["doi"]))), 2)
+    if not found["claims"] and not found["sources"]:
+        line("Nothing was found.")
+    for reason in found["unsearched"]:
+        say(f"Not searched {reason}.")

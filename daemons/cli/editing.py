@@ -1,0 +1,91 @@
+"""`edit` and `flag`: what a person does to a claim with no daemon's prompting."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from daemons.cli.common import ClaimId, Decider, DryRun, IfVersion, MoveArguments, Reason, connect, person
+from daemons.cli.deciding import print_outcome
+from daemons.cli.finding_text import print_already_said, print_offers, section, strength_lines
+from daemons.cli.output import AsJson, emit_json, line, paragraph
+from daemons.errors import BadInput
+
+app = typer.Typer()
+
+
+@app.command()
+def edit(
+    claim: ClaimId,
+    name: Annotated[str | None, typer.Option("--as", metavar="NAME", help="The person who edits.")] = None,
+    move: Annotated[
+        str | None, typer.Option("--move", metavar="MOVE", help="Without one, the moves are listed.")
+    ] = None,
+    given: MoveArguments = None,
+    reason: Reason = "",
+    dry_run: DryRun = False,
+    if_version: IfVersion = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a move on any claim, such as reword, flip, support or cite."""
+    from daemons.api.claims import Edit
+    from daemons.api.findings import pairs
+
+    if move is None:
+        if given or name:
+            raise BadInput(f"name a move with --move. `daemons edit {claim}` lists them.")
+        _list_moves(claim, as_json)
+        return
+    if name is None and not dry_run:
+        raise BadInput("say who edits, with --as NAME")
+    asked = Edit(claim, move, pairs(given or ()), reason, if_version)
+    with connect() as client:
+        trial = client.claims.preview(asked)
+        if dry_run:
+            if as_json:
+                emit_json(trial)
+                return
+            line("Nothing was changed.")
+            section("It would", trial["change_in_words"])
+            section("Strength", strength_lines(trial["strength"]))
+            print_already_said(trial["already_said"])
+            line(f"\nTo apply it only while this still holds, add --if-version {trial['version']}")
+            return
+        if not as_json:
+            print_already_said(trial["already_said"])
+            if trial["already_said"] and sys.stdin.isatty():
+                typer.confirm("Add a new claim all the same?", abort=True)
+        outcome = client.claims.edit(person(name), asked)
+    if as_json:
+        emit_json(vars(outcome) | {"already_said": trial["already_said"]})
+    else:
+        print_outcome(outcome)
+        line(f"To take it back: daemons undo {outcome.id} --as NAME")
+
+
+def _list_moves(claim: str, as_json: bool) -> None:
+    with connect() as client:
+        view = client.claims.show(claim)
+    if as_json:
+        emit_json(view)
+        return
+    paragraph(f"{view['id']}: {view['text']}", style="bold")
+    section("Edits", [f"{one['edit']}  {one['actor']} {one['act']}" for one in view["history"]])
+    line("\nMoves", "bold")
+    print_offers(view["offers"])
+
+
+@app.command()
+def flag(
+    claim: ClaimId,
+    name: Decider,
+    reason: Annotated[str, typer.Option("--reason", help="What is wrong with it.")],
+    as_json: AsJson = False,
+) -> None:
+    """Put a fault that you have seen in the queue, under your name."""
+    with connect() as client:
+        outcome = client.claims.flag(person(name), claim, reason)
+    if as_json:
+        emit_json(vars(outcome))
+    else:
+        print_outcome(outcome)

@@ -1,0 +1,1 @@
+"""The graph as debates: the catalog of them, one as an outline, and search."""

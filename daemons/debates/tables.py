@@ -1,0 +1,134 @@
+"""The catalog's file: a row for each debate and each claim. All of it can be made again from the graph."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from daemons.errors import Blocked
+from daemons.model.debates import Debates, discussion_of
+from daemons.model.graph import ArgumentGraph
+from daemons.rules.completeness.objections import standing_attacks
+from daemons.signals.neighbours import text_key
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+CREATE TABLE IF NOT EXISTS state (only INTEGER PRIMARY KEY, value TEXT);
+CREATE TABLE IF NOT EXISTS debates
+    (print INTEGER PRIMARY KEY, id TEXT, title TEXT, size INTEGER, objections INTEGER);
+CREATE TABLE IF NOT EXISTS claims (id TEXT PRIMARY KEY, print INTEGER, text_key INTEGER) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS by_id ON debates (id);
+CREATE INDEX IF NOT EXISTS by_size ON debates (size DESC, id);
+CREATE INDEX IF NOT EXISTS by_debate ON claims (print);
+CREATE INDEX IF NOT EXISTS by_text ON claims (text_key);
+"""
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_DEBATE = "debates.id, title, size, objections"
+
+
+class Debate(NamedTuple):
+    id: str
+    title: str
+    size: int
+    open_objections: int
+
+
+class Tables:
+    """A debate's row is known by its fingerprint, so an edit replaces it."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._sql = connection
+
+    def state(self) -> dict[str, Any]:
+        return json.loads(row[0]) if (row := self._sql.execute("SELECT value FROM state").fetchone()) else {}
+
+    def keep_state(self, state: dict[str, Any]) -> None:
+        self._sql.execute("REPLACE INTO state VALUES (1, ?)", [json.dumps(state)])
+
+    def totals(self) -> tuple[int, int]:
+        """Of debates, and of claims."""
+        debates, claims = self._sql.execute("SELECT count(*), total(size) FROM debates").fetchone()
+        return debates, int(claims)
+
+    def largest(self, offset: int, limit: int) -> list[Debate]:
+        query = f"SELECT {_DEBATE} FROM debates ORDER BY size DESC, id LIMIT ? OFFSET ?"
+        return [Debate(*row) for row in self._sql.execute(query, [limit, offset])]
+
+    def with_id(self, id_: str) -> Debate | None:
+        row = self._sql.execute(f"SELECT {_DEBATE} FROM debates WHERE id = ?", [id_]).fetchone()
+        return Debate(*row) if row else None
+
+    def of_claims(self, claims: Iterable[str]) -> dict[str, Debate]:
+        query = f"SELECT claims.id, {_DEBATE} FROM claims JOIN debates USING (print) WHERE claims.id {_AMONG}"
+        return {row[0]: Debate(*row[1:]) for row in self._sql.execute(query, [_listed(claims)])}
+
+    def with_texts(self, keys: Iterable[int]) -> list[tuple[str, int]]:
+        query = f"SELECT id, text_key FROM claims WHERE text_key {_AMONG} LIMIT 1000"
+        return self._sql.execute(query, [_listed(keys)]).fetchall()
+
+    def prints(self, claims: Collection[str] | None = None) -> dict[int, int]:
+        """With the size of each debate: of all, or of those that these claims are in or would join."""
+        if claims is None:
+            return dict(self._sql.execute("SELECT print, size FROM debates"))
+        query = f"""SELECT print, size FROM debates
+            WHERE print IN (SELECT print FROM claims WHERE id {_AMONG}) OR id {_AMONG}"""
+        discussions = set(filter(None, map(discussion_of, claims)))
+        return dict(self._sql.execute(query, [_listed(claims), _listed(discussions)]))
+
+    def claims_in(self, prints: Iterable[int]) -> set[str]:
+        return {
+            row[0]
+            for row in self._sql.execute(f"SELECT id FROM claims WHERE print {_AMONG}", [_listed(prints)])
+        }
+
+    def one_claim_of(self, debate: str) -> str:
+        query = "SELECT claims.id FROM debates JOIN claims USING (print) WHERE debates.id = ? LIMIT 1"
+        return str(self._sql.execute(query, [debate]).fetchone()[0])
+
+    def replace(
+        self, old: Collection[int], graph: ArgumentGraph, debates: Debates, prints: list[int]
+    ) -> None:
+        """Puts a graph's debates in place of the old ones. A debate that is in both is not written again."""
+        for table in ("debates", "claims"):
+            self._sql.execute(
+                f"DELETE FROM {table} WHERE print {_AMONG}", [_listed({*old}.difference(prints))]
+            )
+        if not (new := [number for number, one in enumerate(prints) if one not in old]):
+            return
+        attacks = graph["ATTACKS"]
+        standing = attacks.end[standing_attacks(graph)[attacks.start]]
+        objections = np.bincount(debates.of[standing], minlength=len(prints))
+        self._sql.executemany(
+            "REPLACE INTO debates VALUES (?, ?, ?, ?, ?)",
+            (
+                (prints[n], debates.id(n), debates.title(n), int(debates.sizes[n]), int(objections[n]))
+                for n in new
+            ),
+        )
+        claims = np.flatnonzero(np.isin(debates.of, new))
+        rows = zip(claims.tolist(), debates.of[claims].tolist(), strict=True)
+        self._sql.executemany(
+            "REPLACE INTO claims VALUES (?, ?, ?)",
+            ((graph.claims.ids[claim], prints[n], text_key(graph.text[claim])) for claim, n in rows),
+        )
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Tables]:
+    """One transaction."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=60)) as connection, connection:
+            connection.execute("PRAGMA synchronous = NORMAL")
+            connection.executescript(_SCHEMA)
+            yield Tables(connection)
+    except (OSError, sqlite3.Error) as error:
+        raise Blocked(f"the catalog at {path} cannot be used: {error}. It is safe to delete") from error
+
+
+def _listed(values: Iterable[object]) -> str:
+    return json.dumps(list(values), ensure_ascii=False)

@@ -1,0 +1,68 @@
+"""The gate's recent edits to what daemons can see, kept on the head of the log."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from daemons.model.change import Operation, SetProperty, item_of
+from daemons.model.codec import canonical
+from daemons.model.fragment import Edge, Props, Ref
+from daemons.model.learned import SOURCE_CHECK
+from daemons.model.vocabulary import ARGUMENT, AUTHOR, CLAIM, ENDS, JUDGMENT, PROPERTIES
+
+Touched = set[Ref] | None
+"""`None` where the nodes are too many to list, or a change may bear on any claim."""
+
+_KEPT_CHARACTERS = 16_000
+"""Every write reads the head of the log, so it stays small."""
+
+
+def touched_by(change: Iterable[Operation]) -> Touched:
+    """Findings, notes, heartbeats, embeddings and `SIMILAR_TO` touch nothing."""
+    nodes: set[Ref] = set()
+    for operation in change:
+        item = item_of(operation)
+        if isinstance(item, Edge):
+            if item.type in ENDS and item.type != "SIMILAR_TO":
+                if not (ends := {end for end in item[1:] if end.label in (CLAIM, ARGUMENT)}):
+                    return None
+                nodes |= ends
+        elif item.label in (JUDGMENT, SOURCE_CHECK) or (
+            item.label == AUTHOR and isinstance(operation, SetProperty)
+        ):
+            return None
+        elif item.label in PROPERTIES:
+            nodes.add(item)
+    return nodes
+
+
+def joined(one: Touched, other: Touched) -> Touched:
+    return None if one is None or other is None else one | other
+
+
+def recorded(head: Props, touched: Touched, mark: str) -> Props:
+    """The head's properties after an edit, which `mark` names from now on."""
+    listed = None if touched is None or len(touched) > _KEPT_CHARACTERS // 10 else sorted(touched)
+    edits = [*_edits(head), [head.get("edit", ""), listed]]
+    while len(canonical(edits)) > _KEPT_CHARACTERS:
+        del edits[0]
+    return {"edit": mark, "edits": canonical(edits)}
+
+
+def touched_since(head: Props, mark: str) -> Touched:
+    touched: Touched = set()
+    if mark == head.get("edit", ""):
+        return touched
+    for before, nodes in reversed(_edits(head)):
+        touched = joined(touched, None if nodes is None else {Ref(*node) for node in nodes})
+        if before == mark:
+            return touched
+    return None
+
+
+def _edits(head: Props) -> list[list[Any]]:
+    try:
+        return [[before, nodes] for before, nodes in json.loads(head.get("edits", "[]"))]
+    except (TypeError, ValueError):
+        # Anyone can edit the node, and all that is lost is a short cut.
+        return []

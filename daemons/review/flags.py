@@ -1,0 +1,67 @@
+"""A fault that a person has seen. It waits in the queue as a daemon's flag does."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from daemons.errors import BadInput, Refused
+from daemons.gate.findings import live_graph
+from daemons.gate.tiers import Tier, stamped
+from daemons.gate.transaction import Transaction
+from daemons.model.actor import FLAGGED, PERSON
+from daemons.model.change import AddEdge, AddNode, Operation
+from daemons.model.finding import Finding, Observation, Status
+from daemons.model.fragment import Edge, Ref
+from daemons.model.graph import ArgumentGraph
+from daemons.model.record import Record, finding_props
+from daemons.model.vocabulary import CLAIM
+from daemons.model.witness import Said
+from daemons.review import lookup
+from daemons.review.decisions import Outcome
+from daemons.review.life import Transition, moved_on, transition
+from daemons.review.moves.free import on_claim
+from daemons.review.typed import require_sound_text
+from daemons.store.reader import Reader
+
+_WEIGHT = 1e9
+"""Whatever someone took the trouble to flag comes before all that a daemon saw."""
+
+
+def flag(tx: Transaction, claim: str, reason: str) -> Outcome:
+    require_sound_text(reason, claim)
+    if not (words := reason.strip()) or words == "…":
+        raise BadInput("a flag needs a reason, so that others can tell what is wrong", field="reason")
+    moves, live = (
+        on_claim(tx.reader, claim).seen.moves,
+        ArgumentGraph.of(tx.reader.fragment([Ref(CLAIM, claim)])),
+    )
+    general = tuple(move for move in moves if not move.arguments)
+    said = Said(Ref(CLAIM, claim), " ".join(words.casefold().split()))
+    seen = Observation(about=(claim,), summary=words, witness=(said,), moves=general, weight=_WEIGHT)
+    finding = Finding.of(f"{PERSON}{tx.actor}", FLAGGED, seen, live)
+    ref = Ref("Finding", finding.id)
+    if (props := tx.reader.node(ref)) is not None:
+        if props["status"] in (Status.OPEN, Status.CONFIRMED):
+            raise Refused(f"you have flagged this already, as {finding.id}")
+        if props["status"] == Status.REJECTED:
+            raise Refused(
+                f"{props['status_by']} rejected this flag. `daemons reopen {finding.id}` brings it back"
+            )
+        transition(tx, [Transition(Record(finding.id, props), Status.OPEN, "it was flagged again")])
+    else:
+        life = {"status": Status.OPEN.value, "status_at": tx.at, "opened_at": tx.at, "daemon_version": "1"}
+        change: list[Operation] = [
+            AddNode(ref, finding_props(finding, live) | life | {"urgent": True}),
+            AddEdge(Edge("ABOUT", ref, Ref(CLAIM, claim))),
+        ]
+        provenance = {"daemon": finding.daemon, "run": "flag", "created_at": tx.at}
+        tx.apply(stamped(change, provenance), Tier.FLAG)
+        payload = {"rule": FLAGGED, "about": [claim], "content_hash": finding.content_hash}
+        tx.log("finding.raised", finding.id, payload | provenance, words)
+    return Outcome(finding.id, Status.OPEN, f"Flagged claim {claim}. It is in the queue as {finding.id}.")
+
+
+def outdated(reader: Reader, today: date) -> Iterator[Transition]:
+    """No run looks at these findings again, so this closes those whose claim was reworded or deleted."""
+    standing = lookup.with_status(reader, Status.OPEN, Status.CONFIRMED, said=True)
+    live = live_graph(reader, (record.finding for record in standing))
+    return filter(None, (moved_on(record, live, today) for record in standing))

@@ -1,0 +1,75 @@
+"""The moves that correct what a person wrote. No daemon offers them."""
+
+from daemons.errors import BadInput, wrong_value
+from daemons.formats.values import identifier
+from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode
+from daemons.model.fragment import Edge
+from daemons.model.vocabulary import PROVENANCE
+from daemons.review.moves.retracting import witnessed
+from daemons.review.moves.spec import Mending, MoveSpec, Parameter
+
+_OTHER_SIDE = {"SUPPORTS": "ATTACKS", "ATTACKS": "SUPPORTS"}
+_CHOICES = 8
+
+
+def _reword(mending: Mending) -> list[Operation]:
+    return mending.setting(mending.claim, {"text": mending.given["text"].strip()})
+
+
+def _flip(mending: Mending) -> list[Operation]:
+    aim, reader = _aim(mending), mending.reader
+    around = reader.fragment([aim.start])
+    own = {key: value for key, value in around.edges[aim].items() if key not in PROVENANCE}
+    kept = own if "daemon" in around.edges[aim] else around.edges[aim]
+    gone, turned = RemoveEdge(aim, around.edges[aim]), AddEdge(aim._replace(type=_OTHER_SIDE[aim.type]), kept)
+    if not reader.labels_say_sides:
+        return [gone, turned]
+    others, props = sorted(around.edges.keys() - {aim}), around.nodes[aim.start]
+    return [
+        gone,
+        *(RemoveEdge(link, around.edges[link]) for link in others),
+        RemoveNode(aim.start, props),
+        AddNode(aim.start, props),
+        *(AddEdge(link, around.edges[link]) for link in others),
+        turned,
+    ]
+
+
+def _aim(mending: Mending) -> Edge:
+    """Unless it is told otherwise, the link by which the claim itself is a reason or an objection."""
+    links, claim, given = list(witnessed(mending.finding)), mending.claim, mending.given
+    premised = {(link.start.id, link.end) for link in links if link.type == "PREMISE_OF"}
+    aims = sorted(link for link in links if link.type in _OTHER_SIDE)
+    own, at = [a for a in aims if (claim.id, a.start) in premised], [a for a in aims if a.end == claim]
+    if "link" in given:
+        fitting = [aim for aim in (*own, *at) if str(aim) == given["link"]]
+    elif "premise" in given:
+        fitting = [aim for aim in at if (given["premise"], aim.start) in premised]
+    else:
+        fitting = [aim for aim in own if aim.end.id == given["conclusion"]] if given else own or at
+    if len(set(fitting)) == 1:
+        return fitting[0]
+    if not own and not at:
+        raise BadInput(f"claim {claim.id} is in no support or attack, so there is nothing to flip")
+    choices = ", ".join(map(str, (fitting or [*own, *at])[:_CHOICES]))
+    raise wrong_value("link", f"{'several fit' if fitting else 'none fits'}; choose one, such as {choices}")
+
+
+MOVES = (
+    MoveSpec(
+        "reword",
+        "Correct its words",
+        _reword,
+        (Parameter("text", "TEXT", "the claim as it should read", required=True, prose=True),),
+    ),
+    MoveSpec(
+        "flip",
+        "Move it to the other side",
+        _flip,
+        (
+            Parameter("link", "LINK", "a support or an attack, if there are several"),
+            Parameter("conclusion", "ID", "or the claim that this one tells for or against", identifier),
+            Parameter("premise", "ID", "or a claim that tells for or against this one", identifier),
+        ),
+    ),
+)

@@ -1,0 +1,71 @@
+"""Tells whether the graph has changed, and by whom, without reading it.
+
+Neo4j Community has no change feed, but it numbers its commits, and the gate counts its own. The difference
+moves exactly when someone else has written, in whichever process.
+"""
+
+import base64
+import re
+import secrets
+from typing import NamedTuple
+
+from daemons.model.edits import Touched, touched_since
+from daemons.model.events import LOG
+from daemons.model.fragment import Props
+from daemons.store.database import Database
+from daemons.store.native_reader import NativeReader
+
+_ATTEMPTS = 5
+_SYSTEM = (1).to_bytes(16)
+# A bookmark lists each database's id with the number of its last commit, in PackStream.
+_ENTRY = re.compile(rb"\xcc\x10(.{16})(?:([\x00-\x7f])|\xc9(.{2})|\xca(.{4})|\xcb(.{8}))", re.DOTALL)
+
+
+class Revision(NamedTuple):
+    """Two that are equal stand for the same graph."""
+
+    outside: str
+    edit: str
+
+
+class Standing(NamedTuple):
+    revision: Revision
+    head: Props
+
+    def touched_since(self, earlier: Revision | None) -> Touched:
+        if earlier is None or earlier.outside != self.revision.outside:
+            return None
+        return touched_since(self.head, earlier.edit)
+
+
+def standing(database: Database) -> Standing:
+    """To be taken before the graph is read, so that a change during the read counts as one after it."""
+    before, bookmarks = _look(database)
+    for _ in range(_ATTEMPTS):
+        # This waits for every commit that the bookmarks name. If the count still stands, it goes with them.
+        head, later = _look(database)
+        if head.get("commits") == before.get("commits"):
+            return Standing(Revision(_outside(bookmarks, head), str(head.get("edit", ""))), head)
+        before, bookmarks = head, later
+    return Standing(Revision(secrets.token_hex(8), ""), before)
+
+
+def _look(database: Database) -> tuple[Props, frozenset[str]]:
+    with database.session() as session:
+        head = session.execute_read(lambda transaction: NativeReader(transaction).node(LOG))
+        return head or {}, session.last_bookmarks().raw_values
+
+
+def _outside(bookmarks: frozenset[str], head: Props) -> str:
+    packed = (base64.b64decode(one[3:]) for one in bookmarks if one.startswith("FB:"))
+    last = {
+        (id_.hex(), int.from_bytes(b"".join(number)))
+        for one in packed
+        for id_, *number in _ENTRY.findall(one)
+        if id_ != _SYSTEM
+    }
+    if len({id_ for id_, _ in last}) != 1 or not isinstance(ours := head.get("commits", 0), int):
+        # With a bookmark of another form, the gate's commits pass for others' too, and none is missed.
+        return " ".join(sorted(bookmarks)) or secrets.token_hex(8)
+    id_, number = max(last)
+    return f"{id_}:{number - ours}"

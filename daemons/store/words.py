@@ -1,0 +1,65 @@
+"""Finds claims and sources by their words, through Neo4j's full-text index. The first search makes it."""
+
+import re
+import time
+from contextlib import suppress
+
+from neo4j.exceptions import ClientError
+
+from daemons.errors import DaemonsError
+from daemons.model.codec import digest
+from daemons.model.vocabulary import CLAIM, SOURCE
+from daemons.progress import Progress
+from daemons.settings.mapping import Mapping
+from daemons.store.database import Database
+from daemons.store.queries import query
+
+_SEARCHED = {CLAIM: ("text",), SOURCE: ("title", "url", "doi")}
+_TERM = re.compile(r'["“„«]([^"“”»]*)["“”»]|(\S+)')
+_MOST_TERMS = 100
+
+
+class Words:
+    def __init__(self, database: Database, english: bool) -> None:
+        self._database, self._mapping = database, database.mapping or Mapping()
+        self._analyzer = "english" if english else "standard-folding"
+        self._indexes: dict[str, str] = {}
+
+    def find(self, label: str, words: str, limit: int, progress: Progress) -> list[str]:
+        """The ids of the nodes that have all the words, best first."""
+        terms = [phrase or word for phrase, word in _TERM.findall(words) if re.search(r"\w", phrase or word)]
+        # Between quotation marks, only these two mean anything to Lucene.
+        asked = " ".join('+"{}"'.format(re.sub(r'["\\]', " ", term)) for term in terms[:_MOST_TERMS])
+        if not asked:
+            return []
+        index, names = (
+            self._indexes.pop(label, None) or self._index(label, progress),
+            self._mapping.node(label),
+        )
+        found: list[str] = self._database.read(
+            lambda reader: reader.value("worded", {"id": names.id}, index=index, words=asked, limit=limit)
+        )
+        # Remembered only once it has answered, since anyone may drop it.
+        self._indexes[label] = index
+        return found
+
+    def _index(self, label: str, progress: Progress) -> str:
+        """One of their own on the same properties will do, and Neo4j would allow no second."""
+        labels, theirs = self._mapping.labels(label), self._mapping.node(label).properties
+        first, *others = keys = [theirs.get(key, key) for key in _SEARCHED[label]]
+        name = f"daemons_words_{digest(ascii([labels, keys]))[:8]}"
+        with self._database.session() as session:
+            listing = {"labels": list(labels), "keys": keys}
+            if not session.run(query("schema/word_indexes"), listing).data():
+                making = query("schema/words", name=name, labels=labels, first=first, others=tuple(others))
+                # Two first searches may race.
+                with suppress(ClientError):
+                    session.run(making, analyzer=self._analyzer).consume()
+            while (rows := session.run(query("schema/word_indexes"), listing).data()) and (
+                rows[0]["state"] == "POPULATING"
+            ):
+                progress(f"Indexing the words of each {label.lower()}", int(rows[0]["percent"]), 100)
+                time.sleep(0.05)
+        if not rows or rows[0]["state"] != "ONLINE":
+            raise DaemonsError(f"Neo4j could not make the full-text index {name}. Drop it if it is there.")
+        return str(rows[0]["name"])

@@ -1,0 +1,81 @@
+"""The list of debates, the map of one, and search."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from daemons.api.debates import Row
+from daemons.errors import BadInput
+from daemons.web.pages.visit import Visit
+
+router = APIRouter()
+
+PAGE = 50
+_OPEN_ROWS = 20
+"""A map opens as many whole levels as fit in so many rows."""
+
+
+@dataclass
+class Branch:
+    row: Row
+    number: int
+    children: list["Branch"] = field(default_factory=list)
+    beneath: Counter[str] = field(default_factory=Counter)
+
+
+@router.get("/debates")
+def debates(visit: Visit, page: Annotated[int, Query(ge=1, le=10**9)] = 1) -> Response:
+    return visit.page("debates.html", listed=visit.client.debates.listed((page - 1) * PAGE, PAGE), page=page)
+
+
+@router.get("/debate")
+def debate(visit: Visit, id_: Annotated[str, Query(alias="id")], root: str = "") -> Response:
+    """Named by a claim's id, it opens at that claim."""
+    shown = visit.client.debates.show(id_, root or None)
+    branches = [Branch(row, number) for number, row in enumerate(shown["rows"])]
+    once = {one.row["claim"]: one for one in branches if not one.row["repeated"]}
+    return visit.page(
+        "debate.html",
+        debate=shown,
+        tops=_nested(branches),
+        places=once,
+        branches=branches,
+        open_to=_levels_that_fit(shown["rows"]),
+        asked=once.get(id_) if id_ != shown["id"] else None,
+    )
+
+
+def _nested(branches: list[Branch]) -> list[Branch]:
+    tops: list[Branch] = []
+    above: list[Branch] = []
+    for branch in branches:
+        del above[branch.row["depth"] :]
+        (above[-1].children if above else tops).append(branch)
+        own = {
+            "claims": 1,
+            "findings": len(branch.row["findings"]),
+            "unanswered": int(branch.row["unanswered"]),
+        }
+        for one in () if branch.row["repeated"] else above:
+            one.beneath.update(own)
+        above.append(branch)
+    return tops
+
+
+def _levels_that_fit(rows: list[Row]) -> int:
+    sizes, depth = Counter(row["depth"] for row in rows), 0
+    shown = sizes[0]
+    while sizes[depth + 1] and (shown := shown + sizes[depth + 1]) <= _OPEN_ROWS:
+        depth += 1
+    return max(depth, int(sizes[0] == 1))
+
+
+@router.get("/search")
+def search(visit: Visit, words: Annotated[str, Query(alias="q")] = "") -> Response:
+    try:
+        found = visit.client.debates.search(words, PAGE) if words.strip() else None
+    except BadInput as error:
+        return visit.page("search.html", 400, words=words, problem=str(error))
+    return visit.page("search.html", words=words, found=found)
