@@ -192,16 +192,16 @@ class Findings(Part):
         if not 0 < len(requests) <= MOST_AT_ONCE:
             raise BadInput(f"choose from 1 to {MOST_AT_ONCE} findings", field="ids")
         self.check_decider(person)
-        return [self._attempted(person, one) for one in {one.id: one for one in requests}.values()]
-
-    def _attempted(self, person: Person, request: Request) -> Outcome:
-        try:
-            return self.decide(person, request)
-        except (BadInput, Refused) as error:
-            # A fault in what was typed would be the same for each.
-            if error.field or isinstance(error, Forbidden):
-                raise
-            return Outcome(request.id, "unchanged", str(error), done=False)
+        outcomes: list[Outcome] = []
+        for request in {one.id: one for one in requests}.values():
+            try:
+                outcomes.append(self.decide(person, request))
+            except (BadInput, Refused) as error:
+                # A fault in what was typed is as a rule the same for each.
+                if (error.field or isinstance(error, Forbidden)) and not any(one.done for one in outcomes):
+                    raise
+                outcomes.append(Outcome(request.id, "unchanged", str(error), done=False))
+        return outcomes
 
     def take_up_verdicts(self) -> list[str]:
         """Decides as people have asked in Neo4j Browser. Gives a line for each verdict."""

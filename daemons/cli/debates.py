@@ -66,7 +66,7 @@ def _print_outline(shown: "DebateMap") -> None:
     paragraph(shown["title"], style="bold")
     line(_counts(shown))
     line(
-        "+ for, - against, / undercuts the argument before it, & is linked with the premise before it\n",
+        "+ for, - against, / undercuts an argument, & is linked with the premise before it\n",
         "dim",
     )
     for row in shown["rows"]:
@@ -78,6 +78,7 @@ def _marks(row: "Row") -> list[str]:
     marks = {
         row["claim"]: True,
         f"{row['strength']}": row["strength"] is not None,
+        f"undercuts the argument from {row['undercuts']}": row["undercuts"],
         "unanswered": row["unanswered"],
         f"ends: {row['terminus']}": row["terminus"],
         "sorry": row["sorry"],

@@ -28,6 +28,7 @@ from daemons.cli.output import AsJson, emit_json, line, paragraph, say
 from daemons.errors import BadInput
 
 if TYPE_CHECKING:
+    from daemons.api.debates import FoundClaim
     from daemons.api.findings import Outcome
 
 app = typer.Typer()
@@ -108,7 +109,7 @@ def assign(
 ) -> None:
     """Give findings to one person. Anyone may still decide them."""
     *ids, to = [*words, ""] if nobody else words
-    if not ids or (not nobody and not to.strip()) or re.fullmatch(r"[0-9a-f]{12}", to):
+    if not ids or (not nobody and not to.strip()) or re.fullmatch(r"(?=.*\d)[0-9a-f]{4,12}", to):
         raise BadInput("name the findings and then the person, as in: daemons assign 3f2a 9b1c Ada")
     _decide_each(name, as_json, "assign", ids, reason, to=to)
 
@@ -175,13 +176,22 @@ def _decide(name: str | None, as_json: bool, action: str, id_: str, reason: str,
     from daemons.api.findings import Request
 
     with connect() as client:
-        outcome = client.findings.decide(person(name), Request(action, id_, reason, **more))
+        request = Request(action, id_, reason, **more)
+        if not as_json:
+            warn_of_duplicates(client.claims.already_said(request.move, request.arguments))
+        outcome = client.findings.decide(person(name), request)
     if as_json:
         emit_json(vars(outcome))
     else:
         print_outcome(outcome)
     if not outcome.done:
         raise typer.Exit(1)
+
+
+def warn_of_duplicates(claims: "list[FoundClaim]") -> None:
+    print_already_said(claims)
+    if claims and sys.stdin.isatty():
+        typer.confirm("Add a new claim all the same?", abort=True)
 
 
 def print_outcome(outcome: "Outcome") -> None:

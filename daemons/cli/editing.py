@@ -1,12 +1,11 @@
 """`edit` and `flag`: what a person does to a claim with no daemon's prompting."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from daemons.cli.common import ClaimId, Decider, DryRun, IfVersion, MoveArguments, Reason, connect, person
-from daemons.cli.deciding import print_outcome
+from daemons.cli.deciding import print_outcome, warn_of_duplicates
 from daemons.cli.finding_text import print_already_said, print_offers, section, strength_lines
 from daemons.cli.output import AsJson, emit_json, line, paragraph
 from daemons.errors import BadInput
@@ -52,9 +51,7 @@ def edit(
             line(f"\nTo apply it only while this still holds, add --if-version {trial['version']}")
             return
         if not as_json:
-            print_already_said(trial["already_said"])
-            if trial["already_said"] and sys.stdin.isatty():
-                typer.confirm("Add a new claim all the same?", abort=True)
+            warn_of_duplicates(trial["already_said"])
         outcome = client.claims.edit(person(name), asked)
     if as_json:
         emit_json(vars(outcome) | {"already_said": trial["already_said"]})

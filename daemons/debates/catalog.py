@@ -45,6 +45,7 @@ class Catalog:
                 with FileLock(self.path.with_suffix(".lock")), opened(self.path) as written:
                     # Whoever held the lock may have done the work.
                     self._update(written, standing(self.database), progress)
+            tables.hold()
             yield tables
 
     def around(self, tables: Tables, seeds: Iterable[Ref]) -> tuple[ArgumentGraph, set[str] | None]:

@@ -36,6 +36,7 @@ class Row(TypedDict):
     depth: int
     side: Annotated[Side, Field(description="Towards the nearest row above it that is one level less deep.")]
     argument: str | None
+    undercuts: Annotated[str | None, Field(description="A premise of the argument that it undercuts.")]
     linked: Annotated[bool, Field(description="Its argument also needs the premise before it.")]
     strength: float | None
     repeated: Annotated[
@@ -141,6 +142,12 @@ class Outline:
                     ("undercut", one) for one in self._by_rank(graph["UNDERCUTS"].into(argument))[::-1]
                 ]
 
+    def _undercut(self, argument: int | None) -> str | None:
+        graph = self._graph
+        if argument is None or not (targets := graph["UNDERCUTS"].out(argument)):
+            return None
+        return graph.claims.ids[min(graph["PREMISE_OF"].into(targets[0]), key=self._rank)]
+
     def _by_rank(self, arguments: list[int]) -> list[int]:
         premises, ids = self._graph["PREMISE_OF"], self._graph.arguments.ids
         return sorted(arguments, key=lambda one: (min(map(self._rank, premises.into(one))), ids[one]))
@@ -153,6 +160,7 @@ class Outline:
             "depth": depth,
             "side": side,
             "argument": None if argument is None else graph.arguments.ids[argument],
+            "undercuts": self._undercut(argument),
             "linked": False,
             "strength": None if self._strengths is None else round(self._strengths[claim], 3),
             "repeated": False,

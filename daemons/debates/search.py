@@ -62,13 +62,22 @@ class Search:
                 f"a search needs some words, of at most {LONGEST_SEARCH:,} characters", field="words"
             )
         claims, unsearched = self.claims(tables, words, limit, RELATED, progress)
-        return {"claims": claims, "sources": self._sources(words, progress), "unsearched": unsearched}
+        found: Found = {"claims": claims, "sources": [], "unsearched": unsearched}
+        try:
+            found["sources"] = self._sources(words, progress)
+        except Blocked as cause:
+            unsearched.append(f"for sources {cause}")
+        return found
 
     def claims(
         self, tables: Tables, words: str, limit: int, least: float, progress: Progress
     ) -> tuple[list[FoundClaim], list[str]]:
         ways: dict[Literal["id", "words", "meaning"], list[str]]
-        ways, unsearched = {"id": [words], "words": self._words.find(CLAIM, words, limit, progress)}, []
+        ways, unsearched = {"id": [words]}, []
+        try:
+            ways["words"] = self._words.find(CLAIM, words, limit, progress)
+        except Blocked as cause:
+            unsearched.append(str(cause))
         try:
             ways["meaning"] = self._by_meaning(tables, words, limit, least)
         except Blocked as cause:

@@ -43,6 +43,10 @@ class Tables:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection
 
+    def hold(self) -> None:
+        """Later reads all see one state, whoever updates the file meanwhile."""
+        self._sql.execute("BEGIN")
+
     def state(self) -> dict[str, Any]:
         return json.loads(row[0]) if (row := self._sql.execute("SELECT value FROM state").fetchone()) else {}
 

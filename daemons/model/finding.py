@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from daemons.model.change import Operation
 from daemons.model.codec import digest
+from daemons.model.debates import Debates
 from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.learned import date_key
@@ -73,12 +74,17 @@ class Finding:
     content_hash: str
     debate: str = field(default="", compare=False)
     """Of its first claim, when it was seen. A stored finding has none, since debates join and part."""
+    debate_size: int = field(default=0, compare=False)
 
     @classmethod
     def of(
-        cls, daemon: str, rule: str, seen: Observation, graph: ArgumentGraph, debate: str = ""
+        cls, daemon: str, rule: str, seen: Observation, graph: ArgumentGraph, debates: Debates | None = None
     ) -> "Finding":
-        return cls(daemon, rule, seen, content_hash(seen, graph), debate)
+        first = graph.claims.index.get(seen.about[0]) if seen.about else None
+        if debates is None or first is None:
+            return cls(daemon, rule, seen, content_hash(seen, graph))
+        size = int(debates.sizes[debates.of[first]])
+        return cls(daemon, rule, seen, content_hash(seen, graph), debates.id_of(first), size)
 
     @property
     def id(self) -> str:

@@ -37,7 +37,9 @@ class Edit:
 
 
 def claim_version(reader: Reader, claim: str) -> str:
-    return digest(canonical(reader.node(Ref(CLAIM, claim))))[:8]
+    """Of the claim and the links around it."""
+    around = reader.neighbourhood([ref := Ref(CLAIM, claim)])
+    return digest(canonical([around.nodes.get(ref), sorted(around.edges)]))[:8]
 
 
 def offers(reader: Reader, claim: str) -> list[Offer]:

@@ -17,6 +17,7 @@ _SENTENCES = {
     "claim.restored": "undid the move {move} on {subject}",
     "finding.assigned": "assigned {subject} to {to}",
     "daemon.paused": "paused {subject}",
+    "decision.carried": "took in the rejection of {subject} by {decided_by}, from {file}",
     "daemon.rules": "chose the rules of {subject}; left off: {rules_off}",
     "daemon.asked": "asked {subject} to run now",
     "rule.paused": "paused its rule {rule}",
@@ -138,6 +139,8 @@ def _sentence(event: Mapping[str, Any], payload: Mapping[str, Any]) -> str:
     match str(event.get("kind")):
         case "finding.accepted" if "move" in payload:
             return "mended {subject} with the move {move}"
+        case "finding.rejected" | "finding.confirmed" if "file" in payload:
+            return "took in the decision of {decided_by} on {subject}, from {file}"
         case "judgment.reviewed" if payload.get("contested"):
             return "disputed the settlement of {subject}"
         case "daemon.paused" if payload.get("cause") == "rejections" and not _is_machine(event):

@@ -48,20 +48,30 @@ def flag(tx: Transaction, claim: str, reason: str) -> Outcome:
             )
         transition(tx, [Transition(Record(finding.id, props), Status.OPEN, "it was flagged again")])
     else:
-        life = {"status": Status.OPEN.value, "status_at": tx.at, "opened_at": tx.at, "daemon_version": "1"}
-        change: list[Operation] = [
-            AddNode(ref, finding_props(finding, live) | life | {"urgent": True}),
-            AddEdge(Edge("ABOUT", ref, Ref(CLAIM, claim))),
-        ]
-        provenance = {"daemon": finding.daemon, "run": "flag", "created_at": tx.at}
-        tx.apply(stamped(change, provenance), Tier.FLAG)
-        payload = {"rule": FLAGGED, "about": [claim], "content_hash": finding.content_hash}
-        tx.log("finding.raised", finding.id, payload | provenance, words)
+        add_finding(tx, finding, live, "flag", urgent=True)
+        payload = {"daemon": finding.daemon, "rule": FLAGGED, "about": [claim]}
+        tx.log("finding.raised", finding.id, payload | {"content_hash": finding.content_hash}, words)
     return Outcome(finding.id, Status.OPEN, f"Flagged claim {claim}. It is in the queue as {finding.id}.")
 
 
+def add_finding(tx: Transaction, finding: Finding, live: ArgumentGraph, run: str, *, urgent: bool) -> None:
+    """One that no run raised. `run` says where it came from."""
+    ref = Ref("Finding", finding.id)
+    life = {"status": Status.OPEN.value, "status_at": tx.at, "opened_at": tx.at, "daemon_version": "1"}
+    change: list[Operation] = [AddNode(ref, finding_props(finding, live) | life | {"urgent": urgent})]
+    change += [AddEdge(Edge("ABOUT", ref, Ref(CLAIM, claim))) for claim in dict.fromkeys(finding.seen.about)]
+    tx.apply(stamped(change, {"daemon": finding.daemon, "run": run, "created_at": tx.at}), Tier.FLAG)
+
+
 def outdated(reader: Reader, today: date) -> Iterator[Transition]:
-    """No run looks at these findings again, so this closes those whose claim was reworded or deleted."""
-    standing = lookup.with_status(reader, Status.OPEN, Status.CONFIRMED, said=True)
-    live = live_graph(reader, (record.finding for record in standing))
-    return filter(None, (moved_on(record, live, today) for record in standing))
+    """No run looks at these findings again, so this closes and reopens them as their claims' words change."""
+    records = lookup.with_status(
+        reader, Status.OPEN, Status.CONFIRMED, Status.INVALIDATED, Status.UNDONE, said=True
+    )
+    live = live_graph(reader, (record.finding for record in records))
+    for record in records:
+        closing = moved_on(record, live, today)
+        if record.status in (Status.OPEN, Status.CONFIRMED):
+            yield from filter(None, [closing])
+        elif not closing and record.props["tier"] == "flag":
+            yield Transition(record, Status.OPEN, "its claim reads again as it did")

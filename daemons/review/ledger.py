@@ -16,6 +16,10 @@ from daemons.store.reader import Reader
 EDIT = "edit"
 
 
+def decision_ref(finding: str, event: int) -> Ref:
+    return Ref("Decision", f"decision:{finding}:{event:012}")
+
+
 def standing(reader: Reader, finding: str) -> list[Props]:
     """The decisions on a finding that nobody has taken back, oldest first."""
     return standing_on(reader, [finding])[finding]
@@ -54,7 +58,7 @@ def keep(
     # A flag that is confirmed, then mended in two moves, was right once and not three times.
     elif all(one.get("counts_as") != "accept" for one in standing(tx.reader, record.id)):
         decision["counts_as"] = "accept"
-    tx.apply([AddNode(Ref("Decision", f"decision:{record.id}:{event:012}"), decision)], Tier.DECIDE)
+    tx.apply([AddNode(decision_ref(record.id, event), decision)], Tier.DECIDE)
 
 
 def keep_edit(
@@ -65,7 +69,7 @@ def keep_edit(
     decision: Props = {"finding": id_, "verdict": EDIT, "claim": claim, "move": move, "event": event}
     decision |= {"by": str(tx.actor), "at": tx.at, "reason": reason, "name": f"edit by {tx.actor}"}
     decision |= {"inverse": _stored(inverse(change))}
-    tx.apply([AddNode(Ref("Decision", f"decision:{id_}:{event:012}"), decision)], Tier.DECIDE)
+    tx.apply([AddNode(decision_ref(id_, event), decision)], Tier.DECIDE)
 
 
 def inverse_of(decision: Props) -> list[Operation]:

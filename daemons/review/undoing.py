@@ -116,10 +116,12 @@ def _take_back(tx: Transaction, decision: Props) -> Props:
 
 def _fall_back(tx: Transaction, id_: str, decision: Props, earlier: list[Props]) -> Status:
     """A confirmation that came before stands again, and one that is undone leaves the flag open."""
-    if decision["verdict"] == "confirm":
-        status = Status.OPEN
-    elif earlier and earlier[-1]["verdict"] == "confirm":
+    finding = lookup.find(tx.reader, id_).finding
+    if earlier and earlier[-1]["verdict"] == "confirm" and decision["verdict"] != "confirm":
         status = Status.CONFIRMED
+    # No run would raise again what someone only said.
+    elif decision["verdict"] == "confirm" or (finding.is_said and finding.tier == "flag"):
+        status = Status.OPEN
     else:
         return Status.UNDONE
     why, stands = (

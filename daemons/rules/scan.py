@@ -34,9 +34,7 @@ def scan(daemon: str, rules: Iterable[Rule], scene: Scene) -> Iterator[Commit | 
                 elif isinstance(item, Unchecked):
                     result.unchecked += [f"{item.what}: {item.count:,}"] if item.count else []
                 else:
-                    first = scene.graph.claims.index.get(item.about[0]) if item.about else None
-                    debate = "" if first is None else scene.debates.id_of(first)
-                    finding = Finding.of(daemon, rule.name, item, scene.graph, debate)
+                    finding = Finding.of(daemon, rule.name, item, scene.graph, scene.debates)
                     result.findings[finding.id] = finding
             if not result.findings:
                 result.lacking = [one.missing for one in rule.requires if not one.met(scene.graph)]

@@ -63,8 +63,13 @@ def _is_someones(record: Record) -> bool:
     return moved or "assignee" in record.props or "snoozed_until" in record.props
 
 
+def _share(finding: Finding) -> str:
+    """Claims that no argument joins to any other have one share between them."""
+    return finding.debate if finding.debate_size > 1 else ""
+
+
 def _quota(findings: Sequence[Finding], max_open: int) -> int:
-    return max(1, max_open // len({finding.debate for finding in findings}))
+    return max(1, max_open // len({_share(finding) for finding in findings}))
 
 
 def admitted(
@@ -79,7 +84,7 @@ def admitted(
     if room <= 0 or not candidates:
         return []
     share = max(1, max_open // (2 * len({finding.rule for finding in (*candidates, *held)})))
-    by_rule, by_debate = Counter(one.rule for one in held), Counter(one.debate for one in held)
+    by_rule, by_debate = Counter(one.rule for one in held), Counter(_share(one) for one in held)
     quota, ranks = _quota([*candidates, *held], max_open), {}
     ranked = sorted(heaviest_first(candidates), key=lambda finding: finding.id in expired)
     for finding in ranked:
@@ -87,8 +92,8 @@ def admitted(
         by_rule[finding.rule] += 1
     ranked.sort(key=lambda finding: ranks[finding.id])
     for finding in ranked:
-        ranks[finding.id] = finding.id in expired, by_debate[finding.debate] // quota
-        by_debate[finding.debate] += 1
+        ranks[finding.id] = finding.id in expired, by_debate[_share(finding)] // quota
+        by_debate[_share(finding)] += 1
     return sorted(ranked, key=lambda finding: ranks[finding.id])[:room]
 
 
@@ -98,16 +103,16 @@ def displacing(
     """A debate below its share takes places from the one that holds most: each newcomer, and who leaves."""
     if not waiting or not loose:
         return []
-    quota, count = _quota([*waiting, *held], max_open), Counter(one.debate for one in held)
+    quota, count = _quota([*waiting, *held], max_open), Counter(_share(one) for one in held)
     spare = defaultdict(list)
     for finding in heaviest_first(loose):
-        spare[finding.debate].append(finding)
+        spare[_share(finding)].append(finding)
     swaps = []
-    for finding in heaviest_first([one for one in waiting if count[one.debate] < quota]):
+    for finding in heaviest_first([one for one in waiting if count[_share(one)] < quota]):
         fullest = max((debate for debate in spare if spare[debate]), key=count.__getitem__, default=None)
         if fullest is None or count[fullest] <= quota:
             break
-        if count[finding.debate] < quota:
+        if count[_share(finding)] < quota:
             swaps.append((finding, spare[fullest].pop()))
-            count.update({finding.debate: 1, fullest: -1})
+            count.update({_share(finding): 1, fullest: -1})
     return swaps

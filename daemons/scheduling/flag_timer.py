@@ -1,4 +1,4 @@
-"""Closes the flags of people whose claims have moved on."""
+"""Keeps people's flags in step with their claims."""
 
 from daemons.gate.transaction import Transaction
 from daemons.review import flags

@@ -2,11 +2,10 @@
 
 import re
 import time
-from contextlib import suppress
 
 from neo4j.exceptions import ClientError
 
-from daemons.errors import DaemonsError
+from daemons.errors import Blocked
 from daemons.model.codec import digest
 from daemons.model.vocabulary import CLAIM, SOURCE
 from daemons.progress import Progress
@@ -48,18 +47,21 @@ class Words:
         labels, theirs = self._mapping.labels(label), self._mapping.node(label).properties
         first, *others = keys = [theirs.get(key, key) for key in _SEARCHED[label]]
         name = f"daemons_words_{digest(ascii([labels, keys]))[:8]}"
+        cause = "drop it, and search again"
         with self._database.session() as session:
             listing = {"labels": list(labels), "keys": keys}
             if not session.run(query("schema/word_indexes"), listing).data():
                 making = query("schema/words", name=name, labels=labels, first=first, others=tuple(others))
                 # Two first searches may race.
-                with suppress(ClientError):
+                try:
                     session.run(making, analyzer=self._analyzer).consume()
+                except ClientError as error:
+                    cause = error.message or cause
             while (rows := session.run(query("schema/word_indexes"), listing).data()) and (
                 rows[0]["state"] == "POPULATING"
             ):
                 progress(f"Indexing the words of each {label.lower()}", int(rows[0]["percent"]), 100)
                 time.sleep(0.05)
         if not rows or rows[0]["state"] != "ONLINE":
-            raise DaemonsError(f"Neo4j could not make the full-text index {name}. Drop it if it is there.")
+            raise Blocked(f"by words: Neo4j could not make the full-text index {name}: {cause}")
         return str(rows[0]["name"])

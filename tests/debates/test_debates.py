@@ -68,6 +68,7 @@ def test_debates_are_listed_shown_and_named_by_each_finding(world):
         True,
     )
     assert [mark["rule"] for mark in by_claim["shops"]["findings"]] == ["sorry-frontier"]
+    assert by_claim["fad"]["undercuts"] == "rent"
     assert by_claim["close"]["strength"] == round(world.json("strength", "close")["strength"], 3)
     assert "& Shops would take more money. [shops; " in world.cli("debates", "close").stdout
 

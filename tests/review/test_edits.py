@@ -9,6 +9,7 @@ from daemons.model.finding import Move, Observation
 from daemons.model.fragment import Ref
 from daemons.model.witness import Said
 from daemons.rules.spec import Daemon, Rule
+from daemons.scheduling.flag_timer import tend_flags
 from tests.graphs import Sketch
 
 ADA = Person("Ada")
@@ -76,13 +77,16 @@ def test_an_edit_is_refused_as_a_move_is(world):
     )
     first = claims.edit(ADA, Edit("mid", "reword", [("text", "First.")], version=seen))
     claims.edit(ADA, Edit("mid", "reword", [("text", "Second.")]))
+    seen_above = claims.show("top")["version"]
+    claims.edit(ADA, Edit("mid", "flip"))
+    claims.edit(ADA, Edit("top", "support", [("text", "A reason.")]))
     before = world.export()
     with pytest.raises(Stale, match="has changed since you saw it"):
         claims.edit(ADA, Edit("mid", "reword", [("text", "Third.")], version=seen))
     with pytest.raises(Refused, match="cannot be undone"):
         world.decide("undo", first.id)
     with pytest.raises(Refused, match="circular"):
-        claims.edit(ADA, Edit("mid", "support", [("premise", "top")]))
+        claims.edit(ADA, Edit("top", "support", [("premise", "top")]))
     with pytest.raises(Forbidden):
         claims.edit(Person("Cy", read_only=True), Edit("mid", "kind", [("kind", "fact")]))
     for edit, field in [
@@ -94,6 +98,7 @@ def test_an_edit_is_refused_as_a_move_is(world):
         with pytest.raises(BadInput) as refused:
             claims.edit(ADA, edit)
         assert refused.value.field == field
+    assert claims.show("top")["version"] != seen_above
     world.cli("edit", "absent", "--as", "Ada", "--move", "flip", code=2)
     world.cli("edit", "mid", "--as", "staleness", "--move", "flip", code=1)
     assert world.export() == before
@@ -114,8 +119,11 @@ def test_a_persons_flag_waits_under_their_name_and_brakes_nobody(world):
     assert [(one["status"], one["paused"]) for one in outcomes] == [("rejected", None)] * 6
     assert (len(world.events("finding.rejected")), world.events("daemon.paused")) == (6, [])
     assert world.decide("accept", ids[6], move="reword", arguments=[("text", "Mended.")]).status == "accepted"
-    world.cli("run", "coherence")
+    tend_flags(world.space)
     assert world.status(ids[7]) == "invalidated"
+    assert world.decide("undo", ids[6]).status == "open"
+    world.cli("run", "coherence")
+    assert world.status(ids[7]) == "open"
     world.cli("audit")
 
 

@@ -60,7 +60,7 @@ def _argument(mending: Mending, move: str, type_: str, target: Ref) -> list[Oper
         )
     if target in premises and type_ == "ATTACKS":
         raise wrong_value("premise", f"{target.id} cannot attack itself")
-    minted = {Ref(CLAIM, f"claim-{digest(canonical([target, text]))[:12]}"): text for text in texts}
+    minted = {_minted(mending, target, text): text for text in texts}
     premises += minted
     side = [] if type_ == "SUPPORTS" else [type_]
     argument = Ref(ARGUMENT, f"argument-{digest(canonical([target, sorted(premises), *side]))[:12]}")
@@ -71,6 +71,12 @@ def _argument(mending: Mending, move: str, type_: str, target: Ref) -> list[Oper
         *(AddEdge(Edge("PREMISE_OF", premise, argument)) for premise in premises),
         AddEdge(Edge(type_, argument, target)),
     ]
+
+
+def _minted(mending: Mending, target: Ref, text: str) -> Ref:
+    """Named after its words, so that typing them twice makes one claim, unless that was reworded."""
+    ref = Ref(CLAIM, f"claim-{digest(canonical([target, text]))[:12]}")
+    return ref if (mending.reader.node(ref) or {}).get("text", text) == text else _minted(mending, ref, text)
 
 
 MOVES = (

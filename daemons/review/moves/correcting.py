@@ -7,13 +7,18 @@ from daemons.model.fragment import Edge
 from daemons.model.vocabulary import PROVENANCE
 from daemons.review.moves.retracting import witnessed
 from daemons.review.moves.spec import Mending, MoveSpec, Parameter
+from daemons.terminal import inert
 
 _OTHER_SIDE = {"SUPPORTS": "ATTACKS", "ATTACKS": "SUPPORTS"}
 _CHOICES = 8
 
 
 def _reword(mending: Mending) -> list[Operation]:
-    return mending.setting(mending.claim, {"text": mending.given["text"].strip()})
+    text, before = mending.given["text"].strip(), (mending.reader.node(mending.claim) or {})["text"]
+    # A form shows control characters spelt out. Those that were left alone stay what they were.
+    for active in {letter for letter in before if inert(letter) != letter and inert(letter) not in before}:
+        text = text.replace(inert(active), active)
+    return mending.setting(mending.claim, {"text": text})
 
 
 def _flip(mending: Mending) -> list[Operation]:

@@ -42,7 +42,10 @@ def show(visit: Visit, filters: Filters, id_: str, draft: str = "") -> Response:
 @router.post("/findings/{id_}")
 def decide(visit: Visit, filters: Filters, id_: str, typed: Typed) -> Response:
     findings, action = visit.client.findings, typed.get("action", "")
-    if action == "preview":
+    unseen = "previewed" not in typed and visit.client.claims.already_said(
+        typed.get("move"), move_arguments(typed)
+    )
+    if action == "preview" or unseen:
         # An address of its own, so that Back and Reload send no form again.
         return RedirectResponse(filters.at(f"/findings/{id_}", draft=DRAFTS.leave(visit.person, typed)), 303)
     # Asked first, since a decision takes the finding out of its place.
