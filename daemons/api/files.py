@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from daemons.api.session import Part
 from daemons.exporting.exporting import Exported, Format, exported
+from daemons.formats import decisions
 from daemons.formats.files import find_files, read_retractions
 from daemons.importing.difference import Difference
 from daemons.importing.importing import Importer, Summary
@@ -13,6 +14,7 @@ from daemons.importing.neutrals import mark_neutral
 from daemons.importing.origins import abandon_imports, unfinished_imports
 from daemons.importing.retractions import Report, apply_notices
 from daemons.model.actor import Person, folded
+from daemons.review.carrying import standing_decisions
 from daemons.settings import read_settings
 
 __all__ = ["Difference", "Exported", "Files", "Imported", "Report", "Summary"]
@@ -66,4 +68,10 @@ class Files(Part):
                 "Warning: an import is unfinished, so this export holds only a part of its files. "
                 "`daemons status` says how to complete it."
             )
-        return exported(graph, format_)
+        text, left_out = exported(graph, format_)
+        if decided := len(database.read(standing_decisions)):
+            left_out.append(f"rejections and confirmations, which `export --decisions` writes: {decided:,}")
+        return Exported(text, left_out)
+
+    def export_decisions(self) -> Exported:
+        return Exported(decisions.dumps(self._space.database.read(standing_decisions)), [])

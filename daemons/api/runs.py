@@ -21,6 +21,7 @@ from daemons.exporting.fail_on import FailOn
 from daemons.exporting.finding_table import CHECKED, as_csv
 from daemons.exporting.locations import LocatedView, located, spelt
 from daemons.exporting.sarif import MOST_RESULTS, as_sarif, left_out
+from daemons.formats.decisions import read_decisions
 from daemons.formats.files import read_file
 from daemons.gate.gate import local_time
 from daemons.importing.importing import Importer
@@ -37,7 +38,7 @@ from daemons.review import lookup
 from daemons.review.views import RecordView, record_view
 from daemons.rules.registry import chosen, plugin_faults
 from daemons.rules.spec import Daemon, Scene
-from daemons.runs.check import Checked, Files, check, graph_of_files
+from daemons.runs.check import Checked, Files, as_recalled, check, graph_of_files, verdicts
 from daemons.runs.record import Report
 from daemons.runs.run import run_pass
 from daemons.runs.snapshot import decided
@@ -81,6 +82,8 @@ class Check:
     gaps: list[str]
     """What it was to fail on, and could not look for."""
     plugin_faults: list[str]
+    decided: dict[str, str]
+    """What a file of decisions says of findings, by id. The rejected are left out, and none of them fails."""
 
     def as_sarif(self) -> Mapping[str, object]:
         return as_sarif(self.findings, self.checked, self.files, self.daemons, self.matched)
@@ -183,6 +186,7 @@ class Runs(Part):
         fail_on: Sequence[str] = (),
         *,
         online: bool = False,
+        decisions: Path | None = None,
     ) -> Check:
         """Every finding, with nothing written. With `files` it opens no database, and may be `online`."""
         if online and not files:
@@ -191,6 +195,7 @@ class Runs(Part):
             )
         settings, installed = configured(self._session.home)
         daemons, today, failing = chosen(installed, names), _day(as_of), FailOn.of(fail_on, installed)
+        carried = read_decisions(decisions) if decisions else []
         graph, read, hidden = self._graph(files, settings)
         with self._session.watching() as progress:
             if online:
@@ -204,14 +209,19 @@ class Runs(Part):
                     for record in recalled
                     if record.status == Status.ACCEPTED or record.props["tier"] == "flag"
                 ]
+            scene.decided = [*scene.decided, *as_recalled(carried, graph)]
             checked = check(scene, () if read.all_wrong else daemons)
+        said = verdicts(checked.findings, graph, carried)
+        checked.findings = [finding for finding in checked.findings if said.get(finding.id) != "rejected"]
         checked.unchecked += [{"daemon": "", "rule": "not seen", "reason": reason} for reason in hidden]
         faults = [] if names else plugin_faults()
         gaps = [*failing.gaps(daemons, checked.blocked, settings)]
         gaps += [f"the plug-in {fault.name}" for fault in faults if failing.is_broad]
-        matched = {finding.id for finding in checked.findings if failing.matches(finding)}
+        matched = {finding.id for finding in checked.findings if failing.matches(finding)} - said.keys()
         views = located(checked.findings, graph, read.documents)
-        return Check(views, checked, read, daemons, len(graph.claims), matched, gaps, [*map(str, faults)])
+        return Check(
+            views, checked, read, daemons, len(graph.claims), matched, gaps, [*map(str, faults)], said
+        )
 
     def _graph(
         self, files: Sequence[Path] | None, settings: Settings

@@ -1,6 +1,7 @@
 """`check`: every finding, with nothing written."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -40,12 +41,15 @@ def check(
     online: Annotated[
         bool, typer.Option("--online", help="With --file: fetch the sources, and ask Crossref about them.")
     ] = False,
+    decisions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Honour what `export --decisions` wrote.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List every finding, uncapped, and write nothing."""
     shape = chosen_format(format_, as_json)
     with connect() as client:
-        done = client.runs.check(names, files, as_of, fail_on or (), online=online)
+        done = client.runs.check(names, files, as_of, fail_on or (), online=online, decisions=decisions)
     wrong, checked = list(done.files.wrong.values()), done.checked
     skipped = [f"{one.file}: {message}" for one in done.files.documents for message in one.skipped]
     if shape == "sarif":
@@ -55,7 +59,13 @@ def check(
     if done.files.all_wrong:
         raise BadInput("\n".join(wrong))
     if shape == "json":
-        more = {"findings": done.findings, "claims": done.claims, "errors": wrong, "skipped": skipped}
+        more = {
+            "findings": done.findings,
+            "claims": done.claims,
+            "errors": wrong,
+            "skipped": skipped,
+            "decided": done.decided,
+        }
         emit_json(vars(checked) | more)
     elif shape == "csv":
         sys.stdout.buffer.write(done.as_csv())
@@ -81,6 +91,11 @@ def _print(done: "Check", skipped: list[str]) -> None:
         [view | {"places": list(dict.fromkeys(map(spelt, view["locations"])))} for view in done.findings]
     )
     line(f"Findings: {len(done.findings):,}. Claims: {done.claims:,}.")
+    if counts := Counter(done.decided.values()):
+        line(
+            f"Rejected, and left out: {counts['rejected']:,}. Confirmed, so failing nothing: "
+            f"{counts['confirmed']:,}."
+        )
     section("Blocked, so not checked", [f"{b['rule']}: {b['reason']}" for b in done.checked.blocked])
     section("Could not be checked", [f"{u['rule']}: {u['reason']}" for u in done.checked.unchecked])
     more = len(skipped) - _SKIPPED_SHOWN

@@ -84,6 +84,8 @@ def _print_summary(summary: "Summary", paths: list[Path], verbose: bool) -> None
     added = ", ".join(f"{what} {count:,}" for what, count in summary.added.items())
     verb = "Would add" if summary.dry_run else "Added"
     line(f"Files read: {sound:,} of {summary.files:,}. {verb}: {added or 'nothing'}.")
+    if summary.decisions:
+        line(f"Decisions {'to take' if summary.dry_run else 'taken'} in: {summary.decisions:,}.")
     if summary.edited:
         line(f"Edited since they were imported: {summary.edited:,}.")
     for move in summary.moved if verbose else summary.moved[:_SHOWN]:
@@ -188,13 +190,18 @@ def export(
         Literal["native", "aif", "turtle"],
         typer.Option("--format", case_sensitive=False, help="Only the native file reads back exactly."),
     ] = "native",
+    decisions: Annotated[
+        bool, typer.Option("--decisions", help="Write the rejections and confirmations instead.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write people's graph, with what they accepted, to standard output."""
     if as_json and format_ == "turtle":
         raise BadInput("--json and --format turtle ask for different things; give one of them")
+    if decisions and format_ != "native":
+        raise BadInput("--decisions has a format of its own, so it takes no --format")
     with connect() as client:
-        text, left_out = client.files.export(format_)
+        text, left_out = client.files.export_decisions() if decisions else client.files.export(format_)
     sys.stdout.buffer.write(text.encode())
     for message in left_out:
         say(f"Left out: {message}")

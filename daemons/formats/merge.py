@@ -37,7 +37,7 @@ def in_scope(document: Document, scope: str | None) -> Document:
     own = f"{document.scope}:"
     prefixed = (ref for ref in document.nodes if ref.id.startswith(own))
     refs = {ref: Ref(ref.label, f"{scope}:{ref.id.removeprefix(own)}") for ref in prefixed}
-    return replace(_renamed(document, refs), scope=scope)
+    return replace(renamed(document, refs), scope=scope)
 
 
 class Merger:
@@ -75,7 +75,7 @@ class Merger:
             return document
         # A file that moved once stays moved, even if what it clashed with has gone since.
         if any(ref in self.fragment.nodes for ref in scoped.values()) or any(self._clashes(document)):
-            document = _renamed(document, scoped)
+            document = renamed(document, scoped)
         return document
 
     def settle_again(self, document: Document, own: set[Ref]) -> Document:
@@ -86,12 +86,12 @@ class Merger:
         scoped = _scoped_refs(document)
         local = [ref for ref in own if ref.label in (CLAIM, ARGUMENT)]
         if local and all(ref.id.startswith(f"{document.scope}:") for ref in local):
-            return _renamed(document, scoped)
+            return renamed(document, scoped)
         moved = {ref: to for ref, to in scoped.items() if ref not in own and to in self.fragment.nodes}
         moved |= {ref: to for ref, to in scoped.items() if to in own}
         while True:
             # An argument may clash only because a premise has moved.
-            settled = _renamed(document, moved)
+            settled = renamed(document, moved)
             clashing = {ref for ref, _ in self._clashes(settled) if ref in scoped} - own - moved.keys()
             if not clashing:
                 return settled
@@ -135,12 +135,13 @@ def _scoped_refs(document: Document) -> dict[Ref, Ref]:
     return {ref: Ref(ref.label, prefix + ref.id.removeprefix(prefix)) for ref in local}
 
 
-def _renamed(document: Document, refs: dict[Ref, Ref]) -> Document:
+def renamed(document: Document, refs: dict[Ref, Ref]) -> Document:
     edges = {e: Edge(e.type, refs.get(e.start, e.start), refs.get(e.end, e.end)) for e in document.edges}
     return replace(
         document,
         nodes={refs.get(ref, ref): props for ref, props in document.nodes.items()},
         edges={edges[edge]: props for edge, props in document.edges.items()},
+        worded={refs.get(ref, ref) for ref in document.worded},
         places={
             edges[item] if isinstance(item, Edge) else refs.get(item, item): place
             for item, place in document.places.items()

@@ -10,7 +10,8 @@ from pathlib import Path
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random
 from typing_extensions import TypedDict
 
-from daemons.errors import BadInput, Stale
+from daemons.errors import BadInput, Refused, Stale
+from daemons.formats.decisions import holds_decisions, read_decisions
 from daemons.formats.files import collector_paused, content_hash, find_files, read_file
 from daemons.formats.merge import refs_to_fetch
 from daemons.importing import origins
@@ -26,11 +27,13 @@ from daemons.model.actor import Person
 from daemons.model.fragment import Fragment
 from daemons.model.vocabulary import CLAIM
 from daemons.progress import Progress, unwatched
+from daemons.review import carrying
 from daemons.store.reader import Reader
 from daemons.workspace import Workspace
 
 # Small files are taken together, which spares round trips; the bound keeps memory to about one large file.
 _ITEMS_PER_GROUP = 50_000
+_DECISIONS_PER_WRITE = 100
 
 Moved = TypedDict("Moved", {"from": str, "to": str})
 
@@ -46,6 +49,8 @@ class Summary:
     dry_run: bool = False
     edited: int = 0
     moved: list[Moved] = field(default_factory=list)
+    decisions: int = 0
+    """The rejections and confirmations that were new here."""
     differences: list[Difference] = field(default_factory=list)
     """What edited files change. A dry run also lists what new files add."""
 
@@ -81,14 +86,36 @@ class Importer:
         self._writer = ImportWriter(self._workspace, self._person, paths, self._progress)
         self._summary.added = self._writer.added
         self._summary.files = len(files)
-        for group in self._groups(files):
+        decided = [file for file in files if holds_decisions(file)]
+        for group in self._groups([file for file in files if file not in decided]):
             self._take_in(group)
         # Last and together, so that a claim that goes from one file to another is never removed.
         if self._edited:
             self._update()
         if not self._dry_run:
             self._writer.finish()
+        for file in decided:
+            try:
+                self._take_in_decisions(file)
+            except (BadInput, Refused) as error:
+                self._summary.errors.append(str(error) if isinstance(error, BadInput) else f"{file}: {error}")
         return self._summary
+
+    def _take_in_decisions(self, file: Path) -> None:
+        space, decisions = self._workspace, read_decisions(file)
+        new = space.database.read(lambda reader: carrying.new_here(reader, decisions))
+        taken = len(new) if self._dry_run else 0
+        for start in () if self._dry_run else range(0, len(new), _DECISIONS_PER_WRITE):
+            part = new[start : start + _DECISIONS_PER_WRITE]
+            taken += len(
+                space.gate.write(self._person, partial(carrying.take_in, decisions=part, file=file.name))
+            )
+            self._progress("Taking in decisions", start + len(part), len(new))
+        self._summary.decisions += taken
+        if left := len(new) - taken:
+            self._summary.skipped.append(
+                f"{file}: confirmations whose claims this graph does not have: {left:,}"
+            )
 
     def _groups(self, files: Sequence[Path]) -> Iterator[list[Source]]:
         group: list[Source] = []

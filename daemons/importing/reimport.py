@@ -14,6 +14,7 @@ from daemons.importing.origins import Givers, Record, Source
 from daemons.importing.plan import Plan
 from daemons.importing.removal import Removal
 from daemons.importing.revision import Revision
+from daemons.importing.rewording import with_former_ids
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.fragment import Document, Edge, Fragment, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS
@@ -50,7 +51,7 @@ def plan_updates(
     merger, settled, updates, errors = Merger(graph), [], [], []
     for source, last in edited:
         try:
-            document = merger.settle_again(source.document, last.nodes)
+            document = merger.settle_again(with_former_ids(source.document, last, graph), last.nodes)
         except BadInput as error:
             errors.append(str(error))
             continue

@@ -52,3 +52,5 @@ class Document(Fragment):
     skipped: list[str] = field(default_factory=list)
     scope: str | None = None
     """Set where a format's ids need not be unique beyond the file: a stable prefix that makes them so."""
+    worded: set[Ref] = field(default_factory=set)
+    """The nodes whose ids the reader made from words, so that other words give another id."""

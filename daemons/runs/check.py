@@ -6,12 +6,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from daemons.errors import BadInput
+from daemons.formats.decisions import Carried, holds_decisions, likeness
 from daemons.formats.files import find_files, read_file
 from daemons.formats.merge import Merger
 from daemons.model.finding import Finding, heaviest_first
 from daemons.model.fragment import Document, Edge, Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.learned import with_learned
+from daemons.model.record import Record, finding_props
 from daemons.progress import Progress
 from daemons.rules.spec import Daemon, Scene
 from daemons.runs.plan import Plan
@@ -60,6 +62,33 @@ def check(scene: Scene, daemons: Sequence[Daemon]) -> Checked:
     return checked
 
 
+def as_recalled(decisions: Sequence[Carried], graph: ArgumentGraph) -> list[Record]:
+    """As a rule would find them stored, so that a refused pair does not come back in a group."""
+    return [
+        Record(one.finding_id, finding_props(one.finding, graph) | {"status": one.verdict})
+        for one in decisions
+        if one.finding and one.finding.content_stands(graph)
+    ]
+
+
+def verdicts(
+    findings: Sequence[Finding], graph: ArgumentGraph, decisions: Sequence[Carried]
+) -> dict[str, str]:
+    """By the id of each finding that has one."""
+    by_id, index = {one.finding_id: one.verdict for one in decisions}, graph.claims.index
+    moved = {
+        likeness(one.finding, one.texts): one.verdict
+        for one in decisions
+        if one.finding and any(graph.find(node) is None for node in one.finding.nodes())
+    }
+
+    def verdict(finding: Finding) -> str | None:
+        texts = (graph.text[index[claim]] for claim in finding.seen.about)
+        return by_id.get(finding.id) or (moved.get(likeness(finding, texts)) if moved else None)
+
+    return {finding.id: found for finding in findings if (found := verdict(finding))}
+
+
 def _outline(document: Document) -> Document:
     """The content is in the graph, and need not be held twice while the rules run."""
     places: dict[Ref | Edge, str] = {ref: document.places.get(ref, "") for ref in document.nodes}
@@ -70,7 +99,8 @@ def graph_of_files(
     paths: Sequence[Path], settings: Settings, progress: Progress, passed_over: list[str] | None = None
 ) -> tuple[ArgumentGraph, Files]:
     """The sound files as one graph, and what is wrong with each of the others."""
-    files, merger, read = find_files(paths, passed_over), Merger(), Files()
+    files = [file for file in find_files(paths, passed_over) if not holds_decisions(file)]
+    merger, read = Merger(), Files()
     for done, path in enumerate(files, 1):
         try:
             read.documents.append(_outline(merger.add(read_file(path, settings))))

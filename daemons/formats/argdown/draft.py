@@ -33,7 +33,8 @@ class Draft:
         return Ref(CLAIM, f"{self.scope}:<{name}>" if element.is_argument else f"{self.scope}:{name}")
 
     def generated(self, label: str, *parts: str) -> Ref:
-        return Ref(label, f"{self.scope}:~{_digest(parts)[:16]}")
+        self.document.worded.add(ref := Ref(label, f"{self.scope}:~{_digest(parts)[:16]}"))
+        return ref
 
     def shared(self, label: str, name: str) -> Ref:
         """An id that means the same in every file, such as a URL."""

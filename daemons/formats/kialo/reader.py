@@ -35,6 +35,7 @@ def read_kialo(content: bytes, file: str) -> Document:
         _add_claim(document, outline.entries[number], claims[number], wording, listed)
     for entry in outline.entries.values():
         _add_argument(document, entry, claims)
+    document.worded = {ref for ref in document.nodes if ref.label != SOURCE}
     if outline.title and wordings:
         document.nodes[claims[next(iter(wordings))]]["debate_title"] = outline.title
     return document
