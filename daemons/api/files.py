@@ -1,6 +1,7 @@
 """Files into the graph, and the graph into files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from daemons.api.session import Part
 from daemons.exporting.exporting import Exported, Format, exported
 from daemons.formats import decisions
 from daemons.formats.files import find_files, read_retractions
+from daemons.formats.tables.naming import with_columns
 from daemons.importing.difference import Difference
 from daemons.importing.importing import Importer, Summary
 from daemons.importing.neutrals import mark_neutral
@@ -35,10 +37,13 @@ class Files(Part):
         neutral: Sequence[str] = (),
         dry_run: bool = False,
         overwrite: bool = False,
+        columns: Sequence[str] = (),
     ) -> Imported:
         # A mistyped path should not have to wait for a database.
-        find_files(paths)
+        find_files(paths, settings=with_columns(read_settings(self._session.home), columns))
         space, warnings = self._space, []
+        if columns:
+            space = replace(space, settings=with_columns(space.settings, columns))
         with self._session.watching() as progress:
             summary = Importer(space, person, progress, dry_run=dry_run, overwrite=overwrite).run(paths)
         if neutral and not dry_run:

@@ -23,6 +23,7 @@ from daemons.exporting.locations import LocatedView, located, spelt
 from daemons.exporting.sarif import MOST_RESULTS, as_sarif, left_out
 from daemons.formats.decisions import read_decisions
 from daemons.formats.files import read_file
+from daemons.formats.tables.naming import with_columns
 from daemons.gate.gate import local_time
 from daemons.importing.importing import Importer
 from daemons.model.actor import Person
@@ -187,13 +188,17 @@ class Runs(Part):
         *,
         online: bool = False,
         decisions: Path | None = None,
+        columns: Sequence[str] = (),
     ) -> Check:
         """Every finding, with nothing written. With `files` it opens no database, and may be `online`."""
         if online and not files:
             raise BadInput(
                 Input("online"), " is for files. A database's sources are checked under [sources]."
             )
+        if columns and not files:
+            raise BadInput("--column names the columns of a table, so it needs --file")
         settings, installed = configured(self._session.home)
+        settings = with_columns(settings, columns)
         daemons, today, failing = chosen(installed, names), _day(as_of), FailOn.of(fail_on, installed)
         carried = read_decisions(decisions) if decisions else []
         graph, read, hidden = self._graph(files, settings)

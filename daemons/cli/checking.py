@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from daemons.cli.common import DaemonNames, connect
+from daemons.cli.common import Columns, DaemonNames, connect
 from daemons.cli.finding_text import print_list, section
 from daemons.cli.output import AsJson, chosen_format, emit_json, line, say
 from daemons.errors import BadInput
@@ -44,12 +44,15 @@ def check(
     decisions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Honour what `export --decisions` wrote.")
     ] = None,
+    columns: Columns = None,
     as_json: AsJson = False,
 ) -> None:
     """List every finding, uncapped, and write nothing."""
     shape = chosen_format(format_, as_json)
     with connect() as client:
-        done = client.runs.check(names, files, as_of, fail_on or (), online=online, decisions=decisions)
+        done = client.runs.check(
+            names, files, as_of, fail_on or (), online=online, decisions=decisions, columns=columns or ()
+        )
     wrong, checked = list(done.files.wrong.values()), done.checked
     skipped = [f"{one.file}: {message}" for one in done.files.documents for message in one.skipped]
     if shape == "sarif":

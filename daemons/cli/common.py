@@ -13,6 +13,12 @@ if TYPE_CHECKING:
 
 FindingId = Annotated[str, typer.Argument(metavar="ID", help="A finding's id, or the start of it.")]
 DaemonName = Annotated[str, typer.Argument(metavar="DAEMON")]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", metavar="OURS=THEIRS", help="Name a table's column, as in text=Body. May be repeated."
+    ),
+]
 DaemonNames = Annotated[
     list[str] | None, typer.Argument(metavar="[DAEMON]...", help="All, if none is named.")
 ]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from daemons.cli.common import Operator, connect, person
+from daemons.cli.common import Columns, Operator, connect, person
 from daemons.cli.output import AsJson, emit_json, line, paragraph, say
 from daemons.errors import BadInput
 from daemons.terminal import one_line
@@ -53,6 +53,7 @@ def import_(
     abandon: Annotated[
         bool, typer.Option("--abandon", help="Give up an unfinished import. What it wrote stays.")
     ] = False,
+    columns: Columns = None,
     name: Operator = None,
     as_json: AsJson = False,
 ) -> None:
@@ -67,7 +68,12 @@ def import_(
         raise typer.BadParameter("name a file or a folder", param_hint="PATH...")
     with connect() as client:
         summary, warnings = client.files.import_(
-            person(name), paths, neutral=neutral or (), dry_run=dry_run, overwrite=overwrite
+            person(name),
+            paths,
+            neutral=neutral or (),
+            dry_run=dry_run,
+            overwrite=overwrite,
+            columns=columns or (),
         )
     for message in (*summary.errors, *warnings):
         say(message)

@@ -15,7 +15,7 @@ from daemons.formats.kialo.outline import HEAD, is_kialo
 from daemons.formats.kialo.reader import read_kialo
 from daemons.formats.native.reader import read_native
 from daemons.formats.retraction_watch import Notices, read_notices
-from daemons.formats.tables import sets
+from daemons.formats.tables import naming, sets
 from daemons.formats.tables.reader import read_tables
 from daemons.formats.works import one_source_per_work
 from daemons.model.fragment import Document
@@ -35,7 +35,8 @@ def _read_json(content: bytes, file: str, settings: Settings) -> Document:
 def _read_tables(content: bytes, file: str, settings: Settings) -> Document:
     given, limit = Path(file), settings.importing.max_megabytes
     return read_tables(
-        {one: content if one == given else _content(one, limit) for one in sets.members(given)}
+        {one: content if one == given else _content(one, limit) for one in sets.members(given)},
+        settings.importing,
     )
 
 
@@ -50,13 +51,15 @@ _READERS: dict[str, Callable[[bytes, str, Settings], Document]] = {
 }
 
 
-def find_files(paths: Sequence[Path], passed_over: list[str] | None = None) -> list[Path]:
+def find_files(
+    paths: Sequence[Path], passed_over: list[str] | None = None, settings: Settings | None = None
+) -> list[Path]:
     """Each file once, in the order of `paths`. A file that is named is taken whatever its suffix."""
     found: dict[str, Path] = {}
     for path in paths:
         with _os_errors(path):
             path.stat()
-            for file in _wanted(path, passed_over) if path.is_dir() else [path]:
+            for file in _wanted(path, passed_over, settings or Settings()) if path.is_dir() else [path]:
                 first = sets.members(file)[0]
                 found.setdefault(os.path.realpath(first), first)
     return list(found.values())
@@ -74,12 +77,14 @@ def read_file(path: Path, settings: Settings) -> Document:
     return document
 
 
-def content_hash(path: Path) -> str:
-    """It changes with any of the files that `read_file` reads for this path."""
+def content_hash(path: Path, settings: Settings | None = None) -> str:
+    """It changes with any of the files that `read_file` reads for this path, and with how tables are read."""
     hashes = []
     for one in sets.members(path):
         with _os_errors(one), one.open("rb") as stream:
             hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
+    if settings and path.suffix.lower() in sets.SUFFIXES:
+        hashes += filter(None, [naming.fingerprint(settings.importing)])
     return hashes[0] if len(hashes) == 1 else hashlib.sha256(" ".join(hashes).encode()).hexdigest()
 
 
@@ -88,10 +93,10 @@ def read_retractions(path: Path, settings: Settings, progress: Progress) -> Noti
         return read_notices(_content(path, settings.importing.max_megabytes), str(path), progress)
 
 
-def _wanted(folder: Path, passed_over: list[str] | None) -> list[Path]:
+def _wanted(folder: Path, passed_over: list[str] | None, settings: Settings) -> list[Path]:
     """A folder of debates often holds a readme or a licence too."""
     files = _files_under(folder)
-    others = {file for file in files if _is_other_text(file) or sets.is_other_table(file)}
+    others = {file for file in files if _is_other_text(file) or sets.is_other_table(file, settings.importing)}
     if len(others) == len(files):
         raise BadInput(
             f"{folder}: the folder has no argument graph; no Kialo export or table of claims is in it"

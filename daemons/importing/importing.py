@@ -82,7 +82,7 @@ class Importer:
     def run(self, paths: Sequence[Path]) -> Summary:
         # A broken file of shapes stops the import as a whole, not each file in turn.
         self._workspace.gate.own_shapes()
-        files = find_files(paths, self._summary.skipped)
+        files = find_files(paths, self._summary.skipped, self._workspace.settings)
         self._writer = ImportWriter(self._workspace, self._person, paths, self._progress)
         self._summary.added = self._writer.added
         self._summary.files = len(files)
@@ -138,7 +138,7 @@ class Importer:
         if faults := self._workspace.gate.faults(document):
             said = (f"{path}: {document.places.get(f.item, f.item)}: {f.message}" for f in faults if f.item)
             raise BadInput("\n".join(sorted(said)[:10]))
-        return Source(document, content_hash(path))
+        return Source(document, content_hash(path, self._workspace.settings))
 
     @_again_if_stale
     @collector_paused()

@@ -99,7 +99,7 @@ def graph_of_files(
     paths: Sequence[Path], settings: Settings, progress: Progress, passed_over: list[str] | None = None
 ) -> tuple[ArgumentGraph, Files]:
     """The sound files as one graph, and what is wrong with each of the others."""
-    files = [file for file in find_files(paths, passed_over) if not holds_decisions(file)]
+    files = [file for file in find_files(paths, passed_over, settings) if not holds_decisions(file)]
     merger, read = Merger(), Files()
     for done, path in enumerate(files, 1):
         try:

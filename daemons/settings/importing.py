@@ -1,8 +1,9 @@
 """How files are read."""
 
 import re
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from daemons.settings.base import Section
 
@@ -13,9 +14,27 @@ _PLACEHOLDER = (
 )
 
 
+def _texts(given: object) -> object:
+    """One may stand for a list, and a corpus's words for its links are often numbers."""
+    return [
+        str(one) if type(one) is int else one
+        for one in (given if isinstance(given, list | tuple) else [given])
+    ]
+
+
+_Texts = Annotated[tuple[str, ...], BeforeValidator(_texts)]
+
+
 class Importing(Section):
     placeholder: re.Pattern[str] = re.compile(_PLACEHOLDER)
     """Found in a speaker's name that may stand for different people in different files."""
     max_megabytes: int = Field(default=500, ge=1, le=100_000)
     moderator_share: float = Field(default=0.2, gt=0, le=1)
     moderator_questions: int = Field(default=3, ge=1)
+    columns: dict[str, _Texts] = {}  # noqa: RUF012 (pydantic copies defaults)
+    """For each of our columns of a table, the user's headers."""
+    support_words: _Texts = ()
+    attack_words: _Texts = ()
+    unrelated_words: _Texts = ()
+    date_order: Literal["day-first", "month-first"] | None = None
+    """For a column of dates that none of its rows settles."""

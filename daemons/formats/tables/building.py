@@ -56,6 +56,9 @@ class Builder:
         self.document.edges[edge := Edge(type_, start, end)] = {}
         self.document.places.setdefault(edge, record.place)
 
+    def skip(self, record: Record, cause: str) -> None:
+        self.document.skipped.append(f"{record.place}: {cause}")
+
     def argument(self, premises: list[Ref], type_: str, target: Ref, record: Record, id_: str = "") -> Ref:
         ref = self.node(Ref(ARGUMENT, id_ or _argument_id(premises, type_, target)), {}, record)
         if self._targets.setdefault(ref, (type_, target)) != (type_, target):

@@ -9,6 +9,7 @@ from daemons.formats.tables.sheet import key
 from daemons.model.vocabulary import ARGUMENT_TARGETS, CLAIM_LINKS, LISTS
 
 _FLOATED = re.compile(r"(\d+)\.0+")
+_SIGNED = re.compile(r"([-+]\d+)\.0+")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 _SERIAL = re.compile(r"\d{5}([.,]\d+)?")
 _FAILED_FORMULAS = frozenset(("#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#ERROR!", "#NUM!"))
@@ -23,7 +24,22 @@ _RELATIONS = {
     **{key(type_).removesuffix("s"): type_ for type_ in _TYPES},
     **dict.fromkeys(("pro", "for", "+", "supporting"), "SUPPORTS"),
     **dict.fromkeys(("con", "contra", "against", "opposes", "rebuts", "objection", "attacking"), "ATTACKS"),
+    **dict.fromkeys(("oppose", "opposing", "rebut", "rebuttal", "refutes", "refute", "objectsto"), "ATTACKS"),
+    "contradiction": "CONTRADICTS",
 }
+_OWN_WORDS = "or name yours: --column support_words=WORD, attack_words=WORD or unrelated_words=WORD"
+_PASSIVES = {
+    "supportedby": "SUPPORTS",
+    "citedby": "CITES",
+    **dict.fromkeys(("attackedby", "opposedby", "rebuttedby", "refutedby"), "ATTACKS"),
+}
+_UNRELATED = frozenset(
+    (
+        *("unrelated", "norelation", "norel", "notrelated", "nonrelated", "none", "no", "neither", "neutral"),
+        # Discourse Graphs tie evidence and claims to questions with these.
+        *("informs", "informedby", "addresses", "addressedby"),
+    )
+)
 
 
 def is_empty(cell: str) -> bool:
@@ -63,8 +79,26 @@ def value(label: str, column: str, cell: str) -> Any:
     return values.CLEANERS[label][column](intact(cell))
 
 
+def folded(cell: str) -> str:
+    """Unlike `key` it keeps punctuation, which is all that tells 1 from -1."""
+    return found[1] if (found := _SIGNED.fullmatch(cell)) else whole(" ".join(cell.casefold().split()))
+
+
+def is_unrelated(cell: str) -> bool:
+    return key(cell) in _UNRELATED
+
+
+def is_passive(cell: str) -> bool:
+    """Whether the link runs from the row's second claim to its first."""
+    return key(cell).removeprefix("is") in _PASSIVES
+
+
+def known_relation(cell: str) -> str | None:
+    return _RELATIONS.get(key(cell) or cell) or _PASSIVES.get(key(cell).removeprefix("is"))
+
+
 def relation(cell: str) -> str:
-    if found := _RELATIONS.get(key(cell) or cell):
+    if found := known_relation(cell):
         return found
     said = f"{shown(cell)} is not a type of link" if cell else "it is missing"
-    raise ValueError(f"{said}; {suggestion(cell, map(str.lower, _TYPES))}")
+    raise ValueError(f"{said}; {suggestion(cell, map(str.lower, _TYPES))} ({_OWN_WORDS})")

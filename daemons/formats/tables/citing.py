@@ -54,7 +54,7 @@ def _source(builder: Builder, record: Record, name: str, described: Props, table
         props[field] = record.clean("source", lambda cell: cells.value(SOURCE, field, cell), name)
     if not (wording := _wording(props)):
         if described:
-            builder.document.skipped.append(f"{record.place}: {', '.join(described)}: the row has no source")
+            builder.skip(record, f"{', '.join(described)}: the row has no source")
         return None
     address = props.get("doi") or props.get("url")
     known = builder.lookup(SOURCE, address) if address else []

@@ -45,6 +45,8 @@ NAMES = {
         **{"from": "source sourceid fromid fromclaim premise premises child start"},
         to="target targetid toid toclaim conclusion parent end",
         type="relation relationship relationtype linktype link kind stance",
+        from_text="sourcetext childtext premisetext",
+        to_text="targettext parenttext conclusiontext",
         argument="argumentid id linkid group",
     ),
     SOURCES: _names(
@@ -72,14 +74,16 @@ def meanings(kind: str, header: list[str], named: str | None = None) -> list[str
 def kind_of(header: list[str], named: str | None) -> tuple[str | None, int]:
     """The kind that a header fits, and how many of its columns that knows. The file's name settles doubt."""
     known = {kind: set(meanings(kind, header, named)) - {None} for kind in NAMES}
-    fits = {
-        CLAIMS: "text" in known[CLAIMS],
-        LINKS: known[LINKS] >= {"from", "to"},
-        SOURCES: bool(known[SOURCES] & {"title", "url", "doi"}),
-    }
-    kinds = [kind for kind in NAMES if fits[kind]]
+    kinds = [kind for kind in NAMES if fits(kind, known[kind])]
     best = max(kinds, key=lambda kind: (kind == named, len(known[kind])), default=None)
     return best, len(known[best]) if best else 0
+
+
+def fits(kind: str, known: set[str | None]) -> bool:
+    """Whether these are all the columns that such a table needs."""
+    if kind == LINKS:
+        return known >= {"from", "to"}
+    return "text" in known if kind == CLAIMS else bool(known & {"title", "url", "doi"})
 
 
 def _meaning(names: dict[str, str], cell: str) -> str | None:

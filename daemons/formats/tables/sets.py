@@ -10,13 +10,15 @@ from functools import lru_cache
 from pathlib import Path
 
 from daemons.errors import BadInput
-from daemons.formats.tables.columns import CLAIMS, EXPECTED, LINKS, SOURCES, kind_of
+from daemons.formats.tables.columns import CLAIMS, EXPECTED, LINKS, SOURCES
+from daemons.formats.tables.layout import header_score, layout_of
 from daemons.formats.tables.sheet import NoHeader, read_sheet
+from daemons.settings.importing import Importing
 
 SUFFIXES = (".csv", ".tsv")
 _WORDS = {
     **dict.fromkeys(("claims", "claim", "statements", "nodes"), CLAIMS),
-    **dict.fromkeys(("links", "link", "edges", "relations", "relationships"), LINKS),
+    **dict.fromkeys(("links", "link", "edges", "relations", "relationships", "rels"), LINKS),
     **dict.fromkeys(("sources", "source", "references"), SOURCES),
 }
 _HEAD = 100_000
@@ -34,20 +36,24 @@ def members(path: Path) -> list[Path]:
     return [path.with_name(name) for name in _sets(names).get(_parts(path.name)[1], [path.name])]
 
 
-def is_other_table(path: Path) -> bool:
+def is_other_table(path: Path, importing: Importing | None = None) -> bool:
     """Whether neither its name nor its header makes it part of an argument graph."""
     if path.suffix.lower() not in SUFFIXES or named_kind(path) or len(members(path)) > 1:
         return False
+    importing = importing or Importing()
     try:
         with path.open("rb") as stream:
             head = b"".join(stream.readlines(_HEAD))
-        header = read_sheet(head, str(path), lambda row: kind_of(row, None)[1], EXPECTED).header
+        header = read_sheet(head, str(path), lambda row: header_score(row, None, importing), EXPECTED).header
     except NoHeader:
         return True
     except (BadInput, OSError):
         # Reading it will name the cause, without stopping the other files.
         return False
-    return kind_of(header, None)[0] == SOURCES
+    layout = layout_of(header, None, importing)
+    # Tables of all sorts have just an id and a name.
+    bare = layout and layout.kind == CLAIMS and not {"text", "handle"} & set(layout.meanings)
+    return not layout or layout.kind == SOURCES or bool(bare)
 
 
 def named_kind(path: Path) -> str | None:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -56,6 +57,16 @@ def read_sheet(content: bytes, file: str, score: Callable[[list[str]], int], exp
         raise BadInput(f"{file}: line {-above}: a table may have at most {MOST_COLUMNS:,} columns")
     header = header[:MOST_COLUMNS]
     return Sheet(-above, header, _body(_rows(content, file, delimiter), file, -above, header))
+
+
+def likely_header(content: bytes, file: str) -> list[str]:
+    """For a message about a table that is not understood: the first row of the commonest width."""
+    rows = [(mark, cells) for mark in _DELIMITERS for _, cells in _top(content, file, mark)]
+    counts = Counter((mark, len(cells)) for mark, cells in rows if len(cells) > 1)
+    best = max(
+        rows, key=lambda row: (counts[row[0], len(row[1])], sum(map(bool, row[1])) > 1), default=("", [])
+    )
+    return [cell for cell in best[1] if cell]
 
 
 def _lines(content: bytes) -> io.TextIOWrapper:
