@@ -67,6 +67,7 @@ def read(tmp_path):
             "rels": ":START_ID(C),:END_ID(C),:TYPE\n2,1,SUPPORTS\n3,1,ATTACKS",
         },
         {"map": "_id,name,_start,_end,_type\n" + NODES + ",,2,1,SUPPORTS\n,,3,1,ATTACKS"},
+        {"map": f"id,text,parent,label\n1,{RUN},0,thesis\n2,{SHIFTS},1,pro\n3,{REST},1,con"},
         *(
             {"map": f"id,text,parent_id,stance\n1,{RUN},{root},neutral\n2,{SHIFTS},1,pro\n3,{REST},1,con"}
             for root in ("0", "-1.0", "", "1")
@@ -114,6 +115,10 @@ def test_the_user_names_columns_and_words(read, tmp_path):
     assert argued(read("to=claim", "attack_words=-", settings=settings, map=table)) == FERRY
     path = tmp_path / "map.csv"
     assert content_hash(path, settings) != content_hash(path, Settings()) == content_hash(path)
+
+
+def test_vague_names_do_not_turn_claims_into_links(read):
+    assert read(map="id,class,text,to,source\n1,b,A,Orla,\n").nodes == {Ref("Claim", "1"): {"text": "A"}}
 
 
 def test_a_plain_table_is_not_read_as_an_export(read):

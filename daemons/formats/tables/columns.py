@@ -41,12 +41,10 @@ NAMES = {
         **_OF_A_SOURCE,
     ),
     LINKS: _names(
-        ("scheme",),
+        ("scheme", "from_text", "to_text"),
         **{"from": "source sourceid fromid fromclaim premise premises child start"},
         to="target targetid toid toclaim conclusion parent end",
         type="relation relationship relationtype linktype link kind stance",
-        from_text="sourcetext childtext premisetext",
-        to_text="targettext parenttext conclusiontext",
         argument="argumentid id linkid group",
     ),
     SOURCES: _names(

@@ -1,6 +1,7 @@
 """Links with no table of claims, whose cells hold the claims' texts."""
 
 import re
+import unicodedata
 from dataclasses import replace
 
 from daemons.formats.tables import cells
@@ -29,11 +30,13 @@ def declare_ends(builder: Builder, type_: str, link: Record) -> None:
     for end, label in (("from", CLAIM), ("to", ENDS[type_][1])):
         if not (text := link.cells.get(f"{end}_text") or link.cells.get(end)):
             continue
+        # The text is all that joins two rows, however their accents were typed.
+        text = unicodedata.normalize("NFC", text)
         if label == SOURCE:
             sources = cited(builder, replace(link, cells={"source": text}), tabled=False)
             link.cells[end] = ";".join(source.id for source in sources)
         elif label == CLAIM:
             has_id = {end, f"{end}_text"} <= link.cells.keys()
-            id_ = (has_id and link.clean(end, cells.identifier)) or made_id(CLAIM, text)
+            id_ = (link.clean(end, cells.identifier) if has_id else None) or made_id(CLAIM, text)
             builder.node(Ref(CLAIM, id_), properties(CLAIM, replace(link, cells={"text": text})), link)
             link.cells[end] = id_

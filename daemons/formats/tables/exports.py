@@ -27,7 +27,7 @@ _LABELS = {
     "claim": CLAIM,
 }
 _QUESTIONS = frozenset(("question", "que", "issue"))
-_WORDINGS = {
+_WORDINGS: dict[str, tuple[str, ...]] = {
     CLAIM: ("text", "title", "name"),
     SOURCE: ("title", "name", "text"),
     AUTHOR: ("name", "text", "title"),

@@ -13,15 +13,19 @@ from daemons.settings.importing import Importing
 Meanings = list[str | None]
 
 # neo4j-admin writes `name:TYPE(space){options}`, with any part but the type left out.
-_TYPED = re.compile(r"([^:]*):\s*(\w+)(?:\[\])?\s*(?:\(.*\))?\s*(?:\{.*\})?")
+_TYPED = re.compile(r"([^:]*):\s*(\w+(?: id)?)(?:\[\])?\s*(?:\(.*\))?\s*(?:\{.*\})?", re.IGNORECASE)
 _ADMIN = {"ID": "handle", "LABEL": "labels", "START_ID": "from", "END_ID": "to", "TYPE": "type"}
 _APOC = {"_id": "handle", "_labels": "labels", "_start": "from", "_end": "to", "_type": "type"}
 _OWN = {kind: set(names.values()) for kind, names in columns.NAMES.items()}
 _EITHER = {CLAIMS: {"type": "relation"}, LINKS: {"relation": "type"}, SOURCES: {"handle": "id"}}
 _TYPE_NAMES = ("label", "goldlabel", "class", "rel", "edgetype", "interaction", "polarity")
-_SPARE_NAMES = {
+_SPARE_NAMES: dict[str, dict[str, tuple[str, ...]]] = {
     CLAIMS: {"name": ("name", "label"), "id": ("uid",), "scheme": ("scheme",)},
-    LINKS: {"type": _TYPE_NAMES},
+    LINKS: {
+        "type": _TYPE_NAMES,
+        "from_text": ("sourcetext", "childtext", "premisetext"),
+        "to_text": ("targettext", "parenttext", "conclusiontext"),
+    },
 }
 """Too vague to be synonyms, so each counts only where no other column has that meaning."""
 _DIRECTED_PAIRS = (
@@ -62,6 +66,11 @@ def layout_of(
     bare, marked = _unmarked(header)
     plain = _best([Layout(kind, _meanings(kind, header, named, own)) for kind in _OWN], named, own)
     if plain and not export and not {"from", "to"} <= set(marked.values()):
+        # Only now, so that vague names have no say in the kind of table.
+        if plain.kind == LINKS:
+            _fill(plain.meanings, header, _SPARE_NAMES[LINKS])
+        elif "parent" in plain.meanings:
+            _fill(plain.meanings, header, {"relation": _TYPE_NAMES})
         return plain
     marked = {at: column for at, column in marked.items() if column not in own.values()}
     if layout := _best(list(_exports(bare, named, marked | own)), named, own):
@@ -86,7 +95,7 @@ def _unmarked(header: list[str]) -> tuple[list[str], dict[int, str]]:
     bare, marked = [], {}
     for at, cell in enumerate(header):
         typed = _TYPED.fullmatch(cell[:200])
-        type_ = typed[2].upper() if typed else ""
+        type_ = typed[2].upper().replace(" ", "_") if typed else ""
         if column := _APOC.get(cell.lower()) or _ADMIN.get(type_):
             marked[at] = column
         bare.append("" if column or type_ == "IGNORE" else typed[1] if typed else cell)
@@ -99,6 +108,7 @@ def _exports(header: list[str], named: str | None, fixed: dict[int, str]) -> Ite
         ends, directed = pair
         links.meanings = _meanings(LINKS, header, named, {ends[0]: "from", ends[1]: "to"} | fixed)
         links.assumed = None if directed else ends
+    _fill(links.meanings, header, _SPARE_NAMES[LINKS])
     links.meanings = _without_row_ids(links.meanings, header)
     of_nodes = {at: column for at, column in fixed.items() if header[at] or column != "type"}
     nodes = Layout(CLAIMS, _meanings(CLAIMS, header, None, of_nodes), export=True)
@@ -120,10 +130,7 @@ def _meanings(kind: str, header: list[str], named: str | None, fixed: dict[int, 
     fixed = {at: column for at, column in fixed.items() if column in known}
     found = columns.meanings(kind, [fixed.get(at, cell) for at, cell in enumerate(header)], named)
     taken = set(fixed.values())
-    found = [fixed.get(at) or (None if column in taken else column) for at, column in enumerate(found)]
-    if kind == LINKS:
-        _fill(found, header, _SPARE_NAMES[LINKS])
-    return found
+    return [fixed.get(at) or (None if column in taken else column) for at, column in enumerate(found)]
 
 
 def _fill(meanings: Meanings, header: list[str], spare: dict[str, tuple[str, ...]]) -> None:

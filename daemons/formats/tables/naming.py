@@ -34,7 +34,7 @@ def with_columns(settings: Settings, options: Sequence[str]) -> Settings:
 
 def named_columns(header: list[str], importing: Importing) -> dict[int, str]:
     """Our name for each column that the user has named, by its position."""
-    found = {}
+    found: dict[int, str] = {}
     for ours, names in importing.columns.items():
         if ours not in _OURS:
             cause = f"{shown(ours)} is not one of our columns; {suggestion(ours, _OURS)}"

@@ -13,6 +13,7 @@ from daemons.formats.tables.columns import CLAIMS, LINKS, SOURCES
 from daemons.formats.tables.exports import Export
 from daemons.formats.tables.naming import named_columns
 from daemons.formats.tables.records import Record, Table, seen
+from daemons.formats.tables.sheet import key
 from daemons.model.fragment import Document, Ref
 from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, AUTHOR, CLAIM, ENDS
 from daemons.settings.importing import Importing
@@ -154,6 +155,10 @@ class _Reader:
             self._builder.skip(record, f"{shown(word)} neither supports nor attacks its parent")
         elif cells.is_passive(word):
             record.fault(f"relation: {shown(word)} does not say which way the link runs; write pro or con")
+        elif not word:
+            record.fault(
+                "relation: it is missing; write pro or con, or name its column: --column relation=HEADER"
+            )
         else:
             return record.clean("relation", cells.relation)
         return None
@@ -171,7 +176,7 @@ class _Reader:
             # A database holds links of other sorts too, whereas in a typed table this is a slip.
             (partial(self._builder.skip, link) if self._exported and word else link.fault)(f"type: {error}")
             return None
-        if row.get("direction", "directed").casefold() != "directed" and type_ not in _SYMMETRIC:
+        if key(row.get("direction", "directed")) != "directed" and type_ not in _SYMMETRIC:
             link.fault(f"the edge is {row['direction']}, so which end {type_.lower()} the other is not known")
         if cells.is_passive(word):
             link.cells = {_TURNED.get(column, column): cell for column, cell in row.items()}
