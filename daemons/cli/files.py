@@ -193,8 +193,12 @@ def _print_retractions(report: "Report") -> None:
 @app.command()
 def export(
     format_: Annotated[
-        Literal["native", "aif", "turtle"],
-        typer.Option("--format", case_sensitive=False, help="Only the native file reads back exactly."),
+        Literal["native", "aif", "turtle", "argdown"],
+        typer.Option(
+            "--format",
+            case_sensitive=False,
+            help="Native and Turtle read back whole; AIF and Argdown hold less.",
+        ),
     ] = "native",
     decisions: Annotated[
         bool, typer.Option("--decisions", help="Write the rejections and confirmations instead.")
@@ -202,10 +206,10 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write people's graph, with what they accepted, to standard output."""
-    if as_json and format_ == "turtle":
-        raise BadInput("--json and --format turtle ask for different things; give one of them")
     if decisions and format_ != "native":
         raise BadInput("--decisions has a format of its own, so it takes no --format")
+    if as_json and format_ in ("turtle", "argdown"):
+        raise BadInput(f"--json and --format {format_} ask for different things; give one of them")
     with connect() as client:
         text, left_out = client.files.export_decisions() if decisions else client.files.export(format_)
     sys.stdout.buffer.write(text.encode())

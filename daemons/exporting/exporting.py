@@ -6,17 +6,19 @@ from typing import Literal, NamedTuple
 
 from daemons.exporting import turtle
 from daemons.formats.aif import writer as aif
+from daemons.formats.argdown import writer as argdown
 from daemons.formats.faults import shown
 from daemons.formats.files import collector_paused
 from daemons.formats.native import writer as native
 from daemons.model.fragment import Fragment
 from daemons.model.vocabulary import MACHINE_EDGES, PROPERTIES, PROVENANCE
 
-Format = Literal["native", "aif", "turtle"]
+Format = Literal["native", "aif", "turtle", "argdown"]
 _WRITERS: dict[Format, Callable[[Fragment, list[str]], str]] = {
     "native": native.dumps,
     "aif": aif.dumps,
     "turtle": turtle.dumps,
+    "argdown": argdown.dumps,
 }
 
 
@@ -35,7 +37,8 @@ def exported(graph: Fragment, format_: Format) -> Exported:
 
 def _in_no_format(graph: Fragment) -> Iterator[str]:
     for ref, props in graph.nodes.items():
-        for key in props.keys() - {*PROPERTIES[ref.label], *PROVENANCE}:
+        # `origin` is the import's note of the file that an item came from.
+        for key in props.keys() - {*PROPERTIES[ref.label], *PROVENANCE, "origin"}:
             yield f"your own property {shown(key)} of {ref.label.lower()}s"
     for edge, props in graph.edges.items():
         if edge.type not in MACHINE_EDGES:

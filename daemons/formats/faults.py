@@ -7,6 +7,17 @@ from reprlib import Repr
 from daemons.errors import BadInput
 
 MOST_SHOWN = 10
+FORMATS = (
+    "The formats that are read: native JSON, AIF, xAIF and OVA (.json), Argdown (.argdown, .ad), "
+    "Kialo's export (.txt), tables (.csv, .tsv), and our own export or AIF in Turtle or RDF/XML (.ttl, .rdf)"
+)
+
+
+class NotRead(BadInput):
+    """A file in none of our formats, as against a faulty one."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what}. {FORMATS}")
 
 
 class Faults:

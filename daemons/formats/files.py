@@ -1,8 +1,10 @@
-"""From paths to documents. A new format is one more entry in `_READERS`."""
+"""From paths to documents. The suffix tells the format, and failing that the content."""
 
 import gc
 import hashlib
 import os
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,10 +12,13 @@ from pathlib import Path
 from daemons.errors import BadInput
 from daemons.formats import strict_json
 from daemons.formats.aif.reader import is_aif, read_aif
+from daemons.formats.argdown.includes import parts_of
 from daemons.formats.argdown.reader import read_argdown
+from daemons.formats.faults import NotRead
 from daemons.formats.kialo.outline import HEAD, is_kialo
 from daemons.formats.kialo.reader import read_kialo
 from daemons.formats.native.reader import read_native
+from daemons.formats.rdf.reader import holds_arguments, is_rdf, read_rdf
 from daemons.formats.retraction_watch import Notices, read_notices
 from daemons.formats.tables import naming, sets
 from daemons.formats.tables.reader import read_tables
@@ -22,17 +27,37 @@ from daemons.model.fragment import Document
 from daemons.progress import Progress
 from daemons.settings import Settings
 
+_ARGDOWN = (".argdown", ".ad")
+_JSON = (".json", ".aif", ".xaif")
+_RDF = (".ttl", ".nt", ".rdf", ".owl", ".xml")
+_JSON_START = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[{\]]|\Z)')
+_KIALO_TITLE = re.compile(rb'\s*"?discussion (?:title|name) ?:', re.IGNORECASE)
+_KIALO_CLAIM = re.compile(
+    rb'^"?1\.(?:1\. (?:pro|con|thesis):| (?:thesis|question):)', re.IGNORECASE | re.MULTILINE
+)
+# A spreadsheet puts a whole line in quotes, or fills a short one up with empty cells.
+_IN_CELLS = re.compile(
+    rb'(?im)^"(?:[\d.]+ (?:pro|con|thesis):|discussion (?:title|name))|^[,;]+\r?$|\A.*[,;]\r?$'
+)
+_BINARY = (b"%PDF", b"PK\x03", b"\x89PNG")
+_MOST_NAMED = 3
+
 
 def _read_json(content: bytes, file: str, settings: Settings) -> Document:
     data = strict_json.parse(content, file)
     if not isinstance(data, dict):
-        raise BadInput(
+        raise NotRead(
             f'{file}: top level: not an argument graph; expected an object with "claims" or "nodes"'
         )
     return read_aif(data, file, settings.importing) if is_aif(data) else read_native(data, file)
 
 
 def _read_tables(content: bytes, file: str, settings: Settings) -> Document:
+    if _is_kialo_as_table(content):
+        if _IN_CELLS.search(content):
+            cause = "a Kialo export that a spreadsheet has saved again; import the .txt file that Kialo gave"
+            raise BadInput(f"{file}: line 1: it is {cause}")
+        return read_kialo(content, file)
     given, limit = Path(file), settings.importing.max_megabytes
     return read_tables(
         {one: content if one == given else _content(one, limit) for one in sets.members(given)},
@@ -40,47 +65,72 @@ def _read_tables(content: bytes, file: str, settings: Settings) -> Document:
     )
 
 
+def _read_text(content: bytes, file: str, settings: Settings) -> Document:
+    if not is_kialo(content):
+        raise NotRead(
+            f'{file}: line 1: not a Kialo export; expected "Discussion Title:" or "Discussion Name:"'
+        )
+    return read_kialo(content, file)
+
+
+def _read(content: bytes, path: Path, settings: Settings, given: Sequence[Path]) -> Document:
+    file, suffix, head = str(path), path.suffix.lower(), _bare(content)
+    if suffix in _ARGDOWN:
+        return one_source_per_work(read_argdown(content, file, settings, given))
+    if suffix in _READERS:
+        return one_source_per_work(_READERS[suffix](content, file, settings))
+    # No sources are joined from here on, since an export must read back exactly as it was written.
+    if _JSON_START.match(head):
+        return _read_json(content, file, settings)
+    if suffix in (".ttl", ".nt") or (is_rdf(head) and not head.startswith(_BINARY)):
+        return read_rdf(content, file, settings)
+    if _KIALO_TITLE.match(head):
+        return one_source_per_work(read_kialo(content, file))
+    if suffix in _JSON and not head.lstrip().startswith((b"<", *_BINARY)):
+        return _read_json(content, file, settings)
+    raise NotRead(f"{file}: neither its name nor its content is that of a format that is read")
+
+
 _READERS: dict[str, Callable[[bytes, str, Settings], Document]] = {
-    ".json": _read_json,
-    ".aif": _read_json,
-    ".xaif": _read_json,
-    ".argdown": read_argdown,
-    ".ad": read_argdown,
     **dict.fromkeys(sets.SUFFIXES, _read_tables),
-    ".txt": lambda content, file, _: read_kialo(content, file),
+    ".txt": _read_text,
 }
+_SUFFIXES = (*_JSON, *_ARGDOWN, *_READERS, *_RDF)
 
 
 def find_files(
     paths: Sequence[Path], passed_over: list[str] | None = None, settings: Settings | None = None
 ) -> list[Path]:
-    """Each file once, in the order of `paths`. A file that is named is taken whatever its suffix."""
-    found: dict[str, Path] = {}
+    """Each file once, in the order of `paths`. Any named file is taken, unless another includes it."""
+    found: dict[Path, Path] = {}
     for path in paths:
         with _os_errors(path):
             path.stat()
             for file in _wanted(path, passed_over, settings or Settings()) if path.is_dir() else [path]:
                 first = sets.members(file)[0]
-                found.setdefault(os.path.realpath(first), first)
-    return list(found.values())
+                found.setdefault(Path(os.path.realpath(first)), first)
+    included: set[Path] = set()
+    for real, file in found.items():
+        # Of maps that include each other, the first stands for all.
+        if real not in included:
+            included.update(_parts(file, paths))
+    return [file for real, file in found.items() if real not in included]
 
 
-def read_file(path: Path, settings: Settings) -> Document:
+def read_file(path: Path, settings: Settings, given: Sequence[Path] = ()) -> Document:
+    """`given` is what the user named: a map may include files from a folder among them that holds it."""
     content = _content(path, settings.importing.max_megabytes)
     with collector_paused():
-        read = _READERS.get(path.suffix.lower(), _read_json)
-        document = read(content, str(path), settings)
-        # A native file must read back exactly as it was written.
-        document = document if read is _read_json else one_source_per_work(document)
+        document = _read(content, path, settings, given)
     if not document.nodes:
         document.skipped.append("the file holds no claims")
     return document
 
 
-def content_hash(path: Path, settings: Settings | None = None) -> str:
+def content_hash(path: Path, settings: Settings | None = None, given: Sequence[Path] = ()) -> str:
     """It changes with any of the files that `read_file` reads for this path, and with how tables are read."""
     hashes = []
-    for one in sets.members(path):
+    for one in [*sets.members(path), *_parts(path, given)]:
         with _os_errors(one), one.open("rb") as stream:
             hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
     if settings and path.suffix.lower() in sets.SUFFIXES:
@@ -93,30 +143,62 @@ def read_retractions(path: Path, settings: Settings, progress: Progress) -> Noti
         return read_notices(_content(path, settings.importing.max_megabytes), str(path), progress)
 
 
+def _parts(path: Path, given: Sequence[Path]) -> list[Path]:
+    return parts_of(path, given) if path.suffix.lower() in _ARGDOWN else []
+
+
+def _bare(content: bytes) -> bytes:
+    """The start of a file, without the byte order mark and the zero bytes of a wide encoding."""
+    return content[:HEAD].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+
+
+def _is_kialo_as_table(content: bytes) -> bool:
+    # A real table may have such a title above its header.
+    head = _bare(content)
+    return bool(_KIALO_TITLE.match(head) and _KIALO_CLAIM.search(head))
+
+
 def _wanted(folder: Path, passed_over: list[str] | None, settings: Settings) -> list[Path]:
     """A folder of debates often holds a readme or a licence too."""
-    files = _files_under(folder)
-    others = {file for file in files if _is_other_text(file) or sets.is_other_table(file, settings.importing)}
-    if len(others) == len(files):
-        raise BadInput(
+    by_lack: dict[str | None, list[Path]] = defaultdict(list)
+    for file in _files_under(folder):
+        by_lack[_what_it_is_not(file, settings)].append(file)
+    if not (wanted := by_lack.pop(None, None)):
+        raise NotRead(
             f"{folder}: the folder has no argument graph; no Kialo export or table of claims is in it"
         )
     if passed_over is not None:
-        for file in sorted(others):
-            expected = "a Kialo export" if file.suffix.lower() == ".txt" else "a table of claims"
-            passed_over.append(f"{file}: passed over, since it is not {expected}")
-    return [file for file in files if file not in others]
+        passed_over += (_passed_over(folder, files, str(lack)) for lack, files in by_lack.items())
+    return wanted
 
 
-def _is_other_text(file: Path) -> bool:
-    if file.suffix.lower() != ".txt":
-        return False
+def _passed_over(folder: Path, files: list[Path], expected: str) -> str:
+    if len(files) == 1:
+        return f"{files[0]}: passed over, since it is not {expected}"
+    names = [str(file.relative_to(folder)) for file in files[:_MOST_NAMED]] + ["…"] * (
+        len(files) > _MOST_NAMED
+    )
+    return f"{folder}: {len(files):,} files passed over, since none is {expected}: {', '.join(names)}"
+
+
+def _what_it_is_not(file: Path, settings: Settings) -> str | None:
+    """What a file with this suffix would have to be, if it is something else."""
+    suffix = file.suffix.lower()
     try:
-        with file.open("rb") as stream:
-            return not is_kialo(stream.read(HEAD))
+        if suffix == ".txt" and not is_kialo(_head(file)):
+            return "a Kialo export"
+        if suffix in _RDF and not holds_arguments(_bare(_head(file))):
+            return "an argument graph in RDF"
+        if sets.is_other_table(file, settings.importing) and not _is_kialo_as_table(_head(file)):
+            return "a table of claims"
     except OSError:
-        # Reading it will name the cause, without stopping the other files.
-        return False
+        pass  # Reading it will name the cause, without stopping the other files.
+    return None
+
+
+def _head(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(HEAD)
 
 
 def _files_under(folder: Path) -> list[Path]:
@@ -124,9 +206,9 @@ def _files_under(folder: Path) -> list[Path]:
     for parent, folders, names in os.walk(folder, onerror=_raise):
         folders[:] = [name for name in folders if not name.startswith(".")]
         files += (Path(parent, name) for name in names if not name.startswith("."))
-    if readable := sorted(file for file in files if file.suffix.lower() in _READERS):
+    if readable := sorted(file for file in files if file.suffix.lower() in _SUFFIXES):
         return readable
-    raise BadInput(f"{folder}: the folder has no file ending in {', '.join(_READERS)}")
+    raise NotRead(f"{folder}: the folder has no file ending in {', '.join(_SUFFIXES)}")
 
 
 def _raise(error: OSError) -> None:

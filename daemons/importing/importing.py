@@ -78,11 +78,13 @@ class Importer:
         self._edited: dict[str, Edited] = {}
         """By the path on record, which is another one if the file has moved."""
         self._unwritten: Plan | None = None
+        self._given: Sequence[Path] = ()
 
     def run(self, paths: Sequence[Path]) -> Summary:
         # A broken file of shapes stops the import as a whole, not each file in turn.
         self._workspace.gate.own_shapes()
         files = find_files(paths, self._summary.skipped, self._workspace.settings)
+        self._given = paths
         self._writer = ImportWriter(self._workspace, self._person, paths, self._progress)
         self._summary.added = self._writer.added
         self._summary.files = len(files)
@@ -134,11 +136,11 @@ class Importer:
 
     @collector_paused()
     def _read(self, path: Path) -> Source:
-        document = read_file(path, self._workspace.settings)
+        document = read_file(path, self._workspace.settings, self._given)
         if faults := self._workspace.gate.faults(document):
             said = (f"{path}: {document.places.get(f.item, f.item)}: {f.message}" for f in faults if f.item)
             raise BadInput("\n".join(sorted(said)[:10]))
-        return Source(document, content_hash(path, self._workspace.settings))
+        return Source(document, content_hash(path, self._workspace.settings, self._given))
 
     @_again_if_stale
     @collector_paused()

@@ -103,7 +103,7 @@ def graph_of_files(
     merger, read = Merger(), Files()
     for done, path in enumerate(files, 1):
         try:
-            read.documents.append(_outline(merger.add(read_file(path, settings))))
+            read.documents.append(_outline(merger.add(read_file(path, settings, paths))))
         except BadInput as error:
             read.wrong[str(path)] = str(error)
         progress("Reading files", done, len(files))

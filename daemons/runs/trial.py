@@ -1,4 +1,4 @@
-"""Tries a daemon of one's own on a file, for its author's tests."""
+"""Tries a daemon of one's own on a file or a folder, for its author's tests."""
 
 import os
 from dataclasses import dataclass
@@ -6,14 +6,12 @@ from datetime import date, datetime
 from pathlib import Path
 
 from daemons import places
-from daemons.errors import Blocked
-from daemons.formats.files import read_file
+from daemons.errors import BadInput, Blocked
 from daemons.model.finding import Finding, heaviest_first
-from daemons.model.graph import ArgumentGraph
-from daemons.model.learned import with_learned
 from daemons.rules import plugins, registry
 from daemons.rules.guard import RuleFault
 from daemons.rules.spec import Daemon, Scene
+from daemons.runs.check import graph_of_files
 from daemons.runs.plan import Plan
 from daemons.runs.scan import dry_scan
 from daemons.settings import Settings
@@ -28,12 +26,14 @@ class Trial:
 
 
 def try_on(daemon: Daemon, path: str | os.PathLike[str], *, today: date | None = None) -> Trial:
-    """What a daemon sees in a file, with default settings and no database.
+    """What a daemon sees in a file or a folder, with default settings and no database.
 
-    Raises `DaemonsError` if the daemon would not load, the file cannot be read, or a rule fails.
+    Raises `DaemonsError` if the daemon would not load, a file cannot be read, or a rule fails.
     """
     daemon, settings = plugins.vetted(daemon, registry.shipped()), Settings()
-    graph = with_learned(ArgumentGraph.of(read_file(Path(path), settings)), {})
+    graph, files = graph_of_files([Path(path)], settings, lambda *_: None)
+    if files.wrong:
+        raise BadInput("\n".join(files.wrong.values()))
     now = datetime.now().astimezone()
     scene = Scene(graph, today or now.date(), settings, Signals(settings, places.cache()))
     result = dry_scan(Plan.of(daemon, settings, now), daemon, scene)

@@ -124,12 +124,9 @@ def test_ids_never_collide_and_survive_edits():
         ("[A]: a\n[B]: b", "line 2: put an empty line"),
         ("A\n\n(1) P\n(2) Q\n\nB", "line 4: numbered statements must end"),
         ("(1) P\n--\nrule\n(2) Q", "line 2: this inference is never closed"),
-        ("A\n\n[B]:", "line 3: expected a text"),
-        ("A\n\nB /* c", "line 3: this comment is never closed"),
-        ("A\n\nB {a: b", "line 3: this metadata is not closed"),
+        ("A\n  +\n    + B", "line 2: expected a text"),
+        ("A\n\nB {a: {b: c}", "line 3: this metadata is not closed"),
         ("===\na: b\nc: d: e\n===\n\nA", "line 3: not valid YAML"),
-        ("A {kind: polcy}", "line 1: kind: .* did you mean 'policy'"),
-        ("A {author:Ann}", "line 1: put a space"),
         (STEPS + STEPS, "line 10: this argument already has"),
         (b"A\n\n\xe9", "line 3: not UTF-8"),
         ("A\n" + "".join(" " * i + "+ B\n" for i in range(1, 60)), "line 52: .* more than 50 levels"),
@@ -181,3 +178,29 @@ def test_two_maps_of_one_name_cannot_give_one_title_two_texts():
     one, other = read("[Top]: Close it.", "a/m.argdown"), read("[Top]: Open it.", "b/m.argdown")
     with pytest.raises(BadInput, match=r"b/m.argdown: line 1: .* give this file another name"):
         merged([one, other])
+
+
+@pytest.mark.parametrize(
+    ("text", "props", "warning"),
+    [
+        ("[a]: A {kind:fact, date:2020}", {"text": "A", "kind": "fact", "as_of": "2020"}, "no space"),
+        ('[a]: A {x:[1,2], debate_title:"b, c:d"}', {"text": "A", "debate_title": "b, c:d"}, "no space"),
+        ("[a]: A {\n  x: 1\n  kind:fact\n}", {"text": "A", "kind": "fact"}, "no space"),
+        ("[a]: A {kind: polcy}", {"text": "A"}, "did you mean 'policy'"),
+        ("[a]: A /* b", {"text": "A /* b"}, "never closed"),
+        ("[a]: A {b: c", {"text": "A {b: c"}, "never closed"),
+        ("[a]:", {"text": "a"}, "no text follows"),
+        ("[a]: A\n  +", {"text": "A"}, "no text follows +"),
+    ],
+)
+def test_a_slip_is_read_with_a_warning(text, props, warning):
+    document = read(text)
+    assert claims(document) == {"a": props}
+    assert [warning in line for line in document.skipped] == [True]
+
+
+def test_shortcodes_become_symbols_and_move_no_id():
+    assert claims(read("[a]: p :<->: q.->.r :+1: in the U.S.A. at 1:n:m"))["a"] == {
+        "text": "p ↔ q→r 👍 in the U.S.A. at 1:n:m"
+    }
+    assert read("p .^. q :smile:").nodes.keys() == read(r"p ∧ q \:smile:").nodes.keys()

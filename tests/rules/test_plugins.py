@@ -159,6 +159,7 @@ def test_a_daemon_is_tried_on_a_file(file):
     trial = try_on(rogues.daemon(rogues.finding(), Unchecked(2, "claims in French")), str(file))
     assert [finding.seen.about for finding in trial.findings] == [("p",)]
     assert trial.unchecked == ["mischief: claims in French: 2"]
+    assert try_on(rogues.daemon(rogues.finding()), file.parent).findings == trial.findings
 
 
 @pytest.mark.parametrize(

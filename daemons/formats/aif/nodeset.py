@@ -12,6 +12,7 @@ from daemons.model.fragment import Props
 
 LONGEST_ID = 200
 """Leaves room for a scope, and for the ids of a relation's several arguments."""
+TYPES = ("I", "RA", "CA", "MA", "L", "YA", "TA")
 
 
 class Node(NamedTuple):
@@ -111,7 +112,7 @@ def _edges(data: Props, faults: Faults) -> list[tuple[str, str]]:
 
 
 def _participants(data: Props) -> dict[str, str]:
-    """These tables only fill gaps, so a row that makes no sense is passed over."""
+    """A locution's text may name its speaker too, so a row that makes no sense is passed over."""
     people = dict(_pairs(data, "participants", "participantID", "firstname", "surname"))
     locutions = _pairs(data, "locutions", "nodeID", "personID") if people else []
     return {id_: people[person] for id_, person in locutions if person in people}

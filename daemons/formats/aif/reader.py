@@ -3,8 +3,10 @@
 from itertools import count, product
 
 from daemons.errors import BadInput
-from daemons.formats.aif.nodeset import Nodeset, read_nodeset
+from daemons.formats.aif import ova
+from daemons.formats.aif.nodeset import TYPES, Nodeset, read_nodeset
 from daemons.formats.aif.speech import add_speech
+from daemons.formats.faults import NotRead
 from daemons.model.fragment import Document, Edge, Props, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM
 from daemons.settings.importing import Importing
@@ -13,7 +15,6 @@ MOST_CONCLUSIONS = 100
 """Each conclusion repeats the premises, and undercuts of undercuts multiply them."""
 
 WRAPPERS = ("AIF", "aif")
-_TYPES = ("I", "RA", "CA", "MA", "L", "YA", "TA")
 _NAMES = {"RA": "support", "CA": "attack", "MA": "rephrase"}
 _NO_SCHEME = {"", "ra", "ca", "default", "inference", "conflict", "default inference", "default conflict"}
 
@@ -26,6 +27,10 @@ def read_aif(data: Props, file: str, settings: Importing) -> Document:
     body = next((data[key] for key in WRAPPERS if key in data), data)
     if not isinstance(body, dict) or "nodes" not in body:
         raise BadInput(f'{file}: AIF: expected an object with "nodes" and "edges"')
+    if ova.is_ova(body):
+        body = ova.as_tables(body)
+    elif body is data and _are_foreign(body["nodes"]):
+        raise NotRead(f"{file}: nodes: these are not AIF's, which have a nodeID and a type such as I or RA")
     nodeset = read_nodeset(body, file)
     document = Document(file=file, skipped=nodeset.skipped, scope=nodeset.fingerprint())
     _add_claims(document, nodeset)
@@ -36,9 +41,16 @@ def read_aif(data: Props, file: str, settings: Importing) -> Document:
     return document
 
 
+def _are_foreign(nodes: object) -> bool:
+    """Many formats have a list of nodes."""
+    rows = [*nodes.values()] if isinstance(nodes, dict) else nodes if isinstance(nodes, list) else []
+    objects = [row for row in rows if isinstance(row, dict)]
+    return bool(objects) and not any("nodeID" in row or row.get("type") in TYPES for row in objects)
+
+
 def _add_claims(document: Document, nodeset: Nodeset) -> None:
     for id_, node in nodeset.nodes.items():
-        if node.type not in _TYPES:
+        if node.type not in TYPES:
             document.skipped.append(f"node {id_}: the graph has no place for the type {node.type}")
         elif node.type == "I" and not node.text:
             document.skipped.append(f"node {id_}: a claim with no text")

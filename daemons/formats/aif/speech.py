@@ -1,6 +1,7 @@
 """Who said what. A locution (`L`), or a reply (`TA`), acts on a claim through a `YA`, which names the act."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from daemons.formats.aif.nodeset import Nodeset
@@ -37,6 +38,7 @@ class _Speech:
         copying = (anchor for anchor in nodeset.of_type("YA") if self._act(anchor) in _COPYING)
         self.copies = {locution for anchor in copying for locution in nodeset.before(anchor, "L")}
         self.reporters = self._outermost_reporters()
+        self.labels = self._labels()
 
     def add(self, anchor: str, claim: Ref) -> None:
         act = self._act(anchor)
@@ -83,8 +85,37 @@ class _Speech:
         return reporters
 
     def _name(self, locution: str) -> str:
-        prefix = _SPEAKER.match(self.nodeset.nodes[locution].text.lstrip())
-        return " ".join((prefix[1] if prefix else self.nodeset.participants.get(locution, "")).split())
+        listed, prefix = self._listed(locution), self._prefix(locution)
+        reporter = self.reporters.get(locution)
+        # Some tables list a quotation under whoever quotes it.
+        if (
+            not listed
+            or self.placeholder.search(listed)
+            or (reporter and listed == self._listed(reporter[0]))
+        ):
+            return prefix or listed
+        return self.labels.get(listed, listed)
+
+    def _listed(self, locution: str) -> str:
+        return " ".join(self.nodeset.participants.get(locution, "").split())
+
+    def _prefix(self, locution: str) -> str:
+        found = _SPEAKER.match(self.nodeset.nodes[locution].text.lstrip())
+        return " ".join(found[1].split()) if found else ""
+
+    def _labels(self) -> dict[str, str]:
+        """A listed speaker whose every locution starts with one part of their name goes by that part."""
+        prefixes = defaultdict(set)
+        for locution in self.nodeset.of_type("L"):
+            if locution not in self.reporters:
+                prefixes[self._listed(locution)].add(self._prefix(locution))
+        labels = {name: min(used) for name, used in prefixes.items() if len(used) == 1}
+        users = Counter(labels.values())
+        return {
+            name: label
+            for name, label in labels.items()
+            if users[label] == 1 and label and set(label.casefold().split()) <= set(name.casefold().split())
+        }
 
     def _link(self, locution: str, type_: str | None, claim: Ref) -> None:
         if type_ is None or locution in self.copies or not (name := self._name(locution)):

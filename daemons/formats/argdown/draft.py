@@ -1,7 +1,7 @@
 """The document being built, and its ids. Nothing in it depends on the order of the file."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import PurePath
 from unicodedata import normalize
 
@@ -9,7 +9,7 @@ from daemons.formats import values
 from daemons.formats.argdown.syntax import Element, Fault, Outline
 from daemons.model.codec import digest
 from daemons.model.fragment import Document, Edge, Props, Ref
-from daemons.model.vocabulary import CLAIM
+from daemons.model.vocabulary import ARGUMENT, CLAIM
 
 LONGEST_TITLE = 200
 # Generated ids are marked with these characters, so a title never holds one bare.
@@ -17,7 +17,8 @@ _ESCAPES = {ord(mark): f"%{ord(mark):X}" for mark in "%<>~"}
 
 
 class Draft:
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, place: Callable[[int], str] = "line {}".format) -> None:
+        self.place = place
         self.scope = normalize("NFC", PurePath(file).stem).encode(errors="replace").decode()
         self.document = Document(file=file, scope=self.scope)
         self._lines: dict[Ref | Edge, int] = {}
@@ -26,7 +27,7 @@ class Draft:
     def ref(self, element: Element) -> Ref:
         """The claim of a statement, or of an argument's description."""
         if element.title is None:
-            return self.generated(CLAIM, element.text, element.twin)
+            return self.generated(CLAIM, element.spelling, element.twin)
         name = element.title.translate(_ESCAPES)
         if len(name) > LONGEST_TITLE:
             raise Fault(element.line, f"the title is longer than {LONGEST_TITLE} characters")
@@ -48,12 +49,19 @@ class Draft:
         self.document.edges[edge := Edge(type_, start, end)] = {}
         self._lines.setdefault(edge, line)
 
+    def argument(self, premise: Ref, type_: str, target: Ref, line: int) -> Ref:
+        argument = self.generated(ARGUMENT, type_, premise.id, target.id)
+        self.node(argument, {}, line)
+        self.edge("PREMISE_OF", premise, argument, line)
+        self.edge(type_, argument, target, line)
+        return argument
+
     def skip(self, line: int, cause: str) -> None:
         self._notes.add((line, cause))
 
     def finished(self) -> Document:
-        self.document.places = {item: f"line {line}" for item, line in self._lines.items()}
-        self.document.skipped = [f"line {line}: {cause}" for line, cause in sorted(self._notes)]
+        self.document.places = {item: self.place(line) for item, line in self._lines.items()}
+        self.document.skipped = [f"{self.place(line)}: {cause}" for line, cause in sorted(self._notes)]
         return self.document
 
 
@@ -62,7 +70,7 @@ def mark_twins(outline: Outline) -> None:
     by_text: dict[str, list[Element]] = defaultdict(list)
     for element in outline.elements:
         if element.title is None:
-            by_text[element.text].append(element)
+            by_text[element.spelling].append(element)
     settings = _settings(outline)
     for twins in by_text.values():
         where = [_digest(sorted(settings[twin])) for twin in twins] if len(twins) > 1 else [""]
@@ -73,7 +81,7 @@ def mark_twins(outline: Outline) -> None:
 
 
 def _settings(outline: Outline) -> dict[Element, list[str]]:
-    names = {element: _digest([element.title or element.text]) for element in outline.elements}
+    names = {element: _digest([element.title or element.spelling]) for element in outline.elements}
     settings: dict[Element, list[str]] = defaultdict(list)
     for structure in outline.structures:
         statements = [step.statement for step in structure.steps]

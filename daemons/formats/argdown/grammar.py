@@ -1,11 +1,9 @@
 """The block structure of a map, and what to tell someone who breaks it."""
 
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
-from lark.lexer import Lexer
 
 from daemons.formats.argdown.lines import lines
 from daemons.formats.argdown.syntax import Element, Fault, Inference, Outline, Relation, Step, Structure
@@ -38,29 +36,23 @@ _UNEXPECTED = {
 }
 
 
-class _Tokens(Lexer):
-    def __init__(self, _: object) -> None:
-        pass
-
-    def lex(self, text: str) -> Iterator[Token]:  # type: ignore[override]
-        for word in words(lines(text)):
-            token = Token(word.type, "", line=word.line)
-            token.value = word.value
-            yield token
-
-
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", lexer=_Tokens)
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic")
 
 
 def parse(text: str) -> Outline:
+    outline, parser, token = Outline(), _parser().parse_interactive(""), None
     try:
-        tree = _parser().parse(text)
+        for word in words(lines(text, outline.slips), outline.slips):
+            token = Token(word.type, "", line=word.line)
+            token.value = word.value
+            parser.feed_token(token)
+        tree = parser.feed_eof(token)  # type: ignore[no-untyped-call]
     except UnexpectedToken as error:
         cause = _UNEXPECTED.get(error.token.type, _UNEXPECTED["RELATION"])
         raise Fault(error.line, cause) from error
-    outline, above = Outline(), None
+    above = None
     for block in tree.children:
         if isinstance(block, Tree):
             above = _block(block, above, outline)

@@ -3,18 +3,16 @@
 import re
 
 from daemons.formats import values
+from daemons.formats.argdown import shortcodes
 from daemons.formats.argdown.syntax import Element, Fault
 from daemons.formats.faults import shown
 
 LINK = r"\[[^\[\]]{1,1000}+\]\((?:[^()\n]|\([^()\n]*+\))++\)"
 _TAG = r"#(?:\([^()]++\)|[\w-]++)"
-_SYMBOLS = {"~": "¬", "^": "∧", "v": "∨", "v_": "⊻", "->": "→", "<->": "↔", "A": "∀", "E": "∃"}
-_SYMBOLS |= {"<>": "◇", "[]": "◻"}
 _MARKUP = re.compile(
     rf"\\(?P<escaped>.)|(?P<link>{LINK})|(?P<mention>@\[[^\[\]]++\]|@<[^<>]++>)"
     r"|(?P<url>https?://[^\s<>]*[^\s<>.,;:!?)\]*_\"'])"
-    # Not inside a word, where `U.S.A.` would lose a letter.
-    rf"|(?<!\w)\.(?P<symbol>{'|'.join(map(re.escape, _SYMBOLS))})\."
+    rf"|(?P<symbol>{shortcodes.SHORTCODE})"
     rf"|(?<![\w&])(?P<tag>{_TAG})|(?P<emphasis>\*++|_++)"
     r"|(?P<definition>\[[^\[\]]++\]:|<[^<>\s][^<>]*+>:)"
 )
@@ -28,12 +26,15 @@ def fill(element: Element, written: str) -> None:
     parts: list[str] = []
     tags: set[int] = set()
     opened: dict[str, int] = {}
+    typed: dict[int, str] = {}
     position = 0
     for found in _MARKUP.finditer(written):
         parts += [written[position : found.start()], _shown_as(found, element)]
         position = found.end()
         if found["tag"]:
             tags.add(len(parts) - 1)
+        elif found["symbol"]:
+            typed[len(parts) - 1] = shortcodes.in_ids(found)
         elif found["emphasis"]:
             _pair(found, parts, opened)
     parts.append(written[position:])
@@ -41,8 +42,9 @@ def fill(element: Element, written: str) -> None:
     while parts and (len(parts) - 1 in tags or not parts[-1].strip()):
         parts.pop()
     element.text = " ".join("".join(parts).split())
+    element.spelling = " ".join("".join(typed.get(i, part) for i, part in enumerate(parts)).split())
     if not element.text and element.title is None:
-        element.text = " ".join(written.split())
+        element.text = element.spelling = " ".join(written.split())
 
 
 def _shown_as(found: re.Match[str], element: Element) -> str:
@@ -50,7 +52,7 @@ def _shown_as(found: re.Match[str], element: Element) -> str:
         case "escaped":
             return found["escaped"]
         case "symbol":
-            return _SYMBOLS[found["symbol"]]
+            return shortcodes.symbol(found[0])
         case "mention":
             return found[0][2:-1]
         case "link":

@@ -7,11 +7,12 @@ from typing import Any
 
 from daemons.formats.argdown import yaml_data
 from daemons.formats.argdown.inline import LINK
-from daemons.formats.argdown.syntax import Fault
-from daemons.formats.faults import shown
+from daemons.formats.argdown.syntax import Fault, Slips
 
+KEPT = rf"\\.|{LINK}|\[[^\[\]\n]*+\]|<(?![-+_!\s])[^<>\n]*+>|(?<=\w)://[^\s{{]*+"
+"""What no comment starts within."""
 _NOTABLE = re.compile(
-    rf"""(?P<kept>\\.|{LINK}|\[[^\[\]\n]*+\]|<(?![-+_!\s])[^<>\n]*+>|(?<=\w)://[^\s{{]*+)
+    rf"""(?P<kept>{KEPT})
     |(?P<end>\n|\Z)
     |(?P<comment>//.*)
     |(?P<open>/\*|<!--)
@@ -23,7 +24,7 @@ _NOTABLE = re.compile(
 _BRACE = re.compile(r"""[{}]|(?<=[:,\[{-])\s*+(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')""", re.DOTALL)
 _FRONT_END = re.compile(r"(?<!=)={3,}+ *+$", re.MULTILINE)
 _BLOCK_STYLE = re.compile(r"\{ *\n")
-_CLOSERS = {"/*": "*/", "<!--": "-->"}
+_CLOSERS = {"/*": "*/", "<!--": "-->", "{": "}"}
 
 
 @dataclass
@@ -35,26 +36,32 @@ class Line:
     front_matter: bool = False
 
 
-def lines(text: str) -> Iterator[Line]:
+def lines(text: str, slips: Slips) -> Iterator[Line]:
     """A line that holds only a comment is left out: it does not end a paragraph."""
     position, number, commented, started = 0, 1, False, False
     line, parts = Line(1), []
+    last = {opener: text.rfind(closer) for opener, closer in _CLOSERS.items()}
     while found := _NOTABLE.search(text, position):
         parts.append(text[position : found.start()])
         position = found.end()
         match found.lastgroup:
             case "comment":
                 commented = True
+            case "open" | "data" if last[found[0]] < position:
+                parts.append(found[0])
+                cause = f"{found[0]} is never closed with {_CLOSERS[found[0]]}, so it is read as text"
+                slips.append((number, cause))
             case "open":
-                commented, position = True, _comment_end(text, found, number)
+                closer = _CLOSERS[found[0]]
+                commented, position = True, text.index(closer, position) + len(closer)
             case "front" if not started:
-                line.data, position = _front_matter(text, position, number)
+                line.data, position = _front_matter(text, position, number, slips)
                 line.front_matter = started = True
             case "data":
                 if line.data is not None:
                     raise Fault(number, "a second block of metadata; put all of it in one pair of braces")
                 line.text, parts = "".join(parts), []
-                line.data, position = _metadata(text, found.start(), number)
+                line.data, position = _metadata(text, found.start(), number, slips)
             case "end":
                 if line.data is None:
                     line.text = "".join(parts)
@@ -71,26 +78,19 @@ def lines(text: str) -> Iterator[Line]:
         number += text.count("\n", found.start(), position)
 
 
-def _comment_end(text: str, opener: re.Match[str], line: int) -> int:
-    closer = _CLOSERS[opener[0]]
-    if (end := text.find(closer, opener.end())) < 0:
-        raise Fault(line, f"this comment is never closed with {closer}")
-    return end + len(closer)
-
-
-def _front_matter(text: str, start: int, line: int) -> tuple[dict[str, Any], int]:
+def _front_matter(text: str, start: int, line: int, slips: Slips) -> tuple[dict[str, Any], int]:
     if not (end := _FRONT_END.search(text, start)):
         raise Fault(line, "the front matter is never closed with ===")
-    return yaml_data.load(text[start : end.start()], line), end.end()
+    return yaml_data.load(text[start : end.start()], line, slips), end.end()
 
 
-def _metadata(text: str, start: int, line: int) -> tuple[dict[str, Any], int]:
+def _metadata(text: str, start: int, line: int, slips: Slips) -> tuple[dict[str, Any], int]:
     depth = 0
     for found in _BRACE.finditer(text, start, start + yaml_data.LONGEST):
         depth += (found[0] == "{") - (found[0] == "}")
         if depth == 0:
             block = text[start : found.end()]
-            return _mapping(block, line), found.end()
+            return _mapping(block, line, slips), found.end()
     raise Fault(
         line,
         f"this metadata is not closed with }} within {yaml_data.LONGEST:,} characters;"
@@ -98,12 +98,8 @@ def _metadata(text: str, start: int, line: int) -> tuple[dict[str, Any], int]:
     )
 
 
-def _mapping(block: str, line: int) -> dict[str, Any]:
+def _mapping(block: str, line: int, slips: Slips) -> dict[str, Any]:
     # After a brace that ends its line, Argdown expects block style. People also write JSON there.
     first_entry = block[1:].lstrip().partition("\n")[0].rstrip()
     block_style = _BLOCK_STYLE.match(block) and not first_entry.endswith(",")
-    data = yaml_data.load(block[1:-1] if block_style else block, line)
-    for key, value in data.items():
-        if value is None and re.match(r"\w+:\S", key):
-            raise Fault(line, f"put a space after the colon in {shown(key)}")
-    return data
+    return yaml_data.load(block[1:-1] if block_style else block, line, slips)

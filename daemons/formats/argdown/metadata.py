@@ -8,7 +8,7 @@ from typing import Any
 from daemons.formats import values
 from daemons.formats.argdown.draft import Draft
 from daemons.formats.argdown.syntax import Element, Fault
-from daemons.formats.faults import Faults, shown
+from daemons.formats.faults import shown
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import AUTHOR, CLAIM, KINDS, SOURCE
 
@@ -41,7 +41,6 @@ def entries(data: Props) -> Iterator[tuple[str, Any]]:
 class Metadata:
     def __init__(self, draft: Draft, placeholder: re.Pattern[str]) -> None:
         self._draft, self._placeholder = draft, placeholder
-        self._faults = Faults(draft.document.file)
         self._given: dict[tuple[Ref, str], list[tuple[int, int, Any]]] = defaultdict(list)
 
     def describe(self, claim: Ref, element: Element, inherited: bool = False) -> None:
@@ -82,12 +81,12 @@ class Metadata:
                     yield _PEOPLE[key], author
 
     def finish(self) -> None:
-        self._faults.raise_any()
         for (ref, key), given in self._given.items():
             top = max(rank for rank, _, _ in given)
             (first, value), *others = ((line, value) for rank, line, value in given if rank == top)
             if other := next((one for one in others if one[1] != value), None):
-                cause = f"{key} is {shown(other[1])} here and {shown(value)} on line {first}; neither is kept"
+                there = f"{shown(value)} on {self._draft.place(first)}"
+                cause = f"{key} is {shown(other[1])} here and {there}; neither is kept"
                 self._draft.skip(other[0], cause)
             else:
                 self._draft.node(ref, {key: value}, first)
@@ -99,11 +98,8 @@ class Metadata:
                 cleaned = cleaner(value)
                 self._given[ref, name].append((rank, line, cleaned))
             except ValueError as error:
-                # A map written for another purpose may hold anything under so common a key.
-                if name != key:
-                    self._draft.skip(line, f"{key}: {error}")
-                else:
-                    self._faults.add(f"line {line}", f"{key}: {error}")
+                # A map written for another purpose may hold anything under our keys.
+                self._draft.skip(line, f"{key}: {error}")
 
     def _author(self, person: Any, key: str, line: int) -> Ref | None:
         name = person.get("name") if isinstance(person, dict) else person

@@ -1,52 +1,43 @@
 """Reads an Argdown map."""
 
-import re
 from collections import defaultdict
-from unicodedata import normalize
+from collections.abc import Sequence
+from pathlib import Path
 
 from daemons.errors import BadInput
 from daemons.formats.argdown.draft import Draft, mark_twins
 from daemons.formats.argdown.grammar import parse
+from daemons.formats.argdown.includes import Spliced
+from daemons.formats.argdown.linked import take_linked
 from daemons.formats.argdown.metadata import Metadata
 from daemons.formats.argdown.relations import Relations
 from daemons.formats.argdown.structures import add_structures
 from daemons.formats.argdown.syntax import Element, Fault, Outline
-from daemons.formats.faults import decoded
 from daemons.model.fragment import Document, Ref
 from daemons.settings import Settings
 
-LARGEST_MEGABYTES = 10
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
-_INCLUDE = re.compile(r"@include\([^()]*+\)")
 
-
-def read_argdown(content: bytes, file: str, settings: Settings) -> Document:
-    if len(content) > LARGEST_MEGABYTES * 1_000_000:
-        raise BadInput(f"{file}: an Argdown map may be at most {LARGEST_MEGABYTES} MB; split it")
+def read_argdown(content: bytes, file: str, settings: Settings, given: Sequence[Path] = ()) -> Document:
+    """An include may reach into a folder of `given` that holds the map."""
+    spliced = Spliced(file, given)
     try:
-        return _document(parse(_tidied(decoded(content, file))), file, settings)
+        document = _document(parse(spliced.text(content)), Draft(file, spliced.place), settings)
     except Fault as fault:
-        raise BadInput(f"{file}: {fault}") from fault
+        raise BadInput(f"{file}: {spliced.place(fault.line)}: {fault.cause}") from fault
+    document.skipped += spliced.notes
+    return document
 
 
-def _tidied(text: str) -> str:
-    # A tab is one step of indentation in Argdown, and YAML allows none.
-    text = re.sub(r"\r\n?", "\n", text).replace("\t", " ").replace("\xa0", " ")
-    if control := _CONTROL.search(text):
-        cause = f"it holds the control character {control[0]!r}; save the file as plain UTF-8 text"
-        raise Fault(text.count("\n", 0, control.start()) + 1, cause)
-    return normalize("NFC", text)
-
-
-def _document(outline: Outline, file: str, settings: Settings) -> Document:
-    draft = Draft(file)
+def _document(outline: Outline, draft: Draft, settings: Settings) -> Document:
+    for line, cause in outline.slips:
+        draft.skip(line, cause)
     mark_twins(outline)
     classes: dict[Ref, list[Element]] = defaultdict(list)
     for element in outline.elements:
-        if _INCLUDE.search(element.text):
-            raise Fault(element.line, "@include is not followed; put that file's text here instead")
         classes[draft.ref(element)].append(element)
     reconstructed, inferences = add_structures(draft, outline)
+    for ref in take_linked(draft, outline, reconstructed, inferences):
+        del classes[ref]
     relations = Relations(draft, reconstructed, inferences)
     relations.add(outline)
     metadata = Metadata(draft, settings.importing.placeholder)
@@ -69,7 +60,8 @@ def _add_claim(draft: Draft, ref: Ref, members: list[Element]) -> None:
     draft.node(ref, {"text": chosen.text or chosen.title}, chosen.line)
     for member in members:
         if member.text not in ("", chosen.text):
-            draft.skip(member.line, f"another wording of the title on line {chosen.line}, whose text is kept")
+            there = draft.place(chosen.line)
+            draft.skip(member.line, f"another wording of the title on {there}, whose text is kept")
 
 
 def _is_canonical(element: Element) -> bool:

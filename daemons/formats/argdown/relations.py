@@ -6,7 +6,6 @@ from daemons.formats.argdown.draft import Draft
 from daemons.formats.argdown.structures import Reconstruction
 from daemons.formats.argdown.syntax import DEEPEST, Fault, Inference, Outline, Relation
 from daemons.model.fragment import Ref
-from daemons.model.vocabulary import ARGUMENT
 
 MOST_UNDERCUTS = 20_000
 _Chain = tuple[tuple[Ref, Ref], ...]
@@ -75,10 +74,7 @@ class Relations:
             self._argument(source, relation.type, target, relation.line)
 
     def _argument(self, premise: Ref, type_: str, target: Ref, line: int) -> Ref:
-        argument = self._draft.generated(ARGUMENT, type_, premise.id, target.id)
-        self._draft.node(argument, {}, line)
-        self._draft.edge("PREMISE_OF", premise, argument, line)
-        self._draft.edge(type_, argument, target, line)
+        argument = self._draft.argument(premise, type_, target, line)
         self._made[argument] = premise
         return argument
 

@@ -9,6 +9,11 @@ DEEPEST = 50
 class Fault(Exception):
     def __init__(self, line: int, cause: str) -> None:
         super().__init__(f"line {line}: {cause}")
+        self.line, self.cause = line, cause
+
+
+Slips = list[tuple[int, str]]
+"""What Argdown's own parser takes but the writer hardly meant: the line, and how it was read."""
 
 
 @dataclass(eq=False)
@@ -22,6 +27,8 @@ class Element:
     tags: list[str] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)
+    spelling: str = ""
+    """The text as its id is made from it."""
     twin: str = ""
     """Tells apart untitled statements with one text."""
 
@@ -61,6 +68,7 @@ class Relation:
 @dataclass
 class Outline:
     strict: bool = False
+    slips: Slips = field(default_factory=list)
     elements: list[Element] = field(default_factory=list)
     structures: list[Structure] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from daemons.formats.argdown import inline
 from daemons.formats.argdown.lines import Line
-from daemons.formats.argdown.syntax import DEEPEST, Element, Fault, Inference
+from daemons.formats.argdown.syntax import DEEPEST, Element, Fault, Inference, Slips
 
 _MARKER = re.compile(
     r"(\s*+)(?:(?P<INFERENCE>--)|(?P<RELATION>\+>|->|<?\+|<?-|><|_>|<_|_(?=\s))"
@@ -18,6 +18,7 @@ _TITLE = re.compile(
     r"(?P<colon> *+:)?"
 )
 _UNCLOSED = "this inference is never closed; write ---- alone, or its rules between -- and --"
+_Item = tuple[re.Match[str] | None, list[Line]]
 
 
 class Word(NamedTuple):
@@ -26,7 +27,7 @@ class Word(NamedTuple):
     value: Any = None
 
 
-def words(lines: Iterable[Line]) -> Iterator[Word]:
+def words(lines: Iterable[Line], slips: Slips) -> Iterator[Word]:
     paragraph: list[Line] = []
     for line in lines:
         if line.front_matter:
@@ -34,15 +35,17 @@ def words(lines: Iterable[Line]) -> Iterator[Word]:
         elif line.data is not None or line.text.strip():
             paragraph.append(line)
         elif paragraph:
-            yield from _paragraph(paragraph)
+            yield from _paragraph(paragraph, slips)
             paragraph = []
     if paragraph:
-        yield from _paragraph(paragraph)
+        yield from _paragraph(paragraph, slips)
 
 
-def _paragraph(lines: list[Line]) -> Iterator[Word]:
+def _paragraph(lines: list[Line], slips: Slips) -> Iterator[Word]:
     levels, under_argument = [0], False
-    for marker, item in _items(lines):
+    if not (items := _without_blanks(list(_items(lines)), slips)):
+        return
+    for marker, item in items:
         number = item[0].number
         type_ = (marker and marker.lastgroup) or ""
         if marker:
@@ -61,14 +64,31 @@ def _paragraph(lines: list[Line]) -> Iterator[Word]:
         if type_ == "HEADING":
             _check_heading(item)
         else:
-            element = _element(item)
+            element = _element(item, slips)
             under_argument |= element.is_argument and not marker
             yield Word("ARGUMENT" if element.is_argument else "STATEMENT", number, element)
     yield from _indentation(levels, 0, lines[-1].number)
     yield Word("_END", lines[-1].number)
 
 
-def _items(lines: list[Line]) -> Iterator[tuple[re.Match[str] | None, list[Line]]]:
+def _without_blanks(items: list[_Item], slips: Slips) -> list[_Item]:
+    """A sign with nothing after it says nothing, unless relations hang under it."""
+    kept: list[_Item] = []
+    for marker, item in reversed(items):
+        below = kept[-1][0] if kept else None
+        if (
+            marker
+            and marker.lastgroup in ("RELATION", "BULLET")
+            and not (_written(item)[marker.end() :].strip() or _data(item))
+            and not (below and below["RELATION"] and len(below[1]) > len(marker[1]))
+        ):
+            slips.append((item[0].number, f"no text follows {marker[0].strip()}"))
+        else:
+            kept.append((marker, item))
+    return kept[::-1]
+
+
+def _items(lines: list[Line]) -> Iterator[_Item]:
     marker, item = _MARKER.match(lines[0].text), [lines[0]]
     is_list = bool(marker and marker["BULLET"])
     for line in lines[1:]:
@@ -126,7 +146,7 @@ def _check_heading(item: list[Line]) -> None:
             raise Fault(line.number, "leave an empty line after a heading")
 
 
-def _element(item: list[Line]) -> Element:
+def _element(item: list[Line], slips: Slips) -> Element:
     element, written = Element(item[0].number, data=_data(item)), _written(item)
     _check_ending(item)
     title = _TITLE.match(written)
@@ -138,8 +158,10 @@ def _element(item: list[Line]) -> Element:
             below = written[: len(written) - len(written.lstrip())].count("\n")
             advice = "put a colon after the title, or an empty line before the text"
             raise Fault(element.line + below, f"text follows a title that has no colon; {advice}")
-    if not written.strip() and not (title and name and not title["colon"]):
-        raise Fault(element.line, "expected a text here" + (", or no colon after the title" if name else ""))
+    if not written.strip() and not name:
+        raise Fault(element.line, "expected a text here")
+    if not written.strip() and title and title["colon"]:
+        slips.append((element.line, "no text follows the colon, so the title is read as a reference"))
     inline.fill(element, written)
     return element
 

@@ -1,19 +1,70 @@
 """YAML as texts, lists and mappings. No scalar is typed, so `no`, `1.10` and dates stay as written."""
 
+import re
+from contextlib import suppress
 from typing import Any
 
 import yaml
 
-from daemons.formats.argdown.syntax import Fault
+from daemons.formats.argdown.syntax import Fault, Slips
 from daemons.formats.faults import shown
 
 LONGEST = 100_000
 DEEPEST = 20
 _TOO_DEEP = f"the YAML is nested more than {DEEPEST} levels deep"
+_TIGHT = re.compile(r"\w[\w -]*+:(?!//)\S")
+_PIECE = re.compile(
+    r"""(?P<key>(?:^|(?<=[{,])) *+(?:- )?\w[\w -]*+:(?=\S)(?!//))|[\[\]{}]"""
+    r"""|(?<=[:,\[{-]) *+(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')""",
+    re.MULTILINE,
+)
 
 
-def load(text: str, line: int) -> dict[str, Any]:
+def load(text: str, line: int, slips: Slips) -> dict[str, Any]:
     """The mapping in `text`, which starts on `line`. Any other value holds nothing that we read."""
+    fault, data = None, {}
+    try:
+        data = _strict(text, line)
+        if data and not _has_tight_key(data):
+            return data
+    except Fault as error:
+        fault = error
+    # To YAML, `key:value` is one word. Its writer meant two.
+    if len(text) <= LONGEST and (spaced := _spaced(text)) != text:
+        with suppress(Fault):
+            data, fault = _strict(spaced, line), None
+        if not fault:
+            slips.append(
+                (line, "a colon with no space after it; Argdown itself may not read that as a key and value")
+            )
+    if fault:
+        raise fault
+    return data
+
+
+def _has_tight_key(data: Any) -> bool:
+    if isinstance(data, dict):
+        return any(_has_tight_key(value) if value else _TIGHT.match(key) for key, value in data.items())
+    return isinstance(data, list) and any(map(_has_tight_key, data))
+
+
+def _spaced(text: str) -> str:
+    opened: list[str] = []
+
+    def mended(found: re.Match[str]) -> str:
+        if found[0] in ("[", "{"):
+            opened.append(found[0])
+        elif found[0] in ("]", "}"):
+            del opened[-1:]
+        # In a list, or after a comma in a line of prose, `doi:10.1/x` is a value.
+        elif found["key"] and (opened[-1] == "{" if opened else text[found.start() - 1] != ","):
+            return f"{found[0]} "
+        return found[0]
+
+    return _PIECE.sub(mended, text)
+
+
+def _strict(text: str, line: int) -> dict[str, Any]:
     if len(text) > LONGEST:
         raise Fault(line, f"the YAML is longer than {LONGEST:,} characters")
     try:

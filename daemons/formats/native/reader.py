@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from daemons.errors import BadInput
 from daemons.formats import values
-from daemons.formats.faults import Faults, shown, suggestion
+from daemons.formats.faults import Faults, NotRead, shown, suggestion
 from daemons.formats.native.layout import FIELDS, LINK_TYPES, SECTIONS, VERSION, Field
 from daemons.model.fragment import Document, Edge, Props, Ref
 from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, CLAIM, ENDS, MACHINE_EDGES, PROVENANCE
@@ -18,7 +17,7 @@ def read_native(data: Props, file: str) -> Document:
     if data and not {key.strip().lower() for key in data} & {*SECTIONS, "links"} and set(data) != {"version"}:
         key = next(key for key in data if key != "version")
         cause = f"unknown key {shown(key)}; {suggestion(key, _TOP_KEYS)}"
-        raise BadInput(f"{file}: top level: not an argument graph: {cause}")
+        raise NotRead(f"{file}: top level: not an argument graph: {cause}")
     return _Reader(file).read(data)
 
 

@@ -1,0 +1,1 @@
+"""Turtle and RDF/XML: our own export, and AIF."""
