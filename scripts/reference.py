@@ -20,7 +20,7 @@ FILE = Path(__file__).parents[1] / "docs" / "reference.md"
 # The page that explains each command, and each table of the settings.
 COMMAND_PAGES = {
     "quick-start": "demo rule",
-    "importing": "import retractions sources init doctor export",
+    "importing": "import patch retractions sources init doctor export",
     "running": "check run serve status pause resume calibrate digest",
     "reviewing": "queue show review accept reject undo reopen snooze note reviewer browser",
     "debates": "debates search edit flag assign",

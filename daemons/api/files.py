@@ -16,10 +16,11 @@ from daemons.importing.neutrals import mark_neutral
 from daemons.importing.origins import abandon_imports, unfinished_imports
 from daemons.importing.retractions import Report, apply_notices
 from daemons.model.actor import Person, folded
+from daemons.patching.patching import Patch, make_patch
 from daemons.review.carrying import standing_decisions
 from daemons.settings import read_settings
 
-__all__ = ["Difference", "Exported", "Files", "Imported", "Report", "Summary"]
+__all__ = ["Difference", "Exported", "Files", "Imported", "Patch", "Report", "Summary"]
 
 
 class Imported(NamedTuple):
@@ -51,6 +52,11 @@ class Files(Part):
         named = {folded(one) for one in (*neutral, *space.settings.neutral_authors)}
         summary.likely_moderators = [one for one in summary.likely_moderators if folded(one) not in named]
         return Imported(summary, warnings)
+
+    def patch(self, paths: Sequence[Path], *, write: bool = False) -> Patch:
+        """Carries people's decisions into the files that the graph came from. The graph is only read."""
+        files = find_files(paths)
+        return make_patch(self._space, files, write=write)
 
     def abandon_imports(self, person: Person) -> int:
         """Gives up the unfinished imports, and counts them."""

@@ -23,6 +23,7 @@ from daemons.cli import (
     health,
     judgment,
     log,
+    patching,
     pausing,
     reviewer,
     rule,
@@ -42,7 +43,7 @@ TASKS = {
     "Work on a debate": "debates search edit flag",
     "Decide": "accept reject snooze assign note undo reopen judgment",
     "Look after the daemons": "status pause resume calibrate spend ask-again log",
-    "Work with your own graph": "init doctor sources retractions export audit purge",
+    "Work with your own graph": "init doctor sources retractions patch export audit purge",
     "Run a server": "db reviewer health",
 }
 """The panels of `daemons --help`, and the commands in each, in the order shown."""
@@ -84,6 +85,7 @@ for part in (
     health,
     setup,
     files,
+    patching,
     checking,
     findings,
     debates,

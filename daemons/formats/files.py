@@ -15,6 +15,7 @@ from daemons.formats.aif.reader import is_aif, read_aif
 from daemons.formats.argdown.includes import parts_of
 from daemons.formats.argdown.reader import read_argdown
 from daemons.formats.faults import NotRead
+from daemons.formats.kept_ids import with_kept_ids
 from daemons.formats.kialo.outline import HEAD, is_kialo
 from daemons.formats.kialo.reader import read_kialo
 from daemons.formats.native.reader import read_native
@@ -121,7 +122,7 @@ def read_file(path: Path, settings: Settings, given: Sequence[Path] = ()) -> Doc
     """`given` is what the user named: a map may include files from a folder among them that holds it."""
     content = _content(path, settings.importing.max_megabytes)
     with collector_paused():
-        document = _read(content, path, settings, given)
+        document = with_kept_ids(_read(content, path, settings, given))
     if not document.nodes:
         document.skipped.append("the file holds no claims")
     return document

@@ -131,7 +131,7 @@ def _scoped_refs(document: Document) -> dict[Ref, Ref]:
     if document.scope is None:
         return {}
     prefix = f"{document.scope}:"
-    local = (ref for ref in document.nodes if ref.label in (CLAIM, ARGUMENT))
+    local = (ref for ref in document.nodes if ref.label in (CLAIM, ARGUMENT) and ref not in document.kept)
     return {ref: Ref(ref.label, prefix + ref.id.removeprefix(prefix)) for ref in local}
 
 

@@ -143,4 +143,5 @@ def _former_arguments(document: Document, last: Record) -> dict[Ref, Ref]:
         }
 
     new, gone = by_shape(document.edges, last.nodes), by_shape(last.entries, document.nodes)
-    return {new[shape]: gone[shape] for shape in new.keys() & gone.keys() if new[shape] in document.worded}
+    alike = (shape for shape in new.keys() & gone.keys() if any(end in document.worded for _, end in shape))
+    return {new[shape]: gone[shape] for shape in alike}

@@ -54,3 +54,7 @@ class Document(Fragment):
     """Set where a format's ids need not be unique beyond the file: a stable prefix that makes them so."""
     worded: set[Ref] = field(default_factory=set)
     """The nodes whose ids the reader made from words, so that other words give another id."""
+    id_notes: list[str] = field(default_factory=list)
+    """As the file spells them. `formats/kept_ids.py` applies them."""
+    kept: frozenset[Ref] = frozenset()
+    """The nodes that have their id from such a note. It takes no prefix."""

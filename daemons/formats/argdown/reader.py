@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from daemons.errors import BadInput
+from daemons.formats import kept_ids
 from daemons.formats.argdown.draft import Draft, mark_twins
 from daemons.formats.argdown.grammar import parse
 from daemons.formats.argdown.includes import Spliced
@@ -21,7 +22,8 @@ def read_argdown(content: bytes, file: str, settings: Settings, given: Sequence[
     """An include may reach into a folder of `given` that holds the map."""
     spliced = Spliced(file, given)
     try:
-        document = _document(parse(spliced.text(content)), Draft(file, spliced.place), settings)
+        document = _document(parse(text := spliced.text(content)), Draft(file, spliced.place), settings)
+        document.id_notes = kept_ids.COMMENT.findall(text)
     except Fault as fault:
         raise BadInput(f"{file}: {spliced.place(fault.line)}: {fault.cause}") from fault
     document.skipped += spliced.notes

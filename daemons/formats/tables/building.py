@@ -41,6 +41,8 @@ class Builder:
     def node(self, ref: Ref, props: Props, record: Record) -> Ref:
         known = self.document.nodes.setdefault(ref, {})
         place = self.document.places.setdefault(ref, record.place)
+        if ref.id == made_id(CLAIM, props.get("text") or ""):
+            self.document.worded.add(ref)
         for key, value in props.items():
             if value is None or known.get(key) == value:
                 continue

@@ -1,5 +1,6 @@
 """What the columns of a table mean, and so which kind of table it is."""
 
+from daemons.formats import kept_ids
 from daemons.formats.tables.sheet import key
 from daemons.model.vocabulary import CLAIM, PROPERTIES, SOURCE
 
@@ -13,7 +14,7 @@ LISTS = frozenset(
 
 def _names(own: tuple[str, ...], **synonyms: str) -> dict[str, str]:
     others = {word: column for column, words in synonyms.items() for word in words.split()}
-    return others | {key(column): column for column in (*own, *synonyms)}
+    return others | {key(column): column for column in (*own, *synonyms, kept_ids.COLUMN)}
 
 
 _OF_A_SOURCE = {

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from daemons.errors import BadInput
+from daemons.formats import kept_ids
 from daemons.formats.faults import shown
 from daemons.formats.tables import cells, edge_list
 from daemons.formats.tables.building import Builder, properties
@@ -57,6 +58,8 @@ def read_tables(contents: Mapping[Path, bytes], importing: Importing | None = No
         rows[LINKS] = [record for record in rows[LINKS] if not export.takes(record)]
     _Reader(builder, alone=alone, exported=exported).read(rows[CLAIMS], rows[LINKS], rows[SOURCES])
     _raise_faults(tables)
+    noted = (record.cells.get(kept_ids.COLUMN, "") for table in tables for record in table.records)
+    builder.document.id_notes = " ".join(noted).split()
     return builder.document
 
 

@@ -1,0 +1,1 @@
+"""Carries what people decided back into the files that the graph came from."""

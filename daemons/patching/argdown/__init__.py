@@ -1,0 +1,1 @@
+"""Edits an Argdown map in place."""

@@ -1,0 +1,1 @@
+"""Edits the native file in place."""

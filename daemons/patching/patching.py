@@ -1,0 +1,137 @@
+"""`patch`: for each file, the changes that it takes, and those that it cannot."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from daemons.errors import BadInput
+from daemons.formats import strict_json
+from daemons.formats.aif.reader import is_aif
+from daemons.formats.files import read_file
+from daemons.formats.tables import sets
+from daemons.importing import origins
+from daemons.model.fragment import Document
+from daemons.patching import diffs
+from daemons.patching.argdown.editor import ArgdownEditor
+from daemons.patching.carrying import Carrier
+from daemons.patching.decided import Decided, read_decided
+from daemons.patching.editor import CannotHold, Editor, Reading, Texts
+from daemons.patching.native.editor import NativeEditor
+from daemons.patching.steps import Step
+from daemons.patching.tables.editor import TablesEditor
+from daemons.settings import Settings
+from daemons.workspace import Workspace
+
+
+@dataclass
+class Carried:
+    file: str
+    change: str
+
+
+@dataclass
+class LeftOut:
+    file: str
+    change: str
+    reason: str
+
+
+@dataclass
+class Patch:
+    diff: str = ""
+    carried: list[Carried] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+
+def make_patch(space: Workspace, files: Sequence[Path], *, write: bool) -> Patch:
+    decided, records = space.database.read(
+        lambda reader: (read_decided(reader), origins.recorded(reader, map(str, files)))
+    )
+    patch = Patch()
+    for file in files:
+        try:
+            if not (record := records.get(origins.prefix(str(file)))):
+                raise BadInput(
+                    f"{file}: it has not been imported from here; run `daemons import` on it first"
+                )
+            patch_file(patch, file, record, decided, space.settings, write=write)
+        except BadInput as error:
+            patch.errors.append(str(error))
+        except OSError as error:
+            patch.errors.append(f"{file}: {error.strerror}")
+    return patch
+
+
+def patch_file(
+    patch: Patch, file: Path, record: origins.Record, decided: Decided, settings: Settings, *, write: bool
+) -> None:
+    # This also refuses a file that is too large or wrong, in the words of `import`.
+    document = read_file(file, settings)
+    editor = _editor(file, settings)
+    originals = {one: one.read_bytes().decode() for one in sets.members(file)} if editor else {}
+    texts = {path: diffs.plain(text) for path, text in originals.items()}
+    carrier = Carrier(editor or _Unpatched(document), texts, record)
+    carrier.carry(decided)
+    patch.carried += [Carried(str(file), words) for words in carrier.carried]
+    patch.left_out += [LeftOut(str(file), *why) for why in carrier.left_out.values()]
+    changed = {
+        path: diffs.restored(text, originals.get(path, "\r\n" * ("\r\n" in originals[file])))
+        for path, text in carrier.reading.texts.items()
+        if text != texts.get(path)
+    }
+    patch.diff += "".join(diffs.diff(path, originals.get(path), text) for path, text in changed.items())
+    if write and changed:
+        _write(changed, originals)
+        patch.written += map(str, changed)
+
+
+def _editor(file: Path, settings: Settings) -> Editor | None:
+    if (suffix := file.suffix.lower()) in (".argdown", ".ad"):
+        return ArgdownEditor(file, settings)
+    if suffix in sets.SUFFIXES:
+        return TablesEditor()
+    try:
+        data = strict_json.parse(file.read_bytes(), str(file))
+    except BadInput:
+        return None
+    return NativeEditor(file) if isinstance(data, dict) and not is_aif(data) else None
+
+
+@dataclass
+class _Unpatched:
+    """Stands for a format that another program writes, so that its changes are still listed."""
+
+    document: Document
+
+    def read(self, texts: Texts) -> Document:
+        return self.document
+
+    def attempts(self, reading: Reading, step: Step) -> Iterator[Texts]:
+        raise CannotHold("only Argdown, tables and the native file are patched")
+
+    def noted(self, texts: Texts, notes: dict[str, str]) -> Texts:
+        return texts
+
+
+def _write(changed: Texts, originals: Texts) -> None:
+    """All of a set is written aside first, so that a full disk leaves its files as they were."""
+    aside: dict[Path, Path] = {}
+    try:
+        for path, text in changed.items():
+            real = path.resolve()
+            with tempfile.NamedTemporaryFile(dir=real.parent, prefix=".patch-", delete=False) as stream:
+                aside[real] = Path(stream.name)
+                stream.write(text.encode())
+            shutil.copymode(path if path in originals else next(iter(originals)), stream.name)
+        for path in changed:
+            if (path.read_bytes().decode(errors="replace") if path.exists() else None) != originals.get(path):
+                raise BadInput(f"{path}: it changed while the patch was made, so it was not written")
+        for real, written in aside.items():
+            written.replace(real)
+    finally:
+        for written in aside.values():
+            written.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Edits a set of tables in place."""
