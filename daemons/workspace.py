@@ -57,7 +57,8 @@ class Workspace:
     @property
     def catalog(self) -> Catalog:
         mapping = digest(repr(self.database.mapping))[:8]
-        return Catalog(self.database, self.home / "catalog" / f"{self._database_name}-{mapping}.sqlite")
+        path = self.home / "catalog" / f"{self._database_name}-{mapping}.sqlite"
+        return Catalog(self.database, path, is_local=self.server is not None)
 
     @property
     def _database_name(self) -> str:

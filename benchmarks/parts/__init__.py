@@ -5,10 +5,11 @@ from benchmarks.parts import deciding, extremes, importing, judged, pages, struc
 PARTS = {
     "import": importing.measure,
     "structural": structural.measure,
-    "ticks": ticks.measure,
     "deciding": deciding.measure,
     "pages": pages.measure,
-    # Last, since it takes the main graph out.
+    # Last, since they edit the main graph or take it out.
+    "ticks": ticks.measure,
+    "all-ticks": ticks.measure_all,
     "extremes": extremes.measure,
 }
 WITHOUT_DATABASE = {"judged": judged.measure}

@@ -91,7 +91,7 @@ def _session(model: Path, spinning: str) -> onnxruntime.InferenceSession:
 def growth(claims: int, seed: int) -> Iterator[Figure]:
     small, large = _pass(claims // 10, seed), _pass(claims, seed)
     work = f"judged rules, against {claims // 10:,} claims (peak {large.megabytes:,} MB)"
-    yield Figure(work, sum(large.seconds.values()), sum(small.seconds.values()), target=15)
+    yield Figure(work, sum(large.seconds.values()), sum(small.seconds.values()), target=12)
     for rule, seconds in large.seconds.items():
         yield Figure(f"  {rule} ({large.made[rule]:,} made)", seconds, small.seconds[rule])
     if not large.made["similar-claims"]:

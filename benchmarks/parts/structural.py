@@ -25,21 +25,23 @@ def measure(bench: Bench) -> Iterator[Figure]:
     rounds = [(_timed_daemons(bench), _timed_queries(bench)) for _ in range(1 + _ROUNDS)][1:]
     ours = median(seconds for seconds, _ in rounds)
     theirs = {rule: median(queries[rule] for _, queries in rounds) for rule in _RULES}
-    yield Figure("structural daemons, with their read", ours, sum(theirs.values()), target=1)
+    yield Figure("structural daemons, with their read", ours, sum(theirs.values()), target=0.8)
     yield Figure("  of the baseline, the query for cycles", theirs[_CYCLES])
     bench.compare_later({"structural daemons": ours}, _warm_daemons, bench.claims // 10, target=12)
     for which in ("first", "second"):
         seconds, seen = bench.timed_pass()
         yield Figure(f"{which} whole run, with child process and writes ({seen:,} seen)", seconds)
-    yield _as_a_command(bench)
+    yield _as_a_command(bench, ours)
 
 
-def _as_a_command(bench: Bench) -> Figure:
+def _as_a_command(bench: Bench, rules: float) -> Figure:
     daemons = registry.chosen(registry.installed(), [daemon.name for daemon in STRUCTURAL])
     off = {d.name: {"off": [rule.name for rule in d.rules if rule.name not in _RULES]} for d in daemons}
     (bench.workspace.home / "daemons.toml").write_text(tomlkit.dumps({"daemons": off}), encoding="utf-8")
     use = run_command(bench.workspace, "run", *off)
-    return Figure("`daemons run`", use.seconds, megabytes=use.megabytes, most_megabytes=_MOST_MEGABYTES)
+    return Figure(
+        "`daemons run`, against their read and rules", use.seconds, rules, 3, use.megabytes, _MOST_MEGABYTES
+    )
 
 
 def _warm_daemons(bench: Bench) -> dict[str, float]:

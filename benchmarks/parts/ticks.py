@@ -1,27 +1,108 @@
-"""The scheduler's tick when nothing has changed, against its full pass."""
+"""The scheduler's work when nothing has changed, and after one edit, against its full pass."""
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
+from itertools import count
+from statistics import median
 
-from benchmarks.bench import STRUCTURAL, Bench, Figure, medians, timed
+import psutil
+
+from benchmarks.bench import STRUCTURAL, Bench, Figure
+from daemons.api import Client
+from daemons.api.claims import Edit
+from daemons.model.actor import Person
+from daemons.rules.spec import Daemon
+from daemons.runs.snapshot import take_snapshot
+from daemons.scheduling.changes import follows_edits
 from daemons.scheduling.scheduler import Service
+
+_WARM_UP, _ROUNDS = 3, 5
+_FULL, _GATED, _OUTSIDE = "a full warm pass", "one edit through the gate", "one edit by outside Cypher"
+_numbers = count()
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
+    """With the structural rules, whose full pass is the hardest to beat."""
     bench.load()
-    service = Service(replace(bench.workspace, daemons=tuple(STRUCTURAL)), threading.Event())
+    cost = _costs(bench, STRUCTURAL)
+    yield Figure("CPU of a tick when nothing has changed, against a full one", cost["rest"], cost[_FULL], 0.1)
+    yield Figure(f"CPU after {_GATED}, against a full structural pass", cost[_GATED], cost[_FULL])
+    yield Figure(f"CPU after {_OUTSIDE}, against a bare read", cost[_OUTSIDE], cost["read"], 1.5)
+    smaller = partial(_costs, daemons=STRUCTURAL, only=_GATED)
+    bench.compare_later({_GATED: cost[_GATED]}, smaller, bench.claims // 100, target=2)
 
-    def tick() -> list[bool]:
-        """Whether each daemon rested."""
-        due = time.monotonic()
-        return [service.take_lease() and service.run(daemon, due).seen is None for daemon in STRUCTURAL]
 
-    # A full pass that writes nothing is the cheapest, and so the hardest to beat.
-    passes = []
-    while not all((last := timed(tick))[1]):
-        passes += [] if any(last[1]) else [last[0]]
-    resting = medians({"tick": tick}, warm_up=3, rounds=9)["tick"]
-    bench.workspace.database.watch = None
-    yield Figure("a tick when nothing has changed, against a full one", resting, min(passes), target=0.1)
+def measure_all(bench: Bench) -> Iterator[Figure]:
+    """With every daemon. Its first pass embeds each claim."""
+    bench.load()
+    cost = _costs(bench, bench.workspace.daemons, rounds=1)
+    yield Figure(f"CPU after {_GATED}, against all daemons' pass", cost[_GATED], cost[_FULL], 0.02)
+    yield Figure("  and of every daemon's next tick after it", cost["tick"], cost[_FULL])
+
+
+def _costs(
+    bench: Bench, daemons: Sequence[Daemon], only: str = "", rounds: int = _ROUNDS
+) -> dict[str, float]:
+    space, stop = replace(bench.workspace, daemons=tuple(daemons)), threading.Event()
+    woken = [one for one in daemons if follows_edits(one, space.settings.schedule(one.name))]
+    claim = [ref.id for ref in bench.loaded.graph.nodes if ref.label == "Claim"][500]
+
+    def until_quiet(chosen: Sequence[Daemon], *, by_edit: bool = False) -> None:
+        service.take_lease()
+        for daemon in chosen:
+            while (report := service.run(daemon, woken=by_edit)).outcome == "partial":
+                print(f"{daemon.name}: {report.reason}", flush=True)
+            if report.outcome not in ("done", "idle"):
+                raise AssertionError(report.reason)
+
+    def gated() -> None:
+        premise = ("text", f"In {next(_numbers)} towns, 40% of the shops have closed.")
+        Client.over(space).claims.edit(Person("Benchmark"), Edit(claim, "support", [premise]))
+
+    def outside() -> None:
+        bench.cypher(
+            "MATCH (c:Claim {id: $id}) SET c.text = $text", id=claim, text=f"Words {next(_numbers)}."
+        )
+
+    def afresh() -> None:
+        outside()
+        service.forget()
+
+    with closing(service := Service(space, stop)):
+        tick, follow = partial(until_quiet, daemons), partial(until_quiet, woken, by_edit=True)
+        works: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {
+            _GATED: (gated, follow),
+            "tick": (lambda: None, tick),
+            "rest": (lambda: None, tick),
+            _OUTSIDE: (outside, follow),
+            _FULL: (afresh, tick),
+            "read": (lambda: None, partial(take_snapshot, space)),
+        }
+        tick()
+        for _ in range(_WARM_UP):
+            gated()
+            follow()
+        taken = [{name: _cpu(*works[name]) for name in ([only] if only else works)} for _ in range(rounds)]
+    # The graph has more than the sample now.
+    bench.loaded = replace(bench.loaded) if bench.loaded is bench.sample else bench.loaded
+    return {name: median(one[name] for one in taken) for name in taken[0]}
+
+
+def _cpu(before: Callable[[], object], work: Callable[[], object]) -> float:
+    """Of this process, its children and Neo4j."""
+    before()
+    start = _used()
+    work()
+    return sum(seconds - start.get(pid, 0) for pid, seconds in _used().items())
+
+
+def _used() -> dict[int, float]:
+    used = {0: time.process_time()}
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            used[process.pid] = sum(process.cpu_times()[:2])
+    return used

@@ -76,6 +76,7 @@ def explained(daemon: Daemon, rule: Rule, settings: Settings) -> Explanation:
         "It writes with no finding. That moves no strength, and `daemons purge` undoes it.": rule.commits,
         "It runs only while `[llm]` is on.": rule.conclude,
         "While `[llm]` is on, Claude confirms or vetoes each finding.": rule.asks and not rule.conclude,
+        "After an edit, it looks again at the edited debates alone.": rule.scope == "debate",
         "Its findings neither wait for room in the queue nor expire.": rule.urgent,
         "It is a note, so it fails `check --fail-on` only when it is named.": rule.level == "note",
         f"It is off unless `on` names it under `[daemons.{daemon.name}]`.": not rule.on_by_default,

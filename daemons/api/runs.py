@@ -45,7 +45,7 @@ from daemons.runs.run import run_pass
 from daemons.runs.snapshot import decided
 from daemons.scheduling.flag_timer import tend_flags
 from daemons.scheduling.judgment_timer import tend_judgments
-from daemons.scheduling.scheduler import Service
+from daemons.scheduling.scheduler import Service, logged_progress
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 from daemons.sources import watching
@@ -61,7 +61,7 @@ _Each = Callable[[Report], None] | None
 _log = logging.getLogger(__name__)
 # What a pass includes besides the daemons, each with the seconds between its turns under the scheduler.
 _CHORES = {"verdicts": (take_up_verdicts, 2), "judgments": (tend_judgments, 60), "flags": (tend_flags, 60)}
-_SOURCES_SECONDS, _PROGRESS_SECONDS = 600, 15
+_SOURCES_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -248,15 +248,7 @@ def _do(chore: Callable[[Workspace], list[str]], space: Workspace, tell: Callabl
 
 
 def _watch(space: Workspace, stop: threading.Event) -> None:
-    said_at = time.monotonic()
-
-    def progress(task: str, done: int, total: int) -> None:
-        nonlocal said_at
-        if time.monotonic() - said_at > _PROGRESS_SECONDS:
-            said_at = time.monotonic()
-            _log.info("%s: %s of %s", task, f"{done:,}", f"{total:,}")
-
-    if said := watching.watch_sources(space, progress, stop.is_set):
+    if said := watching.watch_sources(space, logged_progress(), stop.is_set):
         _log.info("%s", said)
 
 

@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from daemons.errors import BadInput
-from daemons.progress import Progress
+from daemons.progress import Progress, in_words
 from daemons.terminal import inert, one_line
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -81,6 +81,8 @@ def progress_bars() -> Iterator[Progress]:
 
     def show(task: str, done: int, total: int) -> None:
         if task not in tasks:
+            if not total:
+                bars.console.print(task)
             tasks[task] = bars.add_task(task)
         bars.update(tasks[task], completed=done, total=total, visible=done < total)
 
@@ -95,4 +97,4 @@ class _PlainProgress:
     def __call__(self, task: str, done: int, total: int) -> None:
         if time.monotonic() - self._last >= _PLAIN_PROGRESS_SECONDS:
             self._last = time.monotonic()
-            say(f"{task}: {done:,} of {total:,}")
+            say(in_words(task, done, total))

@@ -4,10 +4,8 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-
-from filelock import FileLock
 
 from daemons.debates.fingerprints import fingerprints
 from daemons.debates.pieces import read_piece
@@ -18,7 +16,7 @@ from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.load import load
 from daemons.model.vocabulary import CLAIM
-from daemons.progress import Progress, unwatched
+from daemons.progress import Progress, locked, unwatched
 from daemons.store.database import Database
 from daemons.store.revision import Revision, Standing, standing
 from daemons.store.snapshot import read_graph
@@ -31,53 +29,83 @@ _CHOICES = 5
 
 
 @dataclass(frozen=True)
+class Reading:
+    """Whole debates, as they stood at a revision or later."""
+
+    graph: ArgumentGraph
+    claims: set[str] | None = None
+    """Those that were looked for, whether or not they were there. `None` if this is the whole graph."""
+
+    @cached_property
+    def debates(self) -> Debates:
+        return Debates(self.graph, partial(load, self.graph))
+
+    @cached_property
+    def prints(self) -> list[int]:
+        return fingerprints(self.graph, self.debates)
+
+
+@dataclass(frozen=True)
 class Catalog:
     database: Database
     path: Path
+    is_local: bool = False
+    """Then a second connection is sure to reach the same server."""
 
     @contextmanager
     def current(self, progress: Progress = unwatched) -> Iterator[Tables]:
+        """For someone who only looks."""
         with opened(self.path) as tables:
             state, now = tables.state(), standing(self.database)
             touched = now.touched_since(_revision(tables))
             recent = 0 <= time.time() - state.get("read_at", 0) < _PATIENCE_SECONDS
             if touched != set() and not (touched is None and recent and state["claims"] > _SMALL):
-                with FileLock(self.path.with_suffix(".lock")), opened(self.path) as written:
-                    # Whoever held the lock may have done the work.
-                    self._update(written, standing(self.database), progress)
+                with self.exact(progress):
+                    pass
             tables.hold()
             yield tables
 
-    def around(self, tables: Tables, seeds: Iterable[Ref]) -> tuple[ArgumentGraph, set[str] | None]:
-        """At least the debates of these nodes, with the claims that were looked for: `None` for all."""
+    @contextmanager
+    def exact(self, progress: Progress = unwatched) -> Iterator[tuple[Tables, Standing, Reading | None]]:
+        """Nobody else updates it meanwhile. Also gives what was read to bring it up to date."""
+        with (
+            opened(self.path) as tables,
+            locked(self.path.with_suffix(".lock"), progress, "reading the graph"),
+        ):
+            now = standing(self.database)
+            yield tables, now, self._update(tables, now, progress)
+
+    def whole(self) -> Reading:
+        beside = self.database if self.is_local else None
+        return Reading(self.database.read(lambda reader: read_graph(reader, beside)))
+
+    def around(self, tables: Tables, seeds: Iterable[Ref]) -> Reading:
+        """At least the debates of these nodes."""
         most, seeds = max(_ANY_PIECE, tables.state().get("claims", 0) // _SHARE), set(seeds)
 
         def members(claims: set[str]) -> set[str] | None:
             prints = tables.prints(claims)
             return tables.claims_in(prints) if max(sum(prints.values()), len(claims)) <= most else None
 
-        return self.database.read(lambda r: read_piece(r, seeds, members) or (read_graph(r), None))
+        piece = self.database.read(lambda reader: read_piece(reader, seeds, members))
+        return Reading(*piece) if piece else self.whole()
 
-    def _update(self, tables: Tables, now: Standing, progress: Progress) -> None:
+    def _update(self, tables: Tables, now: Standing, progress: Progress) -> Reading | None:
         if (touched := now.touched_since(_revision(tables))) == set():
-            return
-        if touched is None:
-            progress("Reading the graph", 0, 1)
-        graph, asked = (
-            (self.database.read(read_graph), None) if touched is None else self.around(tables, touched)
-        )
-        debates = Debates(graph, partial(load, graph))
-        tables.replace(tables.prints(asked), graph, debates, fingerprints(graph, debates)[0])
-        state = (
-            tables.state() | {"revision": now.revision} | ({"read_at": time.time()} if asked is None else {})
-        )
+            return None
+        progress("Reading the graph", 0, 1)
+        read = self.whole() if touched is None else self.around(tables, touched)
+        tables.replace(tables.prints(read.claims), read.graph, read.debates, read.prints)
+        state = tables.state() | {"revision": now.revision}
+        state |= {"read_at": time.time()} if read.claims is None else {}
         tables.keep_state(state | dict(zip(("debates", "claims"), tables.totals(), strict=True)))
         progress("Reading the graph", 1, 1)
+        return read
 
     def graph_of(self, tables: Tables, debate: Debate) -> tuple[ArgumentGraph, str]:
         """A graph that holds the debate, and one of its claims."""
         claim = tables.one_claim_of(debate.id)
-        return self.around(tables, [Ref(CLAIM, claim)])[0], claim
+        return self.around(tables, [Ref(CLAIM, claim)]).graph, claim
 
 
 def named(tables: Tables, name: str) -> Debate:

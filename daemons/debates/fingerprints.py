@@ -14,8 +14,8 @@ from daemons.rules.shared.authors import canonical
 Hashes = NDArray[np.uint64]
 
 
-def fingerprints(graph: ArgumentGraph, debates: Debates) -> tuple[list[int], int]:
-    """By debate, and one for what belongs to none. They are sums, so the order of reading does not count."""
+def fingerprints(graph: ArgumentGraph, debates: Debates) -> list[int]:
+    """By debate. They are sums, so the order of reading does not count."""
     own = {label: _of_nodes(nodes) for label, nodes in graph.nodes.items()}
     own[CLAIM] = _mixed(own[CLAIM], _hashes(graph.text))
     own[AUTHOR] = _mixed(own[AUTHOR], own[AUTHOR][canonical(graph)])
@@ -36,8 +36,8 @@ def fingerprints(graph: ArgumentGraph, debates: Debates) -> tuple[list[int], int
             hashes = _mixed(_mixed(kind, own[start][edges.start]), own[end][edges.end])
             np.add.at(sums, home[start][edges.start], hashes)
             np.add.at(sums, home[end][edges.end], hashes)
-    *by_debate, rest = sums.astype(np.int64).tolist()
-    return by_debate, rest
+    prints: list[int] = sums[:elsewhere].astype(np.int64).tolist()
+    return prints
 
 
 def _of_nodes(nodes: Nodes) -> Hashes:

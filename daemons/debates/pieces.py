@@ -33,6 +33,9 @@ def read_piece(
         frontier = {end for link in links for end in link[1:]}
     _add_other_names(reader, piece)
     piece.nodes = reader.nodes(seen | {end for link in piece.edges for end in link[1:]})
+    # Evidence names the source that supersedes another.
+    later = (props.get("superseded_by") for ref, props in piece.nodes.items() if ref.label == SOURCE)
+    piece.nodes |= reader.nodes({Ref(SOURCE, id_) for id_ in later if isinstance(id_, str)})
     claims = {ref.id for ref in seen if ref.label == CLAIM}
     piece.nodes |= {
         ref: props for ref, props in judgment_records(reader).items() if props.get("claim") in claims

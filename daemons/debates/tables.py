@@ -20,10 +20,10 @@ PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS state (only INTEGER PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS debates
     (print INTEGER PRIMARY KEY, id TEXT, title TEXT, size INTEGER, objections INTEGER);
-CREATE TABLE IF NOT EXISTS claims (id TEXT PRIMARY KEY, print INTEGER, text_key INTEGER) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS claims (id TEXT PRIMARY KEY, debate TEXT, text_key INTEGER) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS by_id ON debates (id);
 CREATE INDEX IF NOT EXISTS by_size ON debates (size DESC, id);
-CREATE INDEX IF NOT EXISTS by_debate ON claims (print);
+CREATE INDEX IF NOT EXISTS by_debate ON claims (debate);
 CREATE INDEX IF NOT EXISTS by_text ON claims (text_key);
 """
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -51,7 +51,9 @@ class Tables:
         return json.loads(row[0]) if (row := self._sql.execute("SELECT value FROM state").fetchone()) else {}
 
     def keep_state(self, state: dict[str, Any]) -> None:
+        """Ends an update."""
         self._sql.execute("REPLACE INTO state VALUES (1, ?)", [json.dumps(state)])
+        self._sql.commit()
 
     def totals(self) -> tuple[int, int]:
         """Of debates, and of claims."""
@@ -67,7 +69,8 @@ class Tables:
         return Debate(*row) if row else None
 
     def of_claims(self, claims: Iterable[str]) -> dict[str, Debate]:
-        query = f"SELECT claims.id, {_DEBATE} FROM claims JOIN debates USING (print) WHERE claims.id {_AMONG}"
+        joined = "claims JOIN debates ON debates.id = debate"
+        query = f"SELECT claims.id, {_DEBATE} FROM {joined} WHERE claims.id {_AMONG}"
         return {row[0]: Debate(*row[1:]) for row in self._sql.execute(query, [_listed(claims)])}
 
     def with_texts(self, keys: Iterable[int]) -> list[tuple[str, int]]:
@@ -79,45 +82,44 @@ class Tables:
         if claims is None:
             return dict(self._sql.execute("SELECT print, size FROM debates"))
         query = f"""SELECT print, size FROM debates
-            WHERE print IN (SELECT print FROM claims WHERE id {_AMONG}) OR id {_AMONG}"""
+            WHERE id IN (SELECT debate FROM claims WHERE id {_AMONG}) OR id {_AMONG}"""
         discussions = set(filter(None, map(discussion_of, claims)))
         return dict(self._sql.execute(query, [_listed(claims), _listed(discussions)]))
 
     def claims_in(self, prints: Iterable[int]) -> set[str]:
-        return {
-            row[0]
-            for row in self._sql.execute(f"SELECT id FROM claims WHERE print {_AMONG}", [_listed(prints)])
-        }
+        return {row[0] for row in self._rows(prints)}
+
+    def _rows(self, prints: Iterable[int]) -> set[tuple[str, str, int]]:
+        query = f"SELECT * FROM claims WHERE debate IN (SELECT id FROM debates WHERE print {_AMONG})"
+        return set(self._sql.execute(query, [_listed(prints)]))
 
     def one_claim_of(self, debate: str) -> str:
-        query = "SELECT claims.id FROM debates JOIN claims USING (print) WHERE debates.id = ? LIMIT 1"
-        return str(self._sql.execute(query, [debate]).fetchone()[0])
+        return str(
+            self._sql.execute("SELECT id FROM claims WHERE debate = ? LIMIT 1", [debate]).fetchone()[0]
+        )
 
     def replace(
         self, old: Collection[int], graph: ArgumentGraph, debates: Debates, prints: list[int]
     ) -> None:
-        """Puts a graph's debates in place of the old ones. A debate that is in both is not written again."""
-        for table in ("debates", "claims"):
-            self._sql.execute(
-                f"DELETE FROM {table} WHERE print {_AMONG}", [_listed({*old}.difference(prints))]
-            )
-        if not (new := [number for number, one in enumerate(prints) if one not in old]):
+        """Puts a graph's debates in place of the old ones. Only the rows that differ are written."""
+        gone, new = {*old}.difference(prints), [number for number, one in enumerate(prints) if one not in old]
+        names, claims = {n: debates.id(n) for n in new}, np.flatnonzero(np.isin(debates.of, new))
+        placed = zip(claims.tolist(), debates.of[claims].tolist(), strict=True)
+        before = self._rows(gone)
+        rows = [(graph.claims.ids[claim], names[n], text_key(graph.text[claim])) for claim, n in placed]
+        self._sql.executemany("DELETE FROM claims WHERE id = ?", (row[:1] for row in before.difference(rows)))
+        self._sql.executemany(
+            "REPLACE INTO claims VALUES (?, ?, ?)", (row for row in rows if row not in before)
+        )
+        self._sql.execute(f"DELETE FROM debates WHERE print {_AMONG}", [_listed(gone)])
+        if not new:
             return
         attacks = graph["ATTACKS"]
         standing = attacks.end[standing_attacks(graph)[attacks.start]]
         objections = np.bincount(debates.of[standing], minlength=len(prints))
         self._sql.executemany(
             "REPLACE INTO debates VALUES (?, ?, ?, ?, ?)",
-            (
-                (prints[n], debates.id(n), debates.title(n), int(debates.sizes[n]), int(objections[n]))
-                for n in new
-            ),
-        )
-        claims = np.flatnonzero(np.isin(debates.of, new))
-        rows = zip(claims.tolist(), debates.of[claims].tolist(), strict=True)
-        self._sql.executemany(
-            "REPLACE INTO claims VALUES (?, ?, ?)",
-            ((graph.claims.ids[claim], prints[n], text_key(graph.text[claim])) for claim, n in rows),
+            ((prints[n], names[n], debates.title(n), int(debates.sizes[n]), int(objections[n])) for n in new),
         )
 
 

@@ -1,4 +1,5 @@
-"""Validation at the size of an import: pySHACL judges one example of each kind of item.
+"""Validation of many items, or of the same few again and again: pySHACL judges one example of each kind of
+item.
 
 Two items are of one kind when no shipped shape could tell them apart. A differential test holds this to
 pySHACL's verdict on the whole.
@@ -17,7 +18,7 @@ from rdflib.term import Node
 from daemons.gate.rdf import GD, Item
 from daemons.gate.shapes import Shapes, Violation
 from daemons.model.fragment import Edge, Fragment, Props, Ref
-from daemons.model.vocabulary import ARGUMENT
+from daemons.model.vocabulary import ARGUMENT, JUDGMENT
 
 
 @dataclass
@@ -43,12 +44,7 @@ class BulkShapes:
 
     def violations(self, fragment: Fragment, items: Iterable[Item]) -> set[Violation]:
         """What breaks the shapes at one example of each kind among these items."""
-        edges_of: dict[Ref, list[Edge]] = defaultdict(list)
-        for edge in fragment.edges:
-            if edge.start.label == ARGUMENT:
-                edges_of[edge.start].append(edge)
-            elif edge.end.label == ARGUMENT:
-                edges_of[edge.end].append(edge)
+        edges_of = _edges_by_argument(fragment)
         examples: dict[Hashable, Item] = {}
         for item in items:
             if (kind := self._kind(fragment, item, edges_of)) not in self._sound:
@@ -59,6 +55,18 @@ class BulkShapes:
                 found |= faults
             else:
                 self._sound.add(kind)
+        return found
+
+    def all_violations(self, fragment: Fragment) -> set[Violation]:
+        """pySHACL's verdict on the whole, which is spared if it has found each kind of item in it sound."""
+        edges_of = _edges_by_argument(fragment)
+        items: list[Item] = [*fragment.nodes, *fragment.edges]
+        kinds = {self._kind(fragment, item, edges_of) for item in items}
+        # A judgment's shapes compare one value with another, which its kind does not show.
+        if kinds <= self._sound and all(ref.label != JUDGMENT for ref in fragment.nodes):
+            return set()
+        if not (found := self._shapes.violations(fragment)):
+            self._sound |= kinds
         return found
 
     def faults_of(self, fragment: Fragment, item: Item) -> list[tuple[str, str | None]]:
@@ -105,6 +113,16 @@ class BulkShapes:
             # A wrong end is reported at the node, so take what the edge adds to its bare ends.
             return {v._replace(item=item) for v in found - self._shapes.violations(Fragment(nodes))}
         return {violation for violation in found if violation.item == item}
+
+
+def _edges_by_argument(fragment: Fragment) -> dict[Ref, list[Edge]]:
+    edges_of: dict[Ref, list[Edge]] = defaultdict(list)
+    for edge in fragment.edges:
+        if edge.start.label == ARGUMENT:
+            edges_of[edge.start].append(edge)
+        elif edge.end.label == ARGUMENT:
+            edges_of[edge.end].append(edge)
+    return edges_of
 
 
 def _named(violation: Violation, props: Props) -> str | None:

@@ -1,6 +1,6 @@
 """The gate's test of a finding: a witness that holds in the graph now, and a change that could be applied."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from datetime import date
 
 from daemons.errors import Refused, Stale
@@ -38,17 +38,22 @@ def objection(finding: Finding, graph: ArgumentGraph, today: date) -> str | None
     return None
 
 
-def still_true(tx: Transaction, findings: Sequence[Finding], seen_in: ArgumentGraph) -> list[Finding]:
-    """Those that hold in the live graph. One that was false even of what the daemon saw is forged."""
+def still_true(
+    tx: Transaction, findings: Sequence[Finding], seen_in: ArgumentGraph, remembered: Container[str] = ()
+) -> tuple[list[Finding], ArgumentGraph]:
+    """Those that hold in the live graph, and that graph.
+
+    One that was false even of what the daemon saw is forged, unless it is `remembered` from another graph.
+    """
     live = live_graph(tx.reader, findings)
     true = []
     for finding in findings:
         if objection(finding, live, tx.today) is None:
             if _applicable(tx, finding):
                 true.append(finding)
-        elif forged := objection(finding, seen_in, tx.today):
+        elif finding.id not in remembered and (forged := objection(finding, seen_in, tx.today)):
             raise Refused(f"{finding.rule} on {', '.join(finding.seen.about)}: {forged}")
-    return true
+    return true, live
 
 
 def _applicable(tx: Transaction, finding: Finding) -> bool:

@@ -12,7 +12,7 @@ from daemons.gate.rdf import Item
 from daemons.gate.shapes import Shapes
 from daemons.gate.tiers import Tier, describe_write, stamped, tier_faults
 from daemons.model import edits
-from daemons.model.actor import Actor, Machine
+from daemons.model.actor import Actor, Machine, Person
 from daemons.model.change import AddNode, Operation, applied, is_outstanding, touched, updates
 from daemons.model.codec import canonical
 from daemons.model.events import GENESIS, LOG, event_ref, next_event, timestamp
@@ -45,6 +45,7 @@ class Transaction:
         self._events: list[Props] = []
         self._unlogged = False
         self._touched: edits.Touched = set()
+        self._decided = False
         self._own = own
         self.barred: list[str] = []
         """Why the user's shapes refused each proposal that they did."""
@@ -69,7 +70,11 @@ class Transaction:
             raise Refused("a proposal waits for a person")
         if change:
             self._writer.write(self.check(change, tier))
-            self._touched = edits.joined(self._touched, edits.touched_by(change))
+            # What a purge takes, such as embeddings, is to be made again.
+            self._touched = (
+                None if tier is Tier.PURGE else edits.joined(self._touched, edits.touched_by(change))
+            )
+            self._decided |= isinstance(self.actor, Person) and edits.concerns_daemons(change)
             self._unlogged |= tier not in (Tier.HEARTBEAT, Tier.LOG)
 
     def outstanding(self, change: Sequence[Operation], tier: Tier) -> list[Operation]:
@@ -90,6 +95,8 @@ class Transaction:
         if tier is Tier.IMPORT:
             self._check_in_bulk(before, after, [*nodes, *edges])
             refuse(self._own().property_faults(before, after))
+            return change
+        if tier not in _UNDER_OWN_SHAPES and not self._bulk.all_violations(after):
             return change
         require_sound(self.reader, self._shapes, change, tier, before, after)
         if tier in _UNDER_OWN_SHAPES and (found := self._own().new_faults(self.reader, before, after)):
@@ -128,6 +135,7 @@ class Transaction:
         if self._events:
             events: list[Operation] = [AddNode(event_ref(event["seq"]), event) for event in self._events]
             head = {key: self.head[key] for key in ("seq", "hash")}
+            head |= {"decided": head["seq"]} if self._decided else {}
             if self._touched != set():
                 head |= edits.recorded(self._stored_head, self._touched, head["hash"][:16])
             self.apply(events + updates(LOG, self._stored_head, head), Tier.LOG)

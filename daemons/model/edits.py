@@ -36,6 +36,12 @@ def touched_by(change: Iterable[Operation]) -> Touched:
     return nodes
 
 
+def concerns_daemons(change: Iterable[Operation]) -> bool:
+    """Whether a person's change may alter what a run does with what it sees, as a rejection does."""
+    items = map(item_of, change)
+    return any(isinstance(item, Ref) and item.label in ("Finding", "Daemon", "Question") for item in items)
+
+
 def joined(one: Touched, other: Touched) -> Touched:
     return None if one is None or other is None else one | other
 

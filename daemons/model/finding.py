@@ -75,6 +75,7 @@ class Finding:
     debate: str = field(default="", compare=False)
     """Of its first claim, when it was seen. A stored finding has none, since debates join and part."""
     debate_size: int = field(default=0, compare=False)
+    id: str = field(init=False, compare=False)
 
     @classmethod
     def of(
@@ -86,9 +87,8 @@ class Finding:
         size = int(debates.sizes[debates.of[first]])
         return cls(daemon, rule, seen, content_hash(seen, graph), debates.id_of(first), size)
 
-    @property
-    def id(self) -> str:
-        return digest(f"{self.daemon}\n{self.rule}\n{self.content_hash}")[:12]
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", digest(f"{self.daemon}\n{self.rule}\n{self.content_hash}")[:12])
 
     @property
     def tier(self) -> str:

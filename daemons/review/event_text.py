@@ -66,6 +66,7 @@ _SENTENCES = {
     "question.reopened": "had Claude asked again about {subject}",
     "question.unusable": "asked Claude about {subject}, and got no usable answer",
     "run.committed": "saved {operations} changes",
+    "run.differed": "found that a full pass differs from its runs after edits, in {count} findings",
     "run.finished": "finished a run ({outcome})",
     "source.reinstated": "cleared the retraction of source {source}, from {file}",
     "source.retracted": "marked source {source} as retracted, from {file}",

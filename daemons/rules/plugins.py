@@ -13,7 +13,7 @@ from typing import NamedTuple, get_args
 
 from daemons.errors import BadInput
 from daemons.rules.guard import guarded, guarded_requirement
-from daemons.rules.spec import Daemon, Level, Requirement, Rule, Threshold
+from daemons.rules.spec import Daemon, Level, Requirement, Rule, Scope, Threshold
 from daemons.settings import Settings
 
 GROUP = "graph_daemons.daemons"
@@ -107,6 +107,8 @@ def _wrong_work(rule: Rule) -> str | None:
         return "`find` must be a function that takes a Scene"
     if not isinstance(rule.needs, tuple | list) or not isinstance(rule.urgent, bool):
         return "`needs` must be a tuple, and `urgent` true or false"
+    if rule.scope not in get_args(Scope):
+        return f"`scope` must be {' or '.join(get_args(Scope))}"
     return None
 
 

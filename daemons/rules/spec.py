@@ -26,6 +26,7 @@ from daemons.signals.llm.answers import Answer
 
 Level = Literal["warning", "note"]
 
+Scope = Literal["debate", "graph"]
 PLAIN_FAULT, LIKELY_FAULT = 30, 3
 """By how much a finding outweighs one that only asks for more argument, on a claim of the same load."""
 
@@ -145,6 +146,10 @@ class Rule:
     conclude: Callable[[Finding, Answer, ArgumentGraph], Observation | None] | None = None
     """Set where it sees only candidates, which this makes into findings once Claude has said yes."""
     _: KW_ONLY
+    scope: Scope = "graph"
+    """With `debate`, it promises that a finding depends only on the debate of its first claim, and on those
+    that links between claims join to it. After an edit it is then given only such debates, with their
+    authors and sources."""
     title: str = ""
     """One sentence on what it finds. Its daemon's purpose stands in for none."""
     explanation: str = ""

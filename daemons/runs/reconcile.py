@@ -1,7 +1,7 @@
 """Raises, reopens and closes a daemon's findings, to bring them in line with what its run has seen."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -62,14 +62,21 @@ def require_active(tx: Transaction, plan: Plan) -> None:
         raise Paused
 
 
-def raise_findings(tx: Transaction, findings: Sequence[Finding], seen_in: ArgumentGraph, fixed: Props) -> int:
+def raise_findings(
+    tx: Transaction,
+    findings: Sequence[Finding],
+    seen_in: ArgumentGraph,
+    fixed: Props,
+    remembered: Container[str] = (),
+) -> int:
     """Writes as open those that are still true, and gives their number."""
     nodes: list[Operation] = []
     edges: list[Operation] = []
     life = {"status": Status.OPEN.value, "status_at": tx.at, "opened_at": tx.at}
-    for finding in still_true(tx, findings, seen_in):
+    true, live = still_true(tx, findings, seen_in, remembered)
+    for finding in true:
         ref = Ref("Finding", finding.id)
-        nodes.append(AddNode(ref, finding_props(finding, seen_in) | fixed | life))
+        nodes.append(AddNode(ref, finding_props(finding, live) | fixed | life))
         edges.append(AddEdge(Edge("RAISED", daemon_ref(finding.daemon), ref)))
         edges += [AddEdge(Edge("ABOUT", ref, Ref(CLAIM, claim))) for claim in set(finding.seen.about)]
         payload = {"rule": finding.rule, "about": finding.seen.about, "content_hash": finding.content_hash}
@@ -117,8 +124,10 @@ def _open_what_is_new(
     )
     for is_urgent, findings in ((True, urgent[:_URGENT_PER_WRITE]), (False, let_in)):
         fixed = {"daemon_version": plan.version, "urgent": is_urgent}
-        counts["raised"] += raise_findings(tx, [f for f in findings if f.id not in statuses], seen_in, fixed)
-        counts["reopened"] += _reopen(tx, [f for f in findings if f.id in statuses], seen_in)
+        if new := [finding for finding in findings if finding.id not in statuses]:
+            counts["raised"] += raise_findings(tx, new, seen_in, fixed, result.remembered)
+        if again := [finding for finding in findings if finding.id in statuses]:
+            counts["reopened"] += _reopen(tx, still_true(tx, again, seen_in, result.remembered)[0])
     return counts
 
 
@@ -132,8 +141,8 @@ def _mark_opinions(tx: Transaction, plan: Plan, result: ScanResult) -> None:
     tx.apply(change, Tier.OBSERVE)
 
 
-def _reopen(tx: Transaction, findings: list[Finding], seen_in: ArgumentGraph) -> int:
-    stored = tx.reader.nodes(Ref("Finding", finding.id) for finding in still_true(tx, findings, seen_in))
+def _reopen(tx: Transaction, findings: list[Finding]) -> int:
+    stored = tx.reader.nodes(Ref("Finding", finding.id) for finding in findings)
     records = [Record(ref.id, props) for ref, props in stored.items()]
     transition(tx, [Transition(record, Status.OPEN, "the fault is seen again") for record in records])
     return len(records)

@@ -1,5 +1,6 @@
 """The steps of a run in their order. `DatabaseDown` passes through, and leaves no mark against the daemon."""
 
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -11,6 +12,7 @@ from daemons.gate.transaction import Transaction
 from daemons.importing.origins import unfinished_imports
 from daemons.model.change import touched
 from daemons.model.codec import digest
+from daemons.model.record import Record
 from daemons.progress import Progress, unwatched
 from daemons.review import daemon_state
 from daemons.rules.spec import Commit, Daemon
@@ -23,6 +25,8 @@ from daemons.runs.snapshot import Snapshot, decided, stored_embeddings, stored_l
 from daemons.runs.worker import Job, Worker
 from daemons.second_opinion.asker import Asker
 from daemons.workspace import Workspace
+
+NO_CLAIMS = Ending("idle", "the graph has no claims")
 
 
 def run_pass(
@@ -67,15 +71,43 @@ def run(
         return record(workspace, plan, ScanResult(stopped=plan.skip))
     # A read that went wrong looks like an empty graph, and must close nothing.
     if snapshot is None or snapshot.is_empty:
-        return record(workspace, plan, ScanResult(stopped=Ending("idle", "the graph has no claims")))
-    rules, settings = plan.rules_of(daemon), workspace.settings.without(plan.daemon, plan.rules_off)
-    stored = stored_embeddings(workspace, rules), stored_links(workspace, rules), decided(workspace, rules)
-    job = Job(plan, rules, settings, *stored)
+        return record(workspace, plan, ScanResult(stopped=NO_CLAIMS))
     deadline = time.monotonic() + plan.time_limit
+    recalled = decided(workspace, plan.rules_of(daemon))
+    result = scan_by(workspace, plan, daemon, snapshot, recalled, worker, progress)
+    return conclude(workspace, plan, daemon, snapshot, result, deadline, worker.stop, progress)
+
+
+def scan_by(
+    workspace: Workspace,
+    plan: Plan,
+    daemon: Daemon,
+    snapshot: Snapshot,
+    recalled: Sequence[Record],
+    worker: Worker,
+    progress: Progress,
+) -> ScanResult:
+    rules, settings = plan.rules_of(daemon), workspace.settings.without(plan.daemon, plan.rules_off)
+    job = Job(
+        plan, rules, settings, stored_embeddings(workspace, rules), stored_links(workspace, rules), recalled
+    )
     with closing(worker.scan(job, snapshot.scene)) as items:
-        result = scan(plan, daemon, items, partial(_commit, workspace, plan), progress)
+        return scan(plan, daemon, items, partial(_commit, workspace, plan), progress)
+
+
+def conclude(
+    workspace: Workspace,
+    plan: Plan,
+    daemon: Daemon,
+    snapshot: Snapshot,
+    result: ScanResult,
+    deadline: float,
+    stop: threading.Event,
+    progress: Progress,
+) -> Report:
+    """The steps after the scan. `deadline` is on the monotonic clock."""
     if plan.consults and not result.stopped:
-        asker = Asker(workspace, plan.actor, snapshot.line, deadline, worker.stop)
+        asker = Asker(workspace, plan.actor, snapshot.line, deadline, stop)
         result = consult(asker, plan, daemon, snapshot, result, progress)
     if not result.stopped:
         result = reconcile(workspace, plan, snapshot, result)

@@ -28,6 +28,8 @@ class ScanResult:
     unfinished: Collection[str] = ()
     """The rules that did not look everywhere. What they did not see may still be there."""
     complete: bool = False
+    remembered: Collection[str] = ()
+    """The findings that an earlier scan saw, in debates that this one did not have to look at."""
     vetoed: Mapping[str, str] = field(default_factory=dict)
     """What was seen, and left out of `findings` on Claude's word, with the reason."""
     marks: Mapping[str, Props] = field(default_factory=dict)
@@ -52,7 +54,7 @@ def scan(
             if isinstance(item, Result):
                 results.append(item)
             elif isinstance(item, Saved):
-                saved = True
+                saved |= item.total > 0
                 progress(*item)
             else:
                 wrote += Counter(committed=commit(item))

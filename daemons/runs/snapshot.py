@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import islice
 
 from daemons import places
 from daemons.errors import Blocked
 from daemons.model.events import timestamp
 from daemons.model.fragment import Edge, Props, Ref
+from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
 from daemons.review import lookup
 from daemons.rules.spec import Rule, Scene
@@ -15,7 +17,6 @@ from daemons.second_opinion.asker import Line
 from daemons.signals.bundle import Signals
 from daemons.signals.model_files import model_key
 from daemons.signals.vector_cache import VectorCache, embedding_id
-from daemons.store.snapshot import read_graph
 from daemons.workspace import Workspace
 
 _VECTORS_PER_READ = 5000
@@ -33,10 +34,13 @@ class Snapshot:
 
 
 def take_snapshot(workspace: Workspace) -> Snapshot:
-    now, settings = workspace.clock(), workspace.settings
-    beside = workspace.database if workspace.server else None
-    graph = workspace.database.read(lambda reader: read_graph(reader, beside))
-    signals = Signals(settings, places.cache(), home=workspace.home)
+    now = workspace.clock()
+    return snapshot_of(workspace, workspace.catalog.whole().graph, now)
+
+
+def snapshot_of(workspace: Workspace, graph: ArgumentGraph, now: datetime) -> Snapshot:
+    """`now` is from before the graph was read."""
+    signals = Signals(settings := workspace.settings, places.cache(), home=workspace.home)
     return Snapshot(Scene(graph, now.date(), settings, signals), timestamp(now))
 
 

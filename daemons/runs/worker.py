@@ -79,9 +79,18 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self._end()
 
+    def close(self) -> None:
+        """Gives its memory back. It starts again if it is given more work."""
+        self._end()
+
     def scan(self, job: Job, scene: Scene) -> Generator[Commit | Result | Saved]:
-        if job.plan.memory_limit < self._memory_limit:
-            # What a daemon with more room has left behind must not count against this one.
+        if self._child and not self._child[0].is_alive():
+            self._end()
+        # What earlier work has left behind, or a daemon with more room, must not count against this one.
+        crowded = (
+            scene is not self._scene and self._child and _resident(self._child[0]) > job.plan.memory_limit / 2
+        )
+        if job.plan.memory_limit < self._memory_limit or (crowded and self._scene):
             self._end()
         self._memory_limit = job.plan.memory_limit
         process, pipe = self._started()
@@ -152,14 +161,18 @@ def _resident(process: BaseProcess) -> int:
 
 def _serve(pipe: Connection) -> None:
     _prepare_child()
+    scene: Scene | None = None
     while True:
         try:
             new_scene, job = pipe.recv()
             # If the parent is killed, only this ends a rule that hangs with the interpreter's lock held.
             faulthandler.dump_traceback_later(job.plan.time_limit + _ORPHAN_SECONDS, exit=True)
             if new_scene is not None:
+                if scene:
+                    new_scene.signals.take_over(scene.signals)
                 scene = new_scene
                 scene.signals.progress = lambda *saved: pipe.send(Saved(*saved))
+            assert scene
             scene.settings, scene.stored_embeddings = job.settings, job.stored_embeddings
             scene.stored_links, scene.decided = job.stored_links, job.decided
             for item in scan(job.plan.daemon, job.rules, scene):

@@ -1,46 +1,48 @@
-"""Which ticks can be spared their pass, since nothing that a daemon could see has changed."""
+"""Which daemons an edit sets off, and when."""
 
-from datetime import date, datetime, timedelta
-from typing import NamedTuple
+import math
+from dataclasses import dataclass
 
-from daemons.model.events import LOG
-from daemons.runs.record import Report
-from daemons.store.watch import Watch
-from daemons.workspace import Workspace
+from daemons.rules.spec import Daemon
+from daemons.settings.running import Schedule
+from daemons.store.revision import Revision
 
-
-class Moment(NamedTuple):
-    """Equal moments have the same graph."""
-
-    outside_writes: int
-    log_head: object
-    day: date
+POLL_SECONDS = 0.5
+_LONGEST_WAIT_SECONDS = 10
+_BREATHER = 3
+"""While edits keep coming, a daemon waits so many times as long as its last run took."""
 
 
-class Resting:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._watch = workspace.database.watch = Watch()
-        self._settled: dict[str, tuple[Moment, datetime]] = {}
+def is_quick(daemon: Daemon) -> bool:
+    """It has a rule that finds something with no model, so it is never made to wait for one that has none."""
+    return any(not rule.needs and not rule.commits for rule in daemon.rules)
 
-    def moment(self) -> Moment:
-        """To be taken before the graph is read, so that a change during the read counts as one after it."""
-        database = self._workspace.database
-        with database.session() as session:
-            outside = self._watch.noticed(session)
-        head = database.read(lambda reader: reader.node(LOG)) or {}
-        return Moment(outside, head.get("hash"), self._workspace.clock().date())
 
-    def may_rest(self, daemon: str) -> bool:
-        if daemon not in self._settled:
-            return False
-        moment, at = self._settled[daemon]
-        most = timedelta(seconds=self._workspace.settings.schedule(daemon).full_pass_every)
-        return timedelta(0) <= self._workspace.clock() - at < most and moment == self.moment()
+def follows_edits(daemon: Daemon, schedule: Schedule) -> bool:
+    if schedule.on_change is not None:
+        return schedule.on_change
+    return not schedule.has_own_times and any(
+        rule.scope == "debate" and not rule.needs for rule in daemon.rules
+    )
 
-    def remember(self, report: Report, moment: Moment | None) -> None:
-        """Only a pass that saw everything and had nothing to do shows that the next would be the same."""
-        if moment and report.outcome == "idle" and report.seen is not None:
-            self._settled[report.daemon] = moment, report.plan.started
-        else:
-            self._settled.pop(report.daemon, None)
+
+@dataclass
+class Debounce:
+    """One daemon's. Times are on the monotonic clock."""
+
+    served: Revision | None = None
+    """The revision at which its last run began."""
+    _last: Revision | None = None
+    _since: float = math.inf
+    _not_before: float = 0
+
+    def is_due(self, revision: Revision, now: float) -> bool:
+        """Once the graph has changed and then stood still for one look, or has kept changing for long."""
+        still, self._last = revision == self._last, revision
+        self._since = math.inf if revision == self.served else min(self._since, now)
+        waited = still or now - self._since >= _LONGEST_WAIT_SECONDS
+        return self.served is not None and revision != self.served and waited and now >= self._not_before
+
+    def ran(self, revision: Revision, began: float, ended: float, *, woken: bool) -> None:
+        self.served, self._since = revision, math.inf
+        self._not_before = ended + _BREATHER * (ended - began) * woken

@@ -6,45 +6,34 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
+from apscheduler.triggers.interval import IntervalTrigger
 
 from daemons.errors import DaemonsError, DatabaseDown, DiskFull, OverMemoryLimit
 from daemons.gate.findings import daemon_ref
 from daemons.model.actor import Machine
 from daemons.model.events import timestamp
-from daemons.progress import unwatched
+from daemons.progress import Progress, in_words, unwatched
 from daemons.review import daemon_state
 from daemons.rules.spec import Daemon
-from daemons.runs.plan import Ending, Plan
-from daemons.runs.record import Report, record
-from daemons.runs.run import plan_run, run
-from daemons.runs.scan import ScanResult
-from daemons.runs.snapshot import Snapshot, take_snapshot
-from daemons.runs.worker import Stopped, Worker
-from daemons.scheduling.changes import Moment, Resting
+from daemons.runs.following import Follower
+from daemons.runs.reads import Reads
+from daemons.runs.record import Report
+from daemons.runs.worker import Stopped
+from daemons.scheduling.changes import POLL_SECONDS, Debounce, follows_edits, is_quick
 from daemons.scheduling.lease import Lease, LeaseLost
 from daemons.scheduling.triggers import Skipping, trigger_of
+from daemons.scheduling.workers import Workers
+from daemons.store.revision import standing
 from daemons.workspace import Workspace
 
 _log = logging.getLogger(__name__)
 _SCHEDULER = Machine("scheduler", "lease")
 _RENEW_SECONDS = 4
-# Each run holds a copy of the graph. With two at a time, one that hangs still holds nobody up.
-_RUNS_AT_ONCE = 2
-# Jobs that fall due together start a moment apart, and share one read.
-_TOGETHER_SECONDS = 0.25
-_CLOCK_SLACK_SECONDS = 5
-_RESTED = Ending("idle", "nothing has changed since its last full pass")
-
-
-class _Read(NamedTuple):
-    begun: float
-    moment: Moment
-    snapshot: Snapshot
+_CLOCK_SLACK_SECONDS, _PROGRESS_SECONDS = 5, 15
 
 
 class Service:
@@ -54,9 +43,14 @@ class Service:
         """Daemons and chores write through `fenced`, which refuses them once the lease has passed on."""
         self.fenced.gate.fence = self._lease.fence
         self._clock_ahead = time.time() - time.monotonic()
-        self._slots, self._reading = threading.Semaphore(_RUNS_AT_ONCE), threading.Lock()
-        self._resting = Resting(workspace)
-        self._latest: _Read | None = None
+        self._reads, self._workers = Reads(workspace), Workers(stop)
+        self._followers = {one.name: Follower(self.fenced, one, self._reads) for one in workspace.daemons}
+        self._turns = {one.name: threading.Lock() for one in workspace.daemons}
+        self._debounces = {
+            one.name: Debounce()
+            for one in workspace.daemons
+            if follows_edits(one, workspace.settings.schedule(one.name))
+        }
         self._missed: set[str] = set()
         self._running: set[str] = set()
         self._asked: dict[str, object] = {}
@@ -70,6 +64,8 @@ class Service:
             trigger = trigger_of(daemon.name, workspace.settings.schedule(daemon.name))
             self._scheduler.add_job(self._tick, Skipping(trigger), [daemon], id=daemon.name)
             self._missed.add(daemon.name)
+        if self._debounces:
+            self.add_chore("edits", IntervalTrigger(seconds=POLL_SECONDS), self._follow_edits)
 
     def add_chore(self, name: str, trigger: BaseTrigger, work: Callable[[], object]) -> None:
         """Has `work` done at the start and then on `trigger`, while this process holds the lease.
@@ -87,18 +83,38 @@ class Service:
         for daemon in self._workspace.daemons:
             schedule = self._workspace.settings.schedule(daemon.name)
             when = f"at cron {schedule.cron}" if schedule.cron else f"every {schedule.every:g} s"
+            when += " and after edits" * (daemon.name in self._debounces)
             _log.info("Job %s: now, then %s, for at most %g s", daemon.name, when, schedule.time_limit)
         try:
             while not self._stop.is_set():
                 self._follow_clock()
                 self._keep_lease()
+                self._give_memory_back()
                 self._stop.wait(_RENEW_SECONDS)
         finally:
             self._stop.set()
             self._scheduler.shutdown()
+            self.close()
             with suppress(DaemonsError):
                 self._workspace.gate.write(_SCHEDULER, self._lease.release)
         _log.info("Stopped")
+
+    def close(self) -> None:
+        """Waits for the runs that edits have set off, and ends the child processes."""
+        for turn in self._turns.values():
+            with turn:
+                pass
+        self._workers.end_idle(every=True)
+
+    def forget(self) -> None:
+        """Each daemon's next run is a full pass."""
+        for follower in self._followers.values():
+            follower.forget()
+
+    def _give_memory_back(self) -> None:
+        self._workers.end_idle()
+        schedules = (self._workspace.settings.schedule(daemon.name) for daemon in self._workspace.daemons)
+        self._reads.forget_if_idle(max((schedule.keep_warm for schedule in schedules), default=0))
 
     def take_lease(self) -> bool:
         holder = self._workspace.gate.write(_SCHEDULER, self._lease.take)
@@ -138,16 +154,17 @@ class Service:
                 name, asked = refs[ref], state.get("asked_at")
                 if asked != self._asked.get(name) and name not in self._running:
                     self._asked[name] = asked
+                    self._followers[name].forget()
                     self._missed.add(name)
 
     def _stand_by(self, why: str) -> None:
         self._scheduler.pause()
         self._announce(why)
 
-    def _announce(self, standing: str) -> None:
-        if standing != self._standing:
-            _log.info("%s", standing)
-        self._standing = standing
+    def _announce(self, said: str) -> None:
+        if said != self._standing:
+            _log.info("%s", said)
+        self._standing = said
 
     def _revive(self) -> None:
         if (server := self._workspace.server) and not self._stop.is_set():
@@ -165,13 +182,22 @@ class Service:
         except DaemonsError as error:
             _log.error("%s: %s", id_, error)
 
-    def _tick(self, daemon: Daemon) -> None:
-        due = time.monotonic() - _TOGETHER_SECONDS
-        self._running.add(daemon.name)
-        with self._slots:
+    def _follow_edits(self) -> None:
+        revision, now = standing(self._workspace.database).revision, time.monotonic()
+        for daemon in self._workspace.daemons:
+            debounce = self._debounces.get(daemon.name)
+            if debounce and debounce.is_due(revision, now) and daemon.name not in self._running:
+                self._running.add(daemon.name)
+                threading.Thread(
+                    target=self._tick, args=(daemon, True), name=daemon.name, daemon=True
+                ).start()
+
+    def _tick(self, daemon: Daemon, woken: bool = False) -> None:
+        with self._turns[daemon.name]:
+            self._running.add(daemon.name)
             try:
                 if not self._stop.is_set():
-                    self._told(daemon, self.run(daemon, due))
+                    self._told(daemon, self.run(daemon, woken=woken), woken)
             except Stopped:
                 _log.info("%s: stopped for shutdown; the next run does what is left", daemon.name)
             except (DatabaseDown, LeaseLost) as error:
@@ -182,37 +208,44 @@ class Service:
             finally:
                 self._running.discard(daemon.name)
 
-    def run(self, daemon: Daemon, due: float) -> Report:
-        """What one tick does. It shares any read that began after `due`, on the monotonic clock."""
-        if self._resting.may_rest(daemon.name):
-            plan = Plan.of(daemon, self.fenced.settings, self.fenced.clock())
-            return record(self.fenced, plan, ScanResult(stopped=_RESTED))
-        plan, moment, snapshot = plan_run(self.fenced, daemon), None, None
+    def run(self, daemon: Daemon, *, woken: bool = False) -> Report:
+        """What one tick does, or the run after an edit."""
+        follower, schedule = self._followers[daemon.name], self._workspace.settings.schedule(daemon.name)
+        debounce, began = self._debounces.get(daemon.name), time.monotonic()
+        revision = standing(self._workspace.database).revision if debounce else None
         try:
-            with Worker(self._stop) as worker:
-                if not plan.skip:
-                    worker.warm_up()
-                    _, moment, snapshot = self._read(due)
-                report = run(self.fenced, plan, daemon, snapshot, worker)
-        except OverMemoryLimit as error:
-            report = record(self.fenced, plan, ScanResult(stopped=Ending.of(error)))
-        self._resting.remember(report, moment)
-        return report
+            if rested := follower.rest():
+                return rested
+            progress = logged_progress(f"{daemon.name}: ")
+            with self._workers.one_for(
+                daemon.name, schedule.keep_warm, progress, quick=is_quick(daemon)
+            ) as worker:
+                return follower.run(worker, progress, by_debate_only=woken and not schedule.on_change)
+        finally:
+            if debounce and revision:
+                debounce.ran(revision, began, time.monotonic(), woken=woken)
 
-    def _told(self, daemon: Daemon, report: Report) -> None:
+    def _told(self, daemon: Daemon, report: Report, woken: bool) -> None:
         level = logging.ERROR if report.failed else logging.INFO
         _log.log(level, "%s: %s: %s", daemon.name, report.outcome, report.reason)
         if report.paused:
             _log.error("%s has paused itself. `daemons resume %s` starts it again.", daemon.name, daemon.name)
-        if not self._stop.is_set() and (job := self._scheduler.get_job(daemon.name)):
+        if not woken and not self._stop.is_set() and (job := self._scheduler.get_job(daemon.name)):
             upcoming = {"next_run_at": timestamp(job.next_run_time)}
             self.fenced.gate.write(
                 report.plan.actor, lambda tx: daemon_state.update(tx, daemon.name, upcoming)
             )
 
-    def _read(self, due: float) -> _Read:
-        with self._reading:
-            if self._latest is None or self._latest.begun < due:
-                self._latest = None
-                self._latest = _Read(time.monotonic(), self._resting.moment(), take_snapshot(self._workspace))
-            return self._latest
+
+def logged_progress(prefix: str = "") -> Progress:
+    """A line now and then, and at once for the first wait."""
+    said_at, waits = time.monotonic(), set()
+
+    def progress(task: str, done: int, total: int) -> None:
+        nonlocal said_at
+        if time.monotonic() - said_at > _PROGRESS_SECONDS or not (total or task in waits):
+            said_at = time.monotonic()
+            waits.add(task)
+            _log.info("%s%s", prefix, in_words(task, done, total))
+
+    return progress

@@ -33,7 +33,11 @@ class Schedule(Section):
     cron: str | None = None
     """Five crontab fields, or a name such as `@daily`, in local time. Takes the place of `every`."""
     full_pass_every: Seconds = 6 * 3600
-    """Until then, a tick that finds nothing changed does not read the graph."""
+    """Until then, only what has changed is looked at again."""
+    on_change: bool | None = None
+    """Whether an edit sets it off. Without this, `every` or `cron`, the structural rules follow edits."""
+    keep_warm: Seconds = 900
+    """Its process, with its graph and models, ends when it has had no work for so long."""
     time_limit: Seconds = 600
     memory_limit: Annotated[ByteSize, AfterValidator(partial(at_least, 200))] = ByteSize(8 * 10**9)
     """Of the process that runs the rules, with its copy of the graph and its models."""
@@ -41,6 +45,10 @@ class Schedule(Section):
     """Rules that are switched off."""
     on: tuple[str, ...] = ()
     """Rules that ship switched off, and are wanted. `off` overrides this."""
+
+    @property
+    def has_own_times(self) -> bool:
+        return not self.model_fields_set.isdisjoint({"every", "cron"})
 
 
 class Brakes(Section):

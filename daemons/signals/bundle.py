@@ -55,6 +55,11 @@ class Signals:
     def nli_check(self) -> Nli | None:
         return self._nli(self.settings.nli_check) if self.settings.checks_again else None
 
+    def take_over(self, earlier: "Signals") -> None:
+        """What was read of each text still holds in a later pass."""
+        if earlier.settings.languages == self.settings.languages:
+            self.lexical, self._served = earlier.lexical, earlier._served
+
     def is_served(self, text: str) -> bool:
         """Whether the text is in a language that the models serve."""
         if text not in self._served:

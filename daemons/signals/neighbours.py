@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from daemons.errors import Blocked
-from daemons.progress import Progress
+from daemons.progress import Progress, locked
 from daemons.signals.remembered import Vectors, rounded
 from daemons.signals.vector_cache import text_hash
 
@@ -122,7 +121,7 @@ class Neighbours:
     def _turn(self) -> Iterator[None]:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.path.with_suffix(".lock")):
+            with locked(self.path.with_suffix(".lock"), self.progress, "finding similar claims"):
                 yield
         except OSError as error:
             raise Blocked(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from daemons.progress import Progress
+from daemons.progress import Progress, locked
 from daemons.signals.vector_cache import VectorCache, text_hash
 
 Vectors = NDArray[np.float32]
@@ -37,7 +37,7 @@ class Remembered:
         return {text: np.frombuffer(held[text_hash(text)], dtype="<f4") for text in distinct}
 
     def _save(self, texts: dict[str, str]) -> None:
-        with self.cache.turn():
+        with locked(self.cache.turn(texts), self.progress, self.task.lower()):
             if hashes := self.cache.missing(texts):
                 vectors = self.compute([texts[hash_] for hash_ in hashes])
                 self.cache.put({hash_: v.tobytes() for hash_, v in zip(hashes, vectors, strict=True)})

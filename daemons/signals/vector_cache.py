@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from filelock import FileLock
-
 from daemons.errors import Blocked
 from daemons.model.codec import digest
 
@@ -43,9 +41,12 @@ class VectorCache:
         with self._database() as database:
             database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", vectors.items())
 
-    def turn(self) -> FileLock:
-        """Held from asking what is missing until it is put, so that two processes never compute one text."""
-        return FileLock(self._path.with_suffix(".lock"))
+    def turn(self, text_hashes: Iterable[str]) -> Path:
+        """The lock under which a batch is computed, so that two runs on one graph never both compute it.
+
+        Runs on other texts seldom have the same one, and so do not queue.
+        """
+        return self._path.with_suffix(f".{min(text_hashes)[-2:]}.lock")
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:

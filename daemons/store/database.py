@@ -19,7 +19,6 @@ from daemons.store.native_reader import NativeReader
 from daemons.store.queries import query
 from daemons.store.reader import Reader
 from daemons.store.snapshot import PAGES
-from daemons.store.watch import Watch
 
 T = TypeVar("T")
 # Or the driver prints each broken connection, also those that are got over. We say what matters.
@@ -36,7 +35,6 @@ class Database:
 
     def __init__(self, address: Address, mapping: Mapping | None = None) -> None:
         self.address, self.mapping = address, mapping
-        self.watch: Watch | None = None
         self.require_room: Callable[[], None] = lambda: None
         """Called before each write. Only a server that we manage has a disk that we can look at."""
         self._driver, self._bookmarks = _driver(address), neo4j.GraphDatabase.bookmark_manager()

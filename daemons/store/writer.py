@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
 from itertools import groupby
 from typing import Any, TypeVar
 
@@ -85,17 +84,10 @@ def transact(database: Database, work: Callable[[Writer], T]) -> T:
     @neo4j.unit_of_work(timeout=_TIME_LIMIT_SECONDS)
     def attempt(transaction: neo4j.ManagedTransaction) -> T:
         with within_memory():
-            result = work(Writer(transaction, database.mapping))
-        if database.watch:
-            with database.session() as other:
-                database.watch.before_commit(other)
-        return result
+            return work(Writer(transaction, database.mapping))
 
     database.require_room()
-    with (
-        database.session() as session,
-        database.watch.own_write(session) if database.watch else nullcontext(),
-    ):
+    with database.session() as session:
         return session.execute_write(attempt)
 
 

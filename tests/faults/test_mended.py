@@ -13,13 +13,13 @@ from daemons.model.actor import Machine
 from daemons.notifications.log_watch import glance_at_log
 from daemons.review import daemon_state
 from daemons.runs import record
-from daemons.scheduling.changes import Resting
 from daemons.scheduling.lease import LeaseLost
 from daemons.scheduling.scheduler import Service
 from daemons.scheduling.triggers import Skipping, trigger_of
 from daemons.settings import read_settings
 from daemons.settings.running import Schedule
 from daemons.store.database import Database
+from daemons.store.revision import standing
 from tests.faults import year
 from tests.faults.proxy import Cut, Proxy
 from tests.runs.rules import expired_claims
@@ -85,11 +85,11 @@ def test_weeks_of_ticks_leave_the_run_records_bounded_and_memory_flat(world, mon
 
 def test_an_edit_during_one_of_the_schedulers_own_writes_is_noticed(world):
     world.load(expired_claims(1))
-    before = (resting := Resting(world.space)).moment()
+    before = standing(world.space.database).revision
 
     def beat(tx):
         daemon_state.update(tx, "staleness", {"last_reason": "alive"})
         world.cypher("MATCH (c:Claim) SET c.valid_until = '2019'")
 
     world.space.gate.write(Machine("staleness", "run"), beat)
-    assert resting.moment() != before
+    assert standing(world.space.database).revision != before

@@ -3,12 +3,10 @@
 import gc
 import sys
 import threading
-import time
-from contextlib import nullcontext
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
-from unittest.mock import patch
 
 import psutil
 
@@ -16,7 +14,6 @@ from daemons.rules import staleness
 from daemons.runs import record
 from daemons.scheduling import scheduler
 from tests.graphs import Sketch
-from tests.world import WORKER
 
 
 class Sample(NamedTuple):
@@ -34,12 +31,11 @@ def live_through(world, days, ticks_a_day, progress=lambda day: None):
     world.load(sketch)
     world.configure("[brakes]\nmax_open = 1000")
     service = scheduler.Service(replace(world.space, daemons=(staleness.DAEMON,)), threading.Event())
-    # A new child for each pass would be most of the time, and the other faults cover that.
-    with patch.object(scheduler, "Worker", lambda _: nullcontext(WORKER)):
+    with closing(service):
         for day in range(1, days + 1):
             for _ in range(ticks_a_day):
                 assert service.take_lease()
-                assert not service.run(staleness.DAEMON, time.monotonic()).failed
+                assert not service.run(staleness.DAEMON).failed
                 world.wait(hours=24 / ticks_a_day)
             progress(day)
             if day in (days // 2, days):

@@ -95,6 +95,7 @@ def _cut_line(graph: ArgumentGraph, argument: int, premises: list[int]) -> str:
 CIRCULAR_SUPPORT = Rule(
     "circular-support",
     circular_support,
+    scope="debate",
     title="Claims support each other in a cycle.",
     explanation=f"""It fires when support leads from a claim back to itself, directly or through others.
     Cycles that share a claim are one finding. `retract` offers links whose removal leaves no cycle: the

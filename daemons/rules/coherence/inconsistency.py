@@ -136,6 +136,7 @@ _CONTRADICTION = requirements.links("no claim CONTRADICTS another", "CONTRADICTS
 SUPPORTS_AND_ATTACKS = Rule(
     "supports-and-attacks",
     supports_and_attacks,
+    scope="debate",
     title="One premise is used both for and against one claim.",
     explanation="""It fires when a claim is a premise of a support and of an attack with the same target.
     `retract` offers to remove either use.""",
@@ -146,6 +147,7 @@ SUPPORTS_AND_ATTACKS = Rule(
 INCONSISTENT_PREMISES = Rule(
     "inconsistent-premises",
     inconsistent_premises,
+    scope="debate",
     title="One argument needs both sides of a contradiction.",
     explanation="""It fires when `CONTRADICTS` joins two premises of one argument. There is one finding for
     each pair of claims, and `retract` offers to remove either premise.""",
@@ -156,6 +158,7 @@ INCONSISTENT_PREMISES = Rule(
 INCONSISTENT_AUTHOR = Rule(
     "inconsistent-author",
     inconsistent_author,
+    scope="debate",
     title="One author asserts both sides of a contradiction.",
     explanation="""It fires when an author, under any alias, asserts two claims that `CONTRADICTS` joins.
     `retract` offers to remove either assertion. A placeholder may be several people, so what one asserts is

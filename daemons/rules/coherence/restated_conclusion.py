@@ -114,6 +114,7 @@ def _links(graph: ArgumentGraph, path: Path) -> Iterator[Edge]:
 RESTATED_CONCLUSION = Rule(
     "restated-conclusion",
     restated_conclusion,
+    scope="debate",
     needs=("embedding", "lexical", "nli"),
     level="note",
     gives_way=True,

@@ -64,6 +64,7 @@ def _facts(graph: ArgumentGraph, claim: int, arguments: list[int], reasons: list
 SHARED_SOURCE = Rule(
     "shared-source",
     shared_source,
+    scope="debate",
     level="note",
     gives_way=True,
     title="Separate arguments for a claim all rest on one source.",

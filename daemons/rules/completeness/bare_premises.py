@@ -130,6 +130,7 @@ support or terminus of one that it `REUSES` or is the `SAME_AS`."""
 SORRY_FRONTIER = Rule(
     "sorry-frontier",
     sorry_frontier,
+    scope="debate",
     title="A claim admitted without argument bears load and has no support.",
     explanation=f"""{_BARE} It fires when such a premise is marked `sorry`, which says that its argument is
     still owed.""",
@@ -140,6 +141,7 @@ SORRY_FRONTIER = Rule(
 UNDEFENDED_PREMISE = Rule(
     "undefended-premise",
     undefended_premise,
+    scope="debate",
     title="A premise is attacked, and has no support, source or answer.",
     explanation=f"""{_BARE} It fires when such a premise has an unanswered attack by another or an unknown
     author. {ANSWERED}
@@ -153,6 +155,7 @@ UNDEFENDED_PREMISE = Rule(
 UNSUPPORTED_VALUE = Rule(
     "unsupported-value",
     unsupported_value,
+    scope="debate",
     title="A value or policy claim bears load and has nothing under it.",
     explanation=f"""{_BARE} It fires when such a premise has the `kind` `value` or `policy`. A claim that also
     fits `sorry-frontier` or `undefended-premise` is left to that rule, unless `daemons.toml` switches it off.

@@ -75,6 +75,7 @@ def bridged(candidate: Finding, answer: Answer, graph: ArgumentGraph) -> Observa
 IMPLICIT_PREMISE = Rule(
     "implicit-premise",
     gaps,
+    scope="debate",
     asks=True,
     conclude=bridged,
     title="A support rests on a premise that nobody stated.",

@@ -82,6 +82,7 @@ def _backing(graph: ArgumentGraph, attack: int) -> int:
 OPEN_OBJECTION = Rule(
     "open-objection",
     open_objection,
+    scope="debate",
     level="note",
     gives_way=True,
     title="A conclusion, or a direct reason for it, has objections that nobody has answered.",

@@ -52,6 +52,7 @@ def agreed_terminus(candidate: Finding, answer: Answer, _: ArgumentGraph) -> Obs
 TERMINUS = Rule(
     "terminus",
     terminus_candidates,
+    scope="debate",
     asks=True,
     conclude=agreed_terminus,
     title="A premise with no support may need none.",

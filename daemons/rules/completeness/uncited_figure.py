@@ -33,6 +33,7 @@ def uncited_figure(scene: Scene) -> Iterator[Observation]:
 UNCITED_FIGURE = Rule(
     "uncited-figure",
     uncited_figure,
+    scope="debate",
     level="note",
     gives_way=True,
     title="A premise gives a statistic or appeals to research, and cites nothing.",

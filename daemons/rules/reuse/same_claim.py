@@ -73,6 +73,7 @@ def _place(graph: ArgumentGraph, type_: str, target: int) -> str:
 SAME_CLAIM = Rule(
     "same-claim",
     same_claim,
+    scope="debate",
     needs=("embedding", "lexical", "nli"),
     asks=True,
     recalls=REFUSED,

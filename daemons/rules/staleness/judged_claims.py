@@ -80,6 +80,7 @@ JUDGMENT_DUE = Rule(
 SETTLED_FALSE = Rule(
     "settled-false",
     settled_false,
+    scope="debate",
     urgent=True,
     title="A judgment about a claim was settled false.",
     explanation="""It fires unless the claim's `reviewed_at` is the day of the settlement or later. The

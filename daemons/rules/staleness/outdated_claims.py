@@ -218,6 +218,7 @@ def _has_withdrawals(graph: ArgumentGraph) -> bool:
 EXPIRED = Rule(
     "expired",
     expired,
+    scope="debate",
     title="A claim is past the date until which it was valid.",
     explanation="""It fires once a claim's `valid_until` has passed, and only a new `valid_until` ends it.
     A year or a month alone means its last day. A value that is not a date is counted as unchecked.""",
@@ -228,6 +229,7 @@ EXPIRED = Rule(
 AGED_EVIDENCE = Rule(
     "aged-evidence",
     aged_evidence,
+    scope="debate",
     recalls=(Status.OPEN, Status.CONFIRMED, Status.REJECTED),
     title="All the evidence for a premise is older than its horizon.",
     explanation="""It looks at each premise or terminus that is dated, by its `as_of` or by its sources. A
@@ -247,6 +249,7 @@ AGED_EVIDENCE = Rule(
 WITHDRAWN_SOURCE = Rule(
     "withdrawn-source",
     withdrawn_source,
+    scope="debate",
     urgent=True,
     title="A claim cites a retracted or superseded source.",
     explanation="""It fires when a claim cites sources that are `retracted` or have `superseded_by`, unless

@@ -85,6 +85,7 @@ def _seal(graph: ArgumentGraph, link: Edge, claims: list[int]) -> str:
 OUTDATED_LINK = Rule(
     "outdated-link",
     outdated_link,
+    scope="debate",
     level="note",
     gives_way=True,
     recalls=(Status.ACCEPTED,),

@@ -37,6 +37,7 @@ def overtaken(scene: Scene) -> Iterator[tuple[int, int]]:
 PASSED_FORECAST = Rule(
     "passed-forecast",
     passed_forecast,
+    scope="debate",
     level="note",
     gives_way=True,
     title="A claim still foretells something for a year that is over.",
