@@ -9,6 +9,7 @@ from pathlib import Path
 
 from daemons import places
 from daemons.debates.catalog import Catalog
+from daemons.debates.tables import SCHEMA
 from daemons.errors import BadInput, Refused
 from daemons.gate.anchor import Anchor
 from daemons.gate.gate import Gate, local_time
@@ -56,8 +57,8 @@ class Workspace:
 
     @property
     def catalog(self) -> Catalog:
-        mapping = digest(repr(self.database.mapping))[:8]
-        path = self.home / "catalog" / f"{self._database_name}-{mapping}.sqlite"
+        layout = digest(f"{SCHEMA} {self.database.mapping!r}")[:8]
+        path = self.home / "catalog" / f"{self._database_name}-{layout}.sqlite"
         return Catalog(self.database, path, is_local=self.server is not None)
 
     @property

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -162,7 +162,7 @@ class Runs(Part):
         # The scheduler waits for a database that is down, and the gate examines it before its first write.
         with suppress(DatabaseDown):
             space = self._space
-        self._session.space = space
+        self._session.space, self._session.watching = space, lambda: nullcontext(logged_progress())
         if host:
             web = space.settings.web.model_copy(update={"host": host})
             space.settings = space.settings.model_copy(update={"web": web})

@@ -18,7 +18,9 @@ def fingerprints(graph: ArgumentGraph, debates: Debates) -> list[int]:
     """By debate. They are sums, so the order of reading does not count."""
     own = {label: _of_nodes(nodes) for label, nodes in graph.nodes.items()}
     own[CLAIM] = _mixed(own[CLAIM], _hashes(graph.text))
-    own[AUTHOR] = _mixed(own[AUTHOR], own[AUTHOR][canonical(graph)])
+    aliases, named = graph["ALIAS_OF"], own[AUTHOR]
+    own[AUTHOR] = _mixed(named, named[canonical(graph)])
+    np.add.at(own[AUTHOR], aliases.start, named[aliases.end])
     elsewhere, premises = len(debates.sizes), graph["PREMISE_OF"]
     home = {label: np.full(len(nodes), elsewhere) for label, nodes in graph.nodes.items()} | {
         CLAIM: debates.of

@@ -15,7 +15,7 @@ from daemons.model.graph import ArgumentGraph
 from daemons.rules.completeness.objections import standing_attacks
 from daemons.signals.neighbours import text_key
 
-_SCHEMA = """
+SCHEMA = """
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS state (only INTEGER PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS debates
@@ -130,7 +130,7 @@ def opened(path: Path) -> Iterator[Tables]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=60)) as connection, connection:
             connection.execute("PRAGMA synchronous = NORMAL")
-            connection.executescript(_SCHEMA)
+            connection.executescript(SCHEMA)
             yield Tables(connection)
     except (OSError, sqlite3.Error) as error:
         raise Blocked(f"the catalog at {path} cannot be used: {error}. It is safe to delete") from error

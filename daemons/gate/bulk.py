@@ -15,7 +15,7 @@ from typing import Any
 from rdflib import SH, Graph, Literal
 from rdflib.term import Node
 
-from daemons.gate.rdf import GD, Item
+from daemons.gate.rdf import GD, Item, node_classes
 from daemons.gate.shapes import Shapes, Violation
 from daemons.model.fragment import Edge, Fragment, Props, Ref
 from daemons.model.vocabulary import ARGUMENT, JUDGMENT
@@ -86,8 +86,8 @@ class BulkShapes:
             return item.type, item.start.label, item.end.label, *self._values(fragment.edges[item])
         kind = (item.label, self._probes["id"](item.id), *self._values(fragment.nodes[item]))
         if item.label == "Finding":
-            # Its rule chooses the shapes that its witness must fit.
-            return kind, repr(fragment.nodes[item].get("rule"))
+            # Its rule and its witness choose the shapes that it must fit.
+            return kind, *node_classes(item, fragment.nodes[item])
         if item.label != ARGUMENT:
             return kind
         return kind, *sorted(Counter(edge.type for edge in edges_of[item]).items())

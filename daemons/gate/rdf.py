@@ -30,7 +30,7 @@ def iri(item: Item) -> URIRef:
 def describe(fragment: Fragment) -> Graph:
     data = Graph(bind_namespaces="none")
     for ref, props in fragment.nodes.items():
-        add_subject(data, iri(ref), _node_classes(ref, props), {**props, "id": ref.id})
+        add_subject(data, iri(ref), node_classes(ref, props), {**props, "id": ref.id})
     for edge, props in fragment.edges.items():
         _add_edge(data, edge, props)
     return data
@@ -62,7 +62,7 @@ def _add_edge(data: Graph, edge: Edge, props: Props) -> None:
             data.add((subject, key, value))
 
 
-def _node_classes(ref: Ref, props: Props) -> list[str]:
+def node_classes(ref: Ref, props: Props) -> list[str]:
     if ref.label == "Finding":
         kinds = ["Judged" if props.get("mechanisms") else "Proved", f"rule-{props.get('rule')}"]
         kinds += ["Said"] * (isinstance(facts := props.get("facts"), list) and "Said" in facts)

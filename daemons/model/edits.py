@@ -31,7 +31,10 @@ def touched_by(change: Iterable[Operation]) -> Touched:
             item.label == AUTHOR and isinstance(operation, SetProperty)
         ):
             return None
-        elif item.label in PROPERTIES:
+        # The daemons have waited for an import to end.
+        elif item.label in PROPERTIES or (
+            isinstance(operation, SetProperty) and operation.key == "finished_at"
+        ):
             nodes.add(item)
     return nodes
 

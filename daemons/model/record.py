@@ -10,7 +10,7 @@ from daemons.model.finding import Finding, Move, Observation, Signal, Status
 from daemons.model.fragment import Props, Ref
 from daemons.model.graph import ArgumentGraph
 
-LIFE = ("status_at", "status_by", "status_reason", "opened_at", "snoozed_until", "assignee")
+LIFE = ("status_at", "status_by", "status_event", "status_reason", "opened_at", "snoozed_until", "assignee")
 OPINION = ("second_opinion", "model", "instruction_hash")
 """`LIFE` changes with `status`, and `OPINION` when Claude has been asked. The rest is fixed at the start."""
 

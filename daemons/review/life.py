@@ -48,10 +48,12 @@ def transition(tx: Transaction, transitions: Iterable[Transition]) -> None:
         life = {"status": status.value, "status_at": said["at"], "status_by": said["by"]}
         life |= {"opened_at": tx.at} if status is Status.OPEN else {}
         life |= {"status_reason": said["reason"] or None, "snoozed_until": None}
-        change += updates(record.ref, record.props, life)
         payload = {"daemon": record.props["daemon"], "rule": record.props["rule"], "from": record.status}
         kind = "finding.reopened" if status is Status.OPEN else f"finding.{status}"
-        tx.log(STANDS[status] if follows else kind, record.id, payload | dict(details), reason, daemon)
+        event = tx.log(
+            STANDS[status] if follows else kind, record.id, payload | dict(details), reason, daemon
+        )
+        change += updates(record.ref, record.props, life | {"status_event": event})
     tx.apply(change, bookkeeping(tx))
 
 

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from functools import cached_property
 from typing import NamedTuple
 
 from daemons.errors import OverMemoryLimit
-from daemons.model.events import timestamp
 from daemons.model.fragment import Fragment
 from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
@@ -15,13 +15,13 @@ from daemons.progress import Progress
 from daemons.rules.spec import Daemon, Rule
 from daemons.runs.memory import Memory
 from daemons.runs.plan import Ending, Plan
-from daemons.runs.reads import Read, Reads
+from daemons.runs.reads import Changes, Read, Reads
 from daemons.runs.record import Report, record
 from daemons.runs.run import NO_CLAIMS, conclude, plan_run, scan_by
 from daemons.runs.scan import ScanResult, scan
 from daemons.runs.snapshot import Snapshot, decided, snapshot_of
 from daemons.runs.worker import Worker
-from daemons.store.revision import Revision, standing
+from daemons.store.revision import Revision, Standing, standing
 from daemons.workspace import Workspace
 
 _RESTED = Ending("idle", "nothing has changed since its last full pass")
@@ -33,6 +33,38 @@ class _Moment(NamedTuple):
     revision: Revision
     decided: object
     day: date
+
+    @classmethod
+    def of(cls, at: Standing, now: datetime) -> "_Moment":
+        return cls(at.revision, at.head.get("decided"), now.date())
+
+
+@dataclass
+class _Turn:
+    """One run, as far as it has got."""
+
+    plan: Plan
+    rules: list[Rule]
+    recalled: Sequence[Record]
+    worker: Worker
+    progress: Progress
+    snapshot: Snapshot
+    """The last one that was scanned."""
+    scans: list[ScanResult] = field(default_factory=list)
+
+    def asks(self, rule: Rule) -> bool:
+        return self.plan.consults and rule.asks
+
+    @cached_property
+    def local(self) -> list[Rule]:
+        """Those that go by debate. Claude's briefs need the whole graph, and no proof should wait for `nli`."""
+        proves = any(not rule.needs for rule in self.rules)
+        slow = [rule for rule in self.rules if self.asks(rule) or (proves and "nli" in rule.needs)]
+        return [rule for rule in self.rules if rule.scope == "debate" and rule not in slow]
+
+    @property
+    def cut_short(self) -> bool:
+        return any(not one.complete for one in self.scans)
 
 
 class Follower:
@@ -53,23 +85,31 @@ class Follower:
 
     def rest(self) -> Report | None:
         """Gives the run's report, if there is nothing for it to do."""
-        if self._settled is None or self._is_full_pass_due() or self._settled != self._moment():
+        if self._settled is None or self._is_full_pass_due():
+            return None
+        if self._settled != _Moment.of(standing(self._space.database), self._space.clock()):
             return None
         plan = Plan.of(self._daemon, self._space.settings, self._space.clock())
         return record(self._space, plan, ScanResult(stopped=_RESTED))
 
     def run(self, worker: Worker, progress: Progress, *, by_debate_only: bool = False) -> Report:
         """With `by_debate_only`, the rules that need the whole graph, or Claude, wait for another run."""
-        moment, self._settled = self._moment(), None
+        start, self._settled = standing(self._space.database), None
         plan = plan_run(self._space, self._daemon)
         if plan.skip:
             return record(self._space, plan, ScanResult(stopped=plan.skip))
-        basis, deadline = self._basis, time.monotonic() + plan.time_limit
+        basis, deadline = (plan.rules, plan.started.date()), time.monotonic() + plan.time_limit
+        if self._basis != basis:
+            self._memory, self._seen_at = Memory(), {}
         # A scan that ends early, in whatever way, leaves the memory half changed.
-        self._basis = None
+        self._basis, rules = None, plan.rules_of(self._daemon)
+        nothing = snapshot_of(self._space, ArgumentGraph.of(Fragment()), plan.started, start.last_event)
+        turn = _Turn(plan, rules, decided(self._space, rules), worker, progress, nothing)
         try:
-            snapshot, result = self._scan(plan, basis, worker, progress, by_debate_only)
+            result = self._scan(turn, by_debate_only)
+            self._basis = basis if result.complete else None
             plan = plan.model_copy(update={"consults": plan.consults and not by_debate_only})
+            snapshot = replace(turn.snapshot, last_event=start.last_event)
             report = conclude(
                 self._space, plan, self._daemon, snapshot, result, deadline, worker.stop, progress
             )
@@ -79,72 +119,68 @@ class Follower:
             self.forget()
         finished = report.outcome == "idle" or (report.outcome == "done" and not plan.consults)
         if finished and report.seen is not None and {*result.unfinished} <= {*plan.rules_paused}:
-            self._settled = moment
+            self._settled = _Moment.of(start, plan.started)
         return report
 
-    def _scan(
-        self, plan: Plan, basis: object, worker: Worker, progress: Progress, by_debate_only: bool
-    ) -> tuple[Snapshot, ScanResult]:
-        now, rules = self._space.clock(), plan.rules_of(self._daemon)
-        # Claude's briefs are made from the graph that was scanned.
-        local = [rule for rule in rules if rule.scope == "debate" and not (plan.consults and rule.asks)]
-        wide = [rule for rule in rules if rule not in local]
-        recalled, scans = decided(self._space, rules), list[ScanResult]()
-        snapshot = snapshot_of(self._space, ArgumentGraph.of(Fragment()), now)
-        if basis != (plan.rules, now.date()):
-            self._memory, self._seen_at = Memory(), {}
-
-        def scanned(chosen: Sequence[Rule], read: Read) -> ScanResult:
-            only = plan.model_copy(update={"rules": tuple(rule.name for rule in rules if rule in chosen)})
-            scans.append(scan_by(self._space, only, self._daemon, read.snapshot, recalled, worker, progress))
-            return scans[-1]
-
-        newly_decided, changes = self._newly_decided(recalled), None
-        if local and self._memory.debates:
-            changes = self._reads.changes(self._memory.debates, newly_decided, progress)
-        if changes:
-            snapshot = changes.read.snapshot if changes.read else snapshot
-            if changes.read and not scanned(local, changes.read).complete:
-                return snapshot, scans[-1]
-            results = scans[-1].by_rule if scans else ()
-            self._memory.saw_part(results, changes.read and changes.read.reading, changes.unchanged)
-
-        full = not by_debate_only and self._is_full_pass_due()
+    def _scan(self, turn: _Turn, by_debate_only: bool) -> ScanResult:
+        plan, now = turn.plan, turn.plan.started
+        changes = self._scan_changes(turn)
+        if turn.cut_short:
+            return turn.scans[-1]
         revision = changes.revision if changes else standing(self._space.database).revision
-        again = (
-            [] if by_debate_only else [rule for rule in rules if full or self._memory.is_blocked(rule.name)]
-        )
-        outdated = [rule for rule in wide if self._seen_at.get(rule.name) != self._sight(rule, revision)]
-        again += (
-            []
-            if by_debate_only
-            else [rule for rule in wide if rule in outdated or (plan.consults and rule.asks)]
-        )
-        again += local if not changes or not self._memory.debates else []
+        outdated = [
+            rule
+            for rule in turn.rules
+            if rule not in turn.local
+            and (turn.asks(rule) or self._seen_at.get(rule.name) != self._sight(rule, revision))
+        ]
+        retried = [
+            rule for rule in turn.rules if self._is_full_pass_due() or self._memory.is_blocked(rule.name)
+        ]
+        again = [] if by_debate_only else [*outdated, *retried]
+        # The rules that go by debate share one record of which they have seen.
+        if changes is None or any(rule in turn.local for rule in again):
+            again += turn.local
         differences: set[str] = set()
         if again:
-            worker.warm_up()
-            read = self._reads.whole()
+            turn.worker.warm_up()
+            read = self._reads.whole(turn.progress)
             # A read that went wrong looks like an empty graph, and must close nothing.
-            if (snapshot := read.snapshot).is_empty:
-                return snapshot, ScanResult(stopped=NO_CLAIMS)
-            # These rules share one record of which debates they have seen.
-            again += local if any(rule in local for rule in again) else []
-            if not scanned(again, read).complete:
-                return snapshot, scans[-1]
-            comparable = changes is not None and read.revision == changes.revision
-            differences = self._remember(scans[-1], read, local, comparable)
-            self._full_at = now if all(rule in again for rule in rules) else self._full_at
-        self._basis = plan.rules, now.date()
-        waiting = {
-            rule.name
-            for rule in wide
-            if rule not in again and (rule in outdated or (plan.consults and rule.asks))
-        }
-        result = self._merged(plan, scans, waiting)
-        if differences:
-            result = replace(result, unchecked=[self._report(plan, differences), *result.unchecked])
-        return replace(snapshot, read_at=min(snapshot.read_at, timestamp(now))), result
+            if read.snapshot.is_empty:
+                return ScanResult(stopped=NO_CLAIMS)
+            if not self._scan_in(turn, again, read).complete:
+                return turn.scans[-1]
+            same_graph = changes is not None and changes.revision == standing(self._space.database).revision
+            differences = self._remember(turn.scans[-1], read, turn.local, same_graph)
+            self._full_at = now if all(rule in again for rule in turn.rules) else self._full_at
+        result = self._merged(plan, turn.scans, {rule.name for rule in outdated if rule not in again})
+        return replace(result, unchecked=[*self._reported(plan, differences), *result.unchecked])
+
+    def _scan_changes(self, turn: _Turn) -> Changes | None:
+        """`None` where the rules that go by debate have nothing to go on."""
+        newly_decided = self._newly_decided(turn.recalled)
+        if not (turn.local and self._memory.debates):
+            return None
+        changes = self._reads.changes(self._memory.debates, newly_decided, turn.progress)
+        if changes is None or not (changes.unchanged or changes.read):
+            return None
+        if changes.read is None:
+            self._memory.saw_part((), None, changes.unchanged)
+        elif changes.read.snapshot.is_empty:
+            return None
+        elif (scanned := self._scan_in(turn, turn.local, changes.read)).complete:
+            self._memory.saw_part(scanned.by_rule, changes.read.reading, changes.unchanged)
+        return changes
+
+    def _scan_in(self, turn: _Turn, rules: Sequence[Rule], read: Read) -> ScanResult:
+        only = turn.plan.model_copy(
+            update={"rules": tuple(rule.name for rule in turn.rules if rule in rules)}
+        )
+        turn.snapshot = read.snapshot
+        turn.scans.append(
+            scan_by(self._space, only, self._daemon, read.snapshot, turn.recalled, turn.worker, turn.progress)
+        )
+        return turn.scans[-1]
 
     def _remember(self, scanned: ScanResult, read: Read, local: list[Rule], comparable: bool) -> set[str]:
         rules, differences = {rule.name: rule for rule in self._daemon.rules}, set()
@@ -167,18 +203,21 @@ class Follower:
         return replace(
             merged,
             unfinished={*merged.unfinished, *waiting},
+            waiting=waiting,
             remembered=merged.findings.keys() - (scans[-1].findings.keys() if scans else set()),
             wrote=sum((one.wrote for one in scans), merged.wrote),
         )
 
-    def _report(self, plan: Plan, differences: set[str]) -> str:
+    def _reported(self, plan: Plan, differences: set[str]) -> list[str]:
+        if not differences:
+            return []
         said = (
             f"a full pass differed from the runs after edits, in {', '.join(sorted(differences)[:5])}. "
             "The full pass stands. This is a bug in graph-daemons, or in the scope that a plug-in declares"
         )
         payload = {"run": plan.run, "count": len(differences)}
         self._space.gate.write(plan.actor, lambda tx: tx.log("run.differed", plan.daemon, payload, said))
-        return said
+        return [said]
 
     def _newly_decided(self, recalled: Sequence[Record]) -> set[str]:
         """The claims of the stored findings that the rules would now recall otherwise."""
@@ -193,7 +232,3 @@ class Follower:
     def _is_full_pass_due(self) -> bool:
         most = timedelta(seconds=self._space.settings.schedule(self._daemon.name).full_pass_every)
         return self._full_at is None or not timedelta(0) <= self._space.clock() - self._full_at < most
-
-    def _moment(self) -> _Moment:
-        now = standing(self._space.database)
-        return _Moment(now.revision, now.head.get("decided"), self._space.clock().date())

@@ -2,18 +2,18 @@
 
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import NamedTuple
 
 from daemons.debates.catalog import Reading
 from daemons.errors import Blocked
-from daemons.model.events import timestamp
 from daemons.model.fragment import Ref
 from daemons.model.vocabulary import CLAIM
 from daemons.progress import Progress
 from daemons.runs.snapshot import Snapshot, snapshot_of
-from daemons.store.revision import Revision, standing
+from daemons.store.revision import Revision, Standing, standing
 from daemons.workspace import Workspace
 
 
@@ -36,19 +36,19 @@ class Changes(NamedTuple):
 class Reads:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        # Apart, so that a look at one debate never queues behind a read of the whole graph.
+        # Apart, so that a look at one debate does not queue behind another daemon's full pass.
         self._whole_turn, self._piece_turn = threading.Lock(), threading.Lock()
         self._whole: Read | None = None
         self._piece: Read | None = None
         self._used = time.monotonic()
 
-    def whole(self) -> Read:
-        with self._whole_turn:
+    def whole(self, progress: Progress) -> Read:
+        with _taken(self._whole_turn, progress):
             self._used, now = time.monotonic(), self._workspace.clock()
-            revision = standing(self._workspace.database).revision
-            if not (read := self._fitting(self._whole, revision, now)):
+            at = standing(self._workspace.database)
+            if not (read := self._fitting(self._whole, at, now)):
                 self._whole = None
-                read = self._whole = self._read(self._workspace.catalog.whole(), revision, now)
+                read = self._whole = self._read(self._workspace.catalog.whole(), at, now)
             return read
 
     def changes(self, known: Collection[int], also: Collection[str], progress: Progress) -> Changes | None:
@@ -56,18 +56,18 @@ class Reads:
         catalog, now = self._workspace.catalog, self._workspace.clock()
         self._used = time.monotonic()
         try:
-            with self._piece_turn, catalog.exact(progress) as (tables, at, reading):
+            with _taken(self._piece_turn, progress), catalog.exact(progress) as (tables, at, reading):
                 if reading:
-                    self._keep(self._read(reading, at.revision, now))
+                    self._keep(self._read(reading, at, now))
                 current = tables.prints()
                 if not (due := current.keys() - known | (tables.prints(also).keys() if also else set())):
                     return Changes(set(current), None, at.revision)
-                read = self._fitting(self._piece, at.revision, now)
+                read = self._fitting(self._piece, at, now)
                 if 2 * sum(current[one] for one in due) > sum(current.values()):
-                    read = self._fitting(self._whole, at.revision, now) or read
+                    read = self._fitting(self._whole, at, now) or read
                 if not read or not due <= set(read.reading.prints):
                     seeds = (Ref(CLAIM, id_) for id_ in tables.claims_in(due))
-                    self._keep(read := self._read(catalog.around(tables, seeds), at.revision, now))
+                    self._keep(read := self._read(catalog.around(tables, seeds), at, now))
                 return Changes(current.keys() - tables.prints(read.reading.claims).keys(), read, at.revision)
         except Blocked:
             return None
@@ -82,11 +82,21 @@ class Reads:
         else:
             self._piece = read
 
-    def _read(self, reading: Reading, revision: Revision, now: datetime) -> Read:
-        return Read(snapshot_of(self._workspace, reading.graph, now), reading, revision)
+    def _read(self, reading: Reading, at: Standing, now: datetime) -> Read:
+        return Read(snapshot_of(self._workspace, reading.graph, now, at.last_event), reading, at.revision)
 
-    def _fitting(self, read: Read | None, revision: Revision, now: datetime) -> Read | None:
-        if read is None or read.revision != revision or read.snapshot.scene.today != now.date():
+    def _fitting(self, read: Read | None, at: Standing, now: datetime) -> Read | None:
+        if read is None or read.revision != at.revision or read.snapshot.scene.today != now.date():
             return None
         # It would read the same now, so it can judge whatever has been decided since.
-        return read._replace(snapshot=Snapshot(read.snapshot.scene, timestamp(now)))
+        return read._replace(snapshot=Snapshot(read.snapshot.scene, at.last_event))
+
+
+@contextmanager
+def _taken(turn: threading.Lock, progress: Progress) -> Iterator[None]:
+    while not turn.acquire(timeout=2):
+        progress("waiting for a read of the graph, which it will share", 0, 0)
+    try:
+        yield
+    finally:
+        turn.release()

@@ -28,7 +28,6 @@ from daemons.workspace import Workspace
 # Urgent findings have no cap, so they are written in parts that each stay a short transaction.
 _URGENT_PER_WRITE = 500
 _MADE_ROOM = "its debate had more than its share of the queue; it comes back when there is room"
-_CLOCKS_DIFFER = timedelta(minutes=10)
 
 
 def reconcile(workspace: Workspace, plan: Plan, snapshot: Snapshot, result: ScanResult) -> ScanResult:
@@ -37,7 +36,7 @@ def reconcile(workspace: Workspace, plan: Plan, snapshot: Snapshot, result: Scan
     def write(tx: Transaction) -> tuple[Counter[str], list[str]]:
         require_active(tx, plan)
         daemon_state.update(tx, plan.daemon, {})
-        closed = _close_what_is_gone(tx, plan, snapshot.read_at, result, brakes)
+        closed = _close_what_is_gone(tx, plan, snapshot.last_event, result, brakes)
         counts = _open_what_is_new(tx, plan, snapshot.scene.graph, result, brakes, closed)
         counts.update(one.status.value for one in closed.values())
         _mark_opinions(tx, plan, result)
@@ -72,27 +71,27 @@ def raise_findings(
     """Writes as open those that are still true, and gives their number."""
     nodes: list[Operation] = []
     edges: list[Operation] = []
-    life = {"status": Status.OPEN.value, "status_at": tx.at, "opened_at": tx.at}
+    life: Props = {"status": Status.OPEN.value, "status_at": tx.at, "opened_at": tx.at}
     true, live = still_true(tx, findings, seen_in, remembered)
     for finding in true:
         ref = Ref("Finding", finding.id)
-        nodes.append(AddNode(ref, finding_props(finding, live) | fixed | life))
         edges.append(AddEdge(Edge("RAISED", daemon_ref(finding.daemon), ref)))
         edges += [AddEdge(Edge("ABOUT", ref, Ref(CLAIM, claim))) for claim in set(finding.seen.about)]
         payload = {"rule": finding.rule, "about": finding.seen.about, "content_hash": finding.content_hash}
-        tx.log("finding.raised", finding.id, payload | tx.provenance)
+        life["status_event"] = tx.log("finding.raised", finding.id, payload | tx.provenance)
+        nodes.append(AddNode(ref, finding_props(finding, live) | fixed | life))
     tx.apply(stamped(nodes + edges, tx.provenance), Tier.OBSERVE)
     return len(nodes)
 
 
 def _close_what_is_gone(
-    tx: Transaction, plan: Plan, read_at: str, result: ScanResult, brakes: Brakes
+    tx: Transaction, plan: Plan, read_after: int, result: ScanResult, brakes: Brakes
 ) -> dict[str, Transition]:
     standing = lookup.with_status(
         tx.reader, Status.OPEN, Status.CONFIRMED, Status.ACCEPTED, daemon=plan.daemon
     )
     closed = {
-        t.record.id: t for t in (*_expired(tx, standing, brakes), *_gone(tx, standing, read_at, result))
+        t.record.id: t for t in (*_expired(tx, standing, brakes), *_gone(tx, standing, read_after, result))
     }
     transition(tx, closed.values())
     return closed
@@ -156,9 +155,10 @@ def _expired(tx: Transaction, standing: list[Record], brakes: Brakes) -> Iterato
             yield Transition(record, Status.EXPIRED, f"nobody decided in {brakes.expire_days} days")
 
 
-def _gone(tx: Transaction, standing: list[Record], read_at: str, result: ScanResult) -> Iterator[Transition]:
-    soon = timestamp(tx.now + _CLOCKS_DIFFER)
-    missing = [record for record in standing if _is_missing(record, read_at, result, soon)]
+def _gone(
+    tx: Transaction, standing: list[Record], read_after: int, result: ScanResult
+) -> Iterator[Transition]:
+    missing = [record for record in standing if _is_missing(record, read_after, result)]
     if not missing:
         return
     live = live_graph(tx.reader, (record.finding for record in missing))
@@ -180,10 +180,9 @@ def _gone(tx: Transaction, standing: list[Record], read_at: str, result: ScanRes
             yield moved or Transition(record, Status.WITHDRAWN, "its rule or settings no longer raise it")
 
 
-def _is_missing(record: Record, read_at: str, result: ScanResult, soon: str) -> bool:
+def _is_missing(record: Record, read_after: int, result: ScanResult) -> bool:
     applied = record.status == Status.ACCEPTED and record.props["tier"] != "flag"
     # What changed after the graph was read cannot be judged by that read.
-    # A time beyond `soon` was written before the clock was set back.
-    newer = read_at < record.props["status_at"] <= soon
+    newer = record.props.get("status_event", 0) > read_after
     unseen = record.id not in result.findings and record.props["rule"] not in result.unfinished
     return unseen and not applied and not newer

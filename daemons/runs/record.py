@@ -1,6 +1,7 @@
 """What a run did, and the record that it leaves."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from typing_extensions import TypedDict
@@ -45,6 +46,8 @@ class Report:
     blocked: list[str]
     paused: bool = False
     """Whether this run's failure paused the daemon."""
+    waiting: Collection[str] = ()
+    """The rules that it left for the timer. What was last said of them stands."""
 
     @property
     def daemon(self) -> str:
@@ -80,6 +83,7 @@ def record(workspace: Workspace, plan: Plan, result: ScanResult) -> Report:
     report = Report(
         plan, outcome, reason, +result.wrote, seen, result.held_back, [*result.unchecked], [*result.blocked]
     )
+    report = replace(report, waiting=result.waiting)
     paused = workspace.gate.write(plan.actor, lambda tx: _write(tx, report, workspace.settings.brakes))
     return replace(report, paused=paused)
 
@@ -92,6 +96,8 @@ def _conclusion(plan: Plan, result: ScanResult) -> Ending:
         return Ending("idle", "all its rules are switched off")
     said = [f"{count:,} {what}" for what, count in (+result.wrote).items()]
     said += [f"{rule} is paused after rejections" for rule in plan.rules_paused]
+    if result.waiting:
+        said.append(f"left for the timer: {', '.join(sorted(result.waiting))}")
     if result.held_back:
         said.append(f"{result.held_back:,} held back, as the backlog is full")
     if result.blocked:
@@ -110,11 +116,18 @@ def _conclusion(plan: Plan, result: ScanResult) -> Ending:
 
 def _write(tx: Transaction, report: Report, brakes: Brakes) -> bool:
     """Says if the daemon paused."""
+    state = daemon_state.state_of(tx.reader, report.daemon)
+    if state.get("last_run") == report.run:
+        # A retry of a run whose record was saved.
+        return bool(state.get("paused_by") == "failures")
     beat: Props = {"last_run_at": tx.at, "last_outcome": report.outcome, "last_reason": report.reason}
-    if report.seen is not None:
+    beat["last_run"] = report.run
+    if report.seen is not None and report.waiting:
+        beat["blocked"] = list(dict.fromkeys([*state.get("blocked", ()), *report.blocked]))
+    elif report.seen is not None:
         beat |= {"held_back": report.held_back, "unchecked": report.unchecked, "blocked": report.blocked}
-    failures = daemon_state.state_of(tx.reader, report.daemon).get("failures", 0)
-    if report.failed or report.seen is not None:
+    failures = state.get("failures", 0)
+    if report.failed or (report.seen is not None and not report.waiting):
         beat["failures"] = failures = failures + 1 if report.failed else 0
     daemon_state.update(tx, report.daemon, beat)
     if report.failed or report.wrote:

@@ -27,6 +27,8 @@ class ScanResult:
     """What the graph lacks, if that leaves every rule unable to find anything."""
     unfinished: Collection[str] = ()
     """The rules that did not look everywhere. What they did not see may still be there."""
+    waiting: Collection[str] = ()
+    """Those of them that were left for the timer."""
     complete: bool = False
     remembered: Collection[str] = ()
     """The findings that an earlier scan saw, in debates that this one did not have to look at."""

@@ -7,7 +7,7 @@ from itertools import islice
 
 from daemons import places
 from daemons.errors import Blocked
-from daemons.model.events import timestamp
+from daemons.model.events import LOG
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
@@ -25,7 +25,8 @@ _VECTORS_PER_READ = 5000
 @dataclass(frozen=True)
 class Snapshot:
     scene: Scene
-    read_at: str
+    last_event: int
+    """The log's, before the graph was read. Machines' clocks differ, so this is what tells earlier from later."""
     line: Line = field(default_factory=Line)
 
     @property
@@ -34,14 +35,13 @@ class Snapshot:
 
 
 def take_snapshot(workspace: Workspace) -> Snapshot:
-    now = workspace.clock()
-    return snapshot_of(workspace, workspace.catalog.whole().graph, now)
+    now, head = workspace.clock(), workspace.database.read(lambda reader: reader.node(LOG)) or {}
+    return snapshot_of(workspace, workspace.catalog.whole().graph, now, head.get("seq", 0))
 
 
-def snapshot_of(workspace: Workspace, graph: ArgumentGraph, now: datetime) -> Snapshot:
-    """`now` is from before the graph was read."""
+def snapshot_of(workspace: Workspace, graph: ArgumentGraph, now: datetime, last_event: int) -> Snapshot:
     signals = Signals(settings := workspace.settings, places.cache(), home=workspace.home)
-    return Snapshot(Scene(graph, now.date(), settings, signals), timestamp(now))
+    return Snapshot(Scene(graph, now.date(), settings, signals), last_event)
 
 
 def stored_links(workspace: Workspace, rules: Iterable[Rule]) -> dict[Edge, Props]:

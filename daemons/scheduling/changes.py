@@ -9,8 +9,8 @@ from daemons.store.revision import Revision
 
 POLL_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 10
-_BREATHER = 3
-"""While edits keep coming, a daemon waits so many times as long as its last run took."""
+_LONGEST_BREATHER_SECONDS = 60
+"""While edits keep coming, a daemon waits as long as its last run took, up to this."""
 
 
 def is_quick(daemon: Daemon) -> bool:
@@ -43,6 +43,8 @@ class Debounce:
         waited = still or now - self._since >= _LONGEST_WAIT_SECONDS
         return self.served is not None and revision != self.served and waited and now >= self._not_before
 
-    def ran(self, revision: Revision, began: float, ended: float, *, woken: bool) -> None:
+    def began(self, revision: Revision) -> None:
         self.served, self._since = revision, math.inf
-        self._not_before = ended + _BREATHER * (ended - began) * woken
+
+    def ended(self, began: float, now: float) -> None:
+        self._not_before = now + min(now - began, _LONGEST_BREATHER_SECONDS)

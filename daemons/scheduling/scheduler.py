@@ -51,6 +51,7 @@ class Service:
             for one in workspace.daemons
             if follows_edits(one, workspace.settings.schedule(one.name))
         }
+        self._say_waiting = logged_progress()
         self._missed: set[str] = set()
         self._running: set[str] = set()
         self._asked: dict[str, object] = {}
@@ -186,7 +187,11 @@ class Service:
         revision, now = standing(self._workspace.database).revision, time.monotonic()
         for daemon in self._workspace.daemons:
             debounce = self._debounces.get(daemon.name)
-            if debounce and debounce.is_due(revision, now) and daemon.name not in self._running:
+            if not debounce or not debounce.is_due(revision, now):
+                continue
+            if daemon.name in self._running:
+                self._say_waiting(f"{daemon.name}: an edit waits for the run that is under way", 0, 0)
+            else:
                 self._running.add(daemon.name)
                 threading.Thread(
                     target=self._tick, args=(daemon, True), name=daemon.name, daemon=True
@@ -212,7 +217,8 @@ class Service:
         """What one tick does, or the run after an edit."""
         follower, schedule = self._followers[daemon.name], self._workspace.settings.schedule(daemon.name)
         debounce, began = self._debounces.get(daemon.name), time.monotonic()
-        revision = standing(self._workspace.database).revision if debounce else None
+        if debounce:
+            debounce.began(standing(self._workspace.database).revision)
         try:
             if rested := follower.rest():
                 return rested
@@ -222,8 +228,8 @@ class Service:
             ) as worker:
                 return follower.run(worker, progress, by_debate_only=woken and not schedule.on_change)
         finally:
-            if debounce and revision:
-                debounce.ran(revision, began, time.monotonic(), woken=woken)
+            if debounce and woken:
+                debounce.ended(began, time.monotonic())
 
     def _told(self, daemon: Daemon, report: Report, woken: bool) -> None:
         level = logging.ERROR if report.failed else logging.INFO

@@ -32,6 +32,10 @@ class Standing(NamedTuple):
     revision: Revision
     head: Props
 
+    @property
+    def last_event(self) -> int:
+        return int(self.head.get("seq", 0))
+
     def touched_since(self, earlier: Revision | None) -> Touched:
         if earlier is None or earlier.outside != self.revision.outside:
             return None

@@ -134,9 +134,11 @@ def hearsay(scene):
 
 
 def test_a_daemon_cannot_rest_a_finding_on_its_word(world):
-    world.load(middle())
+    world.load(middle().claim("mid", valid_until="2019"))
+    world.run("staleness")
+    sound = world.queue()
     (report,) = world.run(Daemon("sayer", "1", "Says.", (Rule("says", hearsay),))).values()
-    assert (report.outcome, world.queue()) == ("refused", [])
+    assert (report.outcome, world.queue()) == ("refused", sound)
 
 
 def sorry(graph, top, count):

@@ -195,9 +195,10 @@ def test_after_any_edits_each_rule_sees_what_a_full_pass_does(world, monkeypatch
 def test_a_burst_of_edits_gives_one_run_and_endless_edits_do_not_starve_it():
     debounce = Debounce(served="a")
     assert [debounce.is_due(revision, now) for now, revision in enumerate("aabcdd")] == [False] * 5 + [True]
-    debounce.ran("d", 5, 7, woken=True)
+    debounce.began("d")
+    debounce.ended(1, 7)
     assert [debounce.is_due("e", now) for now in (8, 9, 12, 13)] == [False, False, False, True]
-    debounce.ran("e", 13, 13, woken=True)
+    debounce.began("e")
     assert [now for now in range(14, 26) if debounce.is_due(str(now), now)] == [24, 25]
 
 
