@@ -1,6 +1,6 @@
 """Each part is a module with `measure(bench)`, which yields figures. A new part is one more entry here."""
 
-from benchmarks.parts import deciding, extremes, importing, judged, pages, structural, ticks
+from benchmarks.parts import deciding, extremes, importing, judged, mapped, pages, structural, ticks
 
 PARTS = {
     "import": importing.measure,
@@ -10,6 +10,7 @@ PARTS = {
     # Last, since they edit the main graph or take it out.
     "ticks": ticks.measure,
     "all-ticks": ticks.measure_all,
+    "mapped": mapped.measure,
     "extremes": extremes.measure,
 }
 WITHOUT_DATABASE = {"judged": judged.measure}

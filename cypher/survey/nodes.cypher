@@ -1,3 +1,3 @@
-MATCH (n:<<label>>) WHERE NOT n:DaemonMade
+MATCH (n:<<label>>) WHERE NOT n:DaemonMade AND all(key IN keys($where) WHERE n[key] = $where[key])
 WITH n LIMIT $limit
 RETURN properties(n) AS props

@@ -7,20 +7,23 @@ from daemons import places
 from daemons.errors import BadInput, Blocked, DaemonsError, ServerTooOld, Stale
 from daemons.gate.versions import version_of
 from daemons.model.graph import ArgumentGraph
-from daemons.model.vocabulary import KINDS, PROPERTIES
+from daemons.model.vocabulary import ARGUMENT, KINDS, PROPERTIES, QUESTIONS
 from daemons.rules import registry
 from daemons.rules.shared.wording import quoted
 from daemons.settings import Settings
-from daemons.settings.mapping import Mapping
+from daemons.settings.mapping import QUESTION_LINKS, Mapping
 from daemons.signals.classifier import Classifier
 from daemons.signals.encoder import Encoder
 from daemons.signals.llm.client import Failure, require_key
 from daemons.store import survey
+from daemons.store.database import Database
+from daemons.store.mapped import direct
+from daemons.store.mapped.values import DAYS
 from daemons.store.matching import require_claims
 from daemons.store.queries import statement
 from daemons.store.schema import SCHEMA_VERSION
 from daemons.store.snapshot import read_graph
-from daemons.store.unseen import unseen
+from daemons.store.unseen import Unread, unread, unseen
 from daemons.workspace import Workspace
 
 
@@ -70,23 +73,29 @@ def _database(workspace: Workspace) -> Iterator[Verdict]:
 
 
 def _mapping(workspace: Workspace, mapping: Mapping, graph: ArgumentGraph) -> Iterator[Verdict]:
-    indexed = survey.indexed(workspace.database)
+    for one in unread(graph, mapping):
+        if _fails(one, mapping):
+            table = f"[mapping.{one.label.lower()}.values]"
+            advice = (
+                "Dates must be like 2024, 2024-06 or 2024-06-30"
+                if one.key in DAYS
+                else f"{table} can translate them"
+            )
+            yield Verdict("mapping", "error", f"{one}. {advice}")
+    for advice in advised_indexes(workspace.database, mapping):
+        yield Verdict("mapping", "note", f"on a large graph, pages and decisions are slow without: {advice}")
     for label in (label for label in PROPERTIES if getattr(mapping, label.lower(), None)):
         names, nodes = mapping.node(label), graph.nodes[label]
         if names.label and not len(nodes):
-            yield Verdict(
-                "mapping", "error", f"no {' or '.join(names.label)} has the id property {names.id!r}"
-            )
+            wanted = f"the id property {names.id!r}" + " and the values in `where`" * bool(names.where)
+            yield Verdict("mapping", "error", f"no {' or '.join(names.label)} has {wanted}")
         for ours, theirs in names.properties.items():
             if ours != "text" and len(nodes) and not nodes.column(ours):
                 yield Verdict(
                     "mapping", "note", f"no {label.lower()} has {theirs!r}, which stands for {ours}"
                 )
-        for theirs in (one for one in names.label or () if (one, names.id) not in indexed):
-            advice = " ".join(statement("survey/advice", label=theirs, key=names.id).split())
-            yield Verdict("mapping", "note", f"on a large graph, decisions are slow without: {advice}")
     for ours, link in mapping.links.items():
-        if not len(graph[ours]):
+        if not len(graph.claims.column(QUESTIONS) if ours in QUESTION_LINKS else graph[ours]):
             yield Verdict("mapping", "note", f"no {' or '.join(link.type)} joins the nodes that {ours} needs")
     for type_ in ("SUPPORTS", "ATTACKS"):
         # A link that is read the wrong way round breaks no rule, so only a person can tell.
@@ -94,6 +103,32 @@ def _mapping(workspace: Workspace, mapping: Mapping, graph: ArgumentGraph) -> It
         if pair := next(pairs, None):
             said = f" {type_.lower()} ".join(quoted(graph.text[claim]) for claim in pair)
             yield Verdict("mapping", "note", f"if this is backwards, change `reversed` in {type_}: {said}")
+
+
+def _fails(values: Unread, mapping: Mapping) -> bool:
+    """A translation may leave words out, and a claim needs no kind, but neither may miss every value."""
+    translated = values.key in mapping.words(values.label)
+    if values.key == "kind" and not translated and "kind" not in mapping.claim.properties:
+        return False
+    return values.is_all or not (translated or values.key == "kind")
+
+
+def advised_indexes(database: Database, mapping: Mapping) -> list[str]:
+    """We make none ourselves, since an index stands in the way of a constraint that they may want later."""
+    indexed, used = (
+        survey.indexed(database),
+        (one for one in PROPERTIES if one != ARGUMENT or mapping.argument),
+    )
+    ids = {(theirs, mapping.node(label).id) for label in used for theirs in mapping.labels(label)}
+    present = survey.labels(database)
+    advice = [statement("survey/advice", label=a, key=b) for a, b in sorted(ids - indexed) if a in present]
+    if mapping.argument is None:
+        types = {
+            theirs for type_ in direct.TYPES if type_ in mapping.links for theirs in mapping.link(type_).type
+        }
+        lacking = (one for one in sorted(types) if (one, direct.MARKS[0]) not in indexed)
+        advice += [statement("survey/link_advice", type=one) for one in lacking]
+    return [" ".join(one.split()) for one in advice]
 
 
 def _rules(workspace: Workspace, graph: ArgumentGraph) -> Iterator[Verdict]:

@@ -12,8 +12,10 @@ import tomlkit
 from daemons.errors import BadInput
 from daemons.model.fragment import Props
 from daemons.model.vocabulary import ARGUMENT, AUTHOR, CLAIM, ENDS, PROPERTIES, SOURCE
+from daemons.store.database import Database
 from daemons.store.mapped.names import our_id
-from daemons.store.survey import Seen, Survey, survey
+from daemons.store.mapped.values import is_readable
+from daemons.store.survey import Seen, Split, Survey, node_shapes, survey
 from daemons.store.unseen import unseen_links
 from daemons.workspace import Workspace
 
@@ -21,11 +23,19 @@ Table = dict[str, Any]
 
 _LABELS = {
     CLAIM: "claim statement proposition assertion thesis premise conclusion position point idea "
-    "objection hypothes inode",
+    "objection hypothes inode informationnode clm answer",
     AUTHOR: "author person speaker user participant agent debater actor member people organi",
-    SOURCE: "source reference citation document paper article publication evidence study",
-    ARGUMENT: "argument inference reasoning step rationale ra ca",
+    SOURCE: "source reference citation document paper article publication evidence evd study src",
+    ARGUMENT: "argument inference reasoning step rationale ra ca conflict",
 }
+_QUESTION = "question"
+_KINDS = {_QUESTION: "question issue que", "fact": "evidence evd result observation"}
+"""The labels that IBIS and Discourse Graphs give to what we call kinds of claim."""
+_TO_QUESTIONS = {"INFORMS": "inform", "ANSWERS": "respon answer address resolv position option idea"}
+_TELLING = "type label kind category class role"
+"""Properties that may say what a node is."""
+_MOST_SORTS = 30
+_WITHDRAWN, _YES = "retracted withdrawn", ("yes", "y", "true", "1")
 _KEYS = {
     "text": "text content body statement wording description title summary name label",
     "name": "name label title",
@@ -87,7 +97,8 @@ def initialise(space: Workspace) -> Initialised:
     seen, hidden = survey(space.database), unseen_links(space.database, None)
     if not seen.nodes:
         raise BadInput("the database is empty. Set NEO4J_URI to your own, or use `daemons import`.")
-    mapping, left, doubts = draft(seen)
+    split = _split(space.database, seen)
+    mapping, left, doubts = draft(survey(space.database, split) if split else seen, split)
     direct = any(s.type in _SIDES and CLAIM in s.start and CLAIM in s.end for s in hidden)
     needed = direct or not _is_ours(mapping)
     path, toml = space.home / "daemons.toml", tomlkit.dumps({"mapping": mapping})
@@ -99,20 +110,51 @@ def initialise(space: Workspace) -> Initialised:
 
 
 def _is_ours(mapping: Table) -> bool:
-    nodes = {kind: names for kind, names in mapping.items() if kind != "links"}
+    nodes = {kind: names for kind, names in mapping.items() if kind.title() in PROPERTIES}
+    if mapping.keys() - nodes.keys() != {"links"}:
+        return False
     named = all(v == (kind.title() if k == "label" else k) for kind, n in nodes.items() for k, v in n.items())
     return named and all(ours == theirs for ours, theirs in mapping["links"].items())
 
 
-def draft(seen: Survey) -> Draft:
+def _split(database: Database, seen: Survey) -> Split | None:
+    """Where no label is named like a claim, a property may say which nodes are."""
+    for label, sample in seen.nodes.items() if CLAIM not in map(_role, seen.nodes) else ():
+        for key in sorted(key for key in set().union(*sample) if _rank(key, _TELLING) is not None):
+            held = (shape.props[key] for shape in node_shapes(database, label, [key]))
+            values = list(dict.fromkeys(value for value in held if isinstance(value, str)))
+            short = all(len(_words(value)) < _SENTENCE for value in values)
+            if short and 1 < len(values) <= _MOST_SORTS and CLAIM in map(_role, values):
+                return Split(label, key, values)
+    return None
+
+
+def draft(seen: Survey, split: Split | None = None) -> Draft:
     kinds = _kinds(seen)
     found = _draft(seen, kinds)
     worded = [one for one in kinds.get(ARGUMENT, ()) if _most_words(seen.nodes[one]) >= _SENTENCE]
     if worded and "PREMISE_OF" not in found.mapping["links"]:
-        # As in IBIS: an "Argument" that is a sentence, and has no premises, is a claim.
+        # As in IBIS: an "Argument" that is a sentence, and has no premises, is a claim. So is a new reason.
         others = {ours: theirs for ours, theirs in kinds.items() if ours != ARGUMENT}
-        return _draft(seen, others | {CLAIM: kinds[CLAIM] + worded})
-    return found
+        found = _draft(seen, others | {CLAIM: worded + kinds[CLAIM]})
+    return _by_property(found, split) if split else found
+
+
+def _by_property(found: Draft, split: Split) -> Draft:
+    """Turns the values that the survey took for labels into `where`."""
+    mapping, left = dict(found.mapping), found.left_out
+    for table in (one for one in map(str.lower, PROPERTIES) if one in mapping):
+        labels = _all(mapping[table]["label"])
+        if values := [one for one in labels if one in split.values]:
+            mapping[table] |= {"label": split.label, "where": {split.key: _one_or_all(values)}}
+            left = left + [f"label {one}" for one in labels if one not in values]
+    if kinds := mapping.pop("kind_labels", None):
+        mapping["claim"]["kind"], mapping["kinds"] = split.key, kinds
+    for link in (one for one in mapping["links"].values() if isinstance(one, dict)):
+        if "argument" in link and "where" in mapping["argument"]:
+            link["argument_where"] = {split.key: link.pop("argument")}
+    named = {f"label {value}": f"{split.label} with {split.key} {value!r}" for value in split.values}
+    return Draft(mapping, [named.get(one, one) for one in left], found.doubts)
 
 
 def _draft(seen: Survey, kinds: dict[str, list[str]]) -> Draft:
@@ -141,14 +183,23 @@ def _draft(seen: Survey, kinds: dict[str, list[str]]) -> Draft:
     for type_ in seen.links:
         taken = [_merge(links, ours, link) for ours, link in _links(type_, seen, kind_of)]
         left += [] if any(taken) else [f"relationship {type_}"]
+    implied = {kind: [one for one in kinds[CLAIM] if _kind(one) == kind] for kind in _KINDS}
+    if implied := {kind: labels for kind, labels in implied.items() if labels}:
+        mapping["kind_labels"] = {kind: _one_or_all(labels) for kind, labels in implied.items()}
+    if "ANSWERS" in links:
+        mapping["exclusive_answers"] = False
     mapping["links"] = {ours: one["type"] if len(one) == 1 else one for ours, one in links.items()}
     if links.keys().isdisjoint(_SIDES):
         doubts.append("no support or attack was recognised, and most rules find nothing without them.")
     return Draft(mapping, left, doubts)
 
 
-def _one_or_all(names: list[str]) -> str | list[str]:
+def _one_or_all(names: list[Any]) -> Any:
     return names[0] if len(names) == 1 else names
+
+
+def _all(names: str | list[str]) -> list[str]:
+    return [names] if isinstance(names, str) else names
 
 
 def _words(name: str) -> list[str]:
@@ -175,10 +226,8 @@ def _most_words(sample: list[Props]) -> float:
 def _kinds(seen: Survey) -> dict[str, list[str]]:
     kinds: dict[str, list[str]] = {}
     for label in sorted(seen.nodes, key=lambda label: -len(seen.nodes[label])):
-        if ours := next((ours for ours, hints in _LABELS.items() if _rank(label, hints) is not None), None):
+        if ours := _role(label):
             kinds.setdefault(ours, []).append(label)
-        elif label == "I":
-            kinds.setdefault(CLAIM, []).append(label)
     if CLAIM not in kinds:
         # An "Argument" that holds sentences, with no claims beside it, is a claim.
         others = [label for label in seen.nodes if label not in kinds.get(AUTHOR, []) + kinds.get(SOURCE, [])]
@@ -190,7 +239,42 @@ def _kinds(seen: Survey) -> dict[str, list[str]]:
         )
         claim = max(worded, key=linked.__getitem__)
         kinds = {CLAIM: [claim]} | {ours: theirs for ours, theirs in kinds.items() if claim not in theirs}
-    return {ours: kinds[ours] for ours in _LABELS if ours in kinds}
+    argued = [label for label in seen.nodes if label not in kinds[CLAIM] and _is_argued(label, seen, kinds)]
+    kinds = {ours: [one for one in theirs if one not in argued] for ours, theirs in kinds.items()}
+    kinds[CLAIM] += argued
+    return {ours: kinds[ours] for ours in _LABELS if kinds.get(ours)}
+
+
+def _role(label: str) -> str | None:
+    found = (ours for ours, hints in _LABELS.items() if _rank(label, hints) is not None)
+    return next(found, CLAIM if label == "I" else None)
+
+
+def _kind(label: str) -> str | None:
+    return next((kind for kind, hints in _KINDS.items() if _rank(label, hints) is not None), None)
+
+
+def _is_argued(label: str, seen: Survey, kinds: dict[str, list[str]]) -> bool:
+    """Whether it holds questions that claims answer, or sentences that speak for and against claims."""
+    ends = ((type_, one.start, one.end) for type_, sample in seen.links.items() for one in sample)
+    claims = set(kinds[CLAIM])
+    if _kind(label) == _QUESTION:
+        named = (a + b for type_, a, b in ends if _to_question(type_))
+        return any(label in labels and len(set(labels)) > 1 for labels in named)
+    if _kind(label) is None and _words(label) not in _NOUNS:
+        return False
+    links = (
+        _link(type_, (CLAIM, CLAIM)) for type_ in {t for t, a, b in ends if label in a and claims & {*b}}
+    )
+    sides = {link[0] for link in links if link} & _SIDES.keys()
+    # Evidence with an address of its own, that is only ever cited in favour, is a source.
+    addressed = any(_rank(key, "url doi") is not None for key in set().union(*seen.nodes[label]))
+    is_source = addressed and kinds.get(SOURCE) == [label] and "ATTACKS" not in sides
+    return bool(sides) and not is_source and _most_words(seen.nodes[label]) >= _SENTENCE
+
+
+def _to_question(type_: str) -> str | None:
+    return next((ours for ours, hints in _TO_QUESTIONS.items() if _rank(type_, hints) is not None), None)
 
 
 def _properties(ours: str, labels: list[str], sample: list[Props]) -> Table | None:
@@ -219,8 +303,28 @@ def _properties(ours: str, labels: list[str], sample: list[Props]) -> Table | No
             found = max(keys, key=lambda key: _wordiness(sample, key))
         if wanted in keys and wanted != "text":
             continue
-        table |= {wanted: found} if found else {}
-    return table
+        held = [props[found] for props in sample if found in props] if found else []
+        # A mapping to values that cannot be read would only fail `doctor`.
+        if found and 2 * sum(is_readable(wanted, value) for value in held) > len(held):
+            table[wanted] = found
+    return table | (
+        _retractions(sample, [k for k in keys if k not in table.values()]) if ours == SOURCE else {}
+    )
+
+
+def _retractions(sample: list[Props], keys: list[str]) -> Table:
+    """Where a word marks them, as in status: "retracted" or retracted: "yes"."""
+    for key in keys:
+        held = {props[key] for props in sample if type(props.get(key)) in (str, int)}
+        words, named = sorted(held, key=str), _rank(key, _WITHDRAWN) is not None
+        true = [w for w in words if str(w).lower() in (*_WITHDRAWN.split(), *_YES * named)]
+        if true and len(words) <= _MOST_SORTS:
+            values = {"true": true, "false": [word for word in words if word not in true]}
+            return {
+                "retracted": key,
+                "values": {"retracted": {k: _one_or_all(v) for k, v in values.items() if v}},
+            }
+    return {}
 
 
 def _links(type_: str, seen: Survey, kind_of: dict[str, str]) -> Iterator[tuple[str, Table]]:
@@ -229,12 +333,21 @@ def _links(type_: str, seen: Survey, kind_of: dict[str, str]) -> Iterator[tuple[
     def kind(labels: list[str]) -> str | None:
         return next((kind_of[label] for label in labels if label in kind_of), None)
 
+    questions = {label for label, ours in kind_of.items() if ours == CLAIM and _kind(label) == _QUESTION}
     groups = defaultdict(list)
     for one in sample:
-        groups[kind(one.start), kind(one.end)].append(one)
-    sided = any(_rank(label, _SIDES["ATTACKS"]) is not None for label, k in kind_of.items() if k == ARGUMENT)
+        asks = [not questions.isdisjoint(end) for end in (one.start, one.end)]
+        if (ours := _to_question(type_)) and sum(asks) == 1 and kind(one.start) == kind(one.end):
+            yield ours, {"type": type_} | ({"reversed": True} if asks[0] else {})
+        else:
+            groups[kind(one.start), kind(one.end)].append(one)
+    arguments = [label for label, ours in kind_of.items() if ours == ARGUMENT]
+    attacking = {label for label in arguments if _rank(label, _SIDES["ATTACKS"]) is not None}
+    sided = attacking or any(_rank(label, "ra") is not None for label in arguments)
     for ends, group in groups.items():
-        if named := _link(type_, ends):
+        named = _link(type_, ends)
+        # A type such as CONCLUSION sounds like a support, but not where it starts at a conflict.
+        if named and not (named[0] == "SUPPORTS" and any(attacking.intersection(one.start) for one in group)):
             downward = ends == (CLAIM, CLAIM) and _words(type_) in _NOUNS and _runs_down(seen)
             yield named[0], {"type": type_} | named[1] | ({"reversed": True} if downward else {})
             continue
@@ -288,8 +401,5 @@ def _merge(links: dict[str, Table], ours: str, link: Table) -> bool:
     held = links.setdefault(ours, link)
     if held | {"type": ""} != link | {"type": ""}:
         return False
-    types = list(
-        dict.fromkeys([*([held["type"]] if isinstance(held["type"], str) else held["type"]), link["type"]])
-    )
-    held["type"] = _one_or_all(types)
+    held["type"] = _one_or_all(list(dict.fromkeys([*_all(held["type"]), link["type"]])))
     return True

@@ -17,6 +17,7 @@ from daemons.model.graph import ArgumentGraph
 from daemons.model.load import load
 from daemons.model.vocabulary import CLAIM
 from daemons.progress import Progress, locked, unwatched
+from daemons.settings.mapping import QUESTION_LINKS
 from daemons.store.database import Database
 from daemons.store.revision import Revision, Standing, standing
 from daemons.store.snapshot import read_graph
@@ -87,6 +88,9 @@ class Catalog:
             prints = tables.prints(claims)
             return tables.claims_in(prints) if max(sum(prints.values()), len(claims)) <= most else None
 
+        if (mapping := self.database.mapping) and mapping.links.keys() & QUESTION_LINKS:
+            # A piece holds only our own links, and would part a question from its answers.
+            return self.whole()
         piece = self.database.read(lambda reader: read_piece(reader, seeds, members))
         return Reading(*piece) if piece else self.whole()
 

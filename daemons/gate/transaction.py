@@ -69,13 +69,17 @@ class Transaction:
         if tier is Tier.PROPOSE:
             raise Refused("a proposal waits for a person")
         if change:
-            self._writer.write(self.check(change, tier))
+            self._writer.write(self.check(change, tier), typed=tier in (Tier.ACCEPT, Tier.MOVE))
             # What a purge takes, such as embeddings, is to be made again.
             self._touched = (
                 None if tier is Tier.PURGE else edits.joined(self._touched, edits.touched_by(change))
             )
             self._decided |= isinstance(self.actor, Person) and edits.concerns_daemons(change)
             self._unlogged |= tier not in (Tier.HEARTBEAT, Tier.LOG)
+
+    def inverse(self, change: Sequence[Operation]) -> list[Operation]:
+        """What undoes a change that this transaction has applied."""
+        return self._writer.inverse(change)
 
     def outstanding(self, change: Sequence[Operation], tier: Tier) -> list[Operation]:
         """What is left of a change of independent operations, after another run or person got there first."""

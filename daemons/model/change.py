@@ -42,6 +42,13 @@ class SetProperty:
     after: Any
 
 
+@dataclass(frozen=True, slots=True)
+class RestoreProperty(SetProperty):
+    """Undoes a setting under a mapping, where several stored values may be read as `after`."""
+
+    stored: Any
+
+
 Operation = AddNode | RemoveNode | AddEdge | RemoveEdge | SetProperty
 
 

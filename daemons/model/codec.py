@@ -6,11 +6,13 @@ from dataclasses import fields, is_dataclass
 from datetime import date, datetime
 from typing import Any, get_args
 
-from daemons.model.change import Operation
+from daemons.model.change import Operation, RestoreProperty
 from daemons.model.fragment import Edge, Ref
 from daemons.model.witness import Fact
 
-_TYPES = {cls.__name__: cls for cls in (*get_args(Operation), *get_args(Fact))}
+_TYPES: dict[str, Any] = {
+    cls.__name__: cls for cls in (*get_args(Operation), RestoreProperty, *get_args(Fact))
+}
 
 
 def canonical(value: Any) -> str:

@@ -10,6 +10,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from daemons.model.graph import ArgumentGraph, Indexes, Mask, is_text
+from daemons.model.vocabulary import QUESTIONS
 
 LONGEST_TITLE = 300
 _DISCUSSION = re.compile(r"kialo-[0-9a-f]{8}(?=:)")
@@ -21,10 +22,15 @@ def branches(graph: ArgumentGraph) -> Indexes:
 
 
 def debates(graph: ArgumentGraph) -> Indexes:
-    """As `branches`, but the theses of one Kialo discussion, which its export does not link, are together."""
+    """As `branches`, but the theses of one Kialo discussion, which its export does not link, are together.
+
+    So are a question and its answers.
+    """
     first: dict[str, int] = {}
     named = ((claim, _DISCUSSION.match(id_)) for claim, id_ in enumerate(graph.claims.ids))
     pairs = [(claim, first.setdefault(found[0], claim)) for claim, found in named if found]
+    asked = graph.claims.column(QUESTIONS).items()
+    pairs += [(claim, graph.claims.index[question]) for claim, questions in asked for question in questions]
     return _joined(graph, np.array(pairs, np.int64).reshape(-1, 2).T)
 
 
@@ -34,7 +40,7 @@ def discussion_of(claim: str) -> str | None:
 
 
 class Debates:
-    """A graph's debates by number. Each is named after the conclusion on which most turns."""
+    """A graph's debates by number. Each is named after its question, or its weightiest conclusion."""
 
     def __init__(self, graph: ArgumentGraph, load: Callable[[], NDArray[np.float64]]) -> None:
         self._graph, self._load = graph, load
@@ -44,6 +50,9 @@ class Debates:
     @cached_property
     def tops(self) -> dict[int, int]:
         rank = self._load().round(6) + concluding(self._graph) * (len(self.of) + 1.0)
+        claims = self._graph.claims
+        asked = {claims.index[one] for questions in claims.column(QUESTIONS).values() for one in questions}
+        rank[list(asked)] += 2 * (len(self.of) + 1.0)
         best = np.zeros(len(self.sizes))
         np.maximum.at(best, self.of, rank)
         tied = np.flatnonzero(rank == best[self.of]).tolist()

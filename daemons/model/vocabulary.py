@@ -28,6 +28,9 @@ PROPERTIES: dict[str, tuple[str, ...]] = {
 }
 """What people write, by label, apart from `id`."""
 
+QUESTIONS = "questions"
+"""A further column of the claims of a mapped graph: the ids of the questions that each bears on."""
+
 KINDS = ("fact", "value", "policy", "question")
 RESIDUES = ("empirical", "definitional", "value", "fittingness")
 CLAIM_LINKS = ("REPHRASES", "CONTRADICTS", "SAME_AS", "REUSES", "MISREPRESENTS")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from daemons.errors import Refused
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
-from daemons.model.change import AddNode, Operation, RemoveEdge, RemoveNode, inverse, item_of
+from daemons.model.change import AddNode, Operation, RemoveEdge, RemoveNode, item_of
 from daemons.model.codec import canonical, decode, encode
 from daemons.model.fragment import Props, Ref
 from daemons.model.record import Record
@@ -52,7 +52,7 @@ def keep(
     event = tx.head["seq"]
     decision: Props = {key: record.props[key] for key in ("daemon", "rule")} | more
     decision |= {"finding": record.id, "verdict": verdict, "event": event, "name": f"{verdict} by {tx.actor}"}
-    decision |= {"by": str(tx.actor), "at": tx.at, "reason": reason, "inverse": _stored(inverse(change))}
+    decision |= {"by": str(tx.actor), "at": tx.at, "reason": reason, "inverse": _stored(tx.inverse(change))}
     if verdict in ("reject", "undo"):
         decision["counts_as"] = "reject"
     # A flag that is confirmed, then mended in two moves, was right once and not three times.
@@ -68,7 +68,7 @@ def keep_edit(
     event = tx.head["seq"]
     decision: Props = {"finding": id_, "verdict": EDIT, "claim": claim, "move": move, "event": event}
     decision |= {"by": str(tx.actor), "at": tx.at, "reason": reason, "name": f"edit by {tx.actor}"}
-    decision |= {"inverse": _stored(inverse(change))}
+    decision |= {"inverse": _stored(tx.inverse(change))}
     tx.apply([AddNode(decision_ref(id_, event), decision)], Tier.DECIDE)
 
 

@@ -57,7 +57,7 @@ class _Turn:
 
     @cached_property
     def local(self) -> list[Rule]:
-        """Those that go by debate. Claude's briefs need the whole graph, and no proof should wait for `nli`."""
+        """Those that go by debate. Claude's briefs need the whole graph, and no proof waits for `nli`."""
         proves = any(not rule.needs for rule in self.rules)
         slow = [rule for rule in self.rules if self.asks(rule) or (proves and "nli" in rule.needs)]
         return [rule for rule in self.rules if rule.scope == "debate" and rule not in slow]

@@ -26,7 +26,7 @@ _VECTORS_PER_READ = 5000
 class Snapshot:
     scene: Scene
     last_event: int
-    """The log's, before the graph was read. Machines' clocks differ, so this is what tells earlier from later."""
+    """The log's, before the graph was read. Machines' clocks differ, so this tells earlier from later."""
     line: Line = field(default_factory=Line)
 
     @property

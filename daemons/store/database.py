@@ -79,7 +79,9 @@ class Database:
         def attempt(tx: neo4j.ManagedTransaction) -> T:
             with within_memory():
                 mapping = self.mapping
-                return work(MappedReader(tx, Stored(tx, mapping)) if mapping else NativeReader(tx, page))
+                return work(
+                    MappedReader(tx, Stored(tx, mapping), page) if mapping else NativeReader(tx, page)
+                )
 
         with self.session() as session:
             return session.execute_read(attempt)

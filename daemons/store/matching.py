@@ -29,7 +29,9 @@ def matched(graph: ArgumentGraph, mapping: Mapping) -> ArgumentGraph:
     claim, named = mapping.claim, mapping.links.keys() & {"SUPPORTS", "ATTACKS"}
     if not len(graph.claims):
         wanted = f"a text in {claim.properties.get('text', 'text')!r} and an id of its own in {claim.id!r}"
-        fault = f"no {' or '.join(mapping.labels(CLAIM))} has {wanted}"
+        fault = (
+            f"no {' or '.join(mapping.labels(CLAIM))}{' that fits `where`' * bool(claim.where)} has {wanted}"
+        )
     elif named and not any(len(graph[type_]) for type_ in named):
         types = " or ".join(one for type_ in sorted(named) for one in mapping.link(type_).type)
         fault = f"no {types} makes an argument between two claims"

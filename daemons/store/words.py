@@ -35,8 +35,11 @@ class Words:
             self._indexes.pop(label, None) or self._index(label, progress),
             self._mapping.node(label),
         )
+        where = self._mapping.selector(label).where
         found: list[str] = self._database.read(
-            lambda reader: reader.value("worded", {"id": names.id}, index=index, words=asked, limit=limit)
+            lambda reader: reader.value(
+                "worded", {"id": names.id}, index=index, words=asked, limit=limit, where=where
+            )
         )
         # Remembered only once it has answered, since anyone may drop it.
         self._indexes[label] = index

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import neo4j
 
 from daemons.errors import Stale
-from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
+from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, inverse
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import RESERVED_LABEL
 from daemons.settings.mapping import Mapping
@@ -52,11 +52,15 @@ class Writer:
             else:
                 self._transaction.run(query("write/lock_nodes", label=labels(label)), ids=ids).consume()
 
-    def write(self, change: Sequence[Operation]) -> None:
+    def write(self, change: Sequence[Operation], *, typed: bool = False) -> None:
+        """With `typed`, a value in a mapped graph takes the type that its property has, or is refused."""
         if self._mapped:
-            self._mapped.write(change, self._write)
+            self._mapped.write(change, self._write, typed)
         else:
             self._write(change)
+
+    def inverse(self, change: Sequence[Operation]) -> list[Operation]:
+        return self._mapped.inverse(change) if self._mapped else inverse(change)
 
     def _write(self, change: Sequence[Operation]) -> None:
         # Neighbours of one kind do not depend on each other, so each label's can go in one statement.

@@ -101,7 +101,7 @@ def test_a_scan_that_did_not_finish_resolves_nothing(world, find, outcome, reaso
 def test_an_empty_read_resolves_nothing(world):
     world.load(expired_claims(1))
     world.run("staleness")
-    empty = Snapshot(scene(Sketch()), take_snapshot(world.space).read_at)
+    empty = Snapshot(scene(Sketch()), take_snapshot(world.space).last_event)
     assert world.run("staleness", snapshot=empty)["staleness"].outcome == "idle"
     assert len(world.queue()) == 1
 

@@ -224,6 +224,10 @@ def test_init_sees_that_our_own_names_need_no_mapping(world):
         ('links = {suports = "A"}', "there is no 'SUPORTS' to map"),
         ('links = {supports = "A", attacks = "A"}', "tell them apart"),
         ('claim = {label = "N"}\nauthor = {label = "N"}', "both have the label"),
+        ('claim = {label = "N", where = {a = [1, 2]}}\nauthor = {label = "N", where = {a = 2}}', "apart"),
+        ('source.values.retracted = {yes = "gone"}', "there is no 'yes' to map"),
+        ('kinds = {fact = ["A", "B"], value = "B"}', "two values of kind have one name"),
+        ("exclusive_answers = true", "needs ANSWERS"),
     ],
 )
 def test_a_mapping_that_cannot_be_meant_is_refused(tmp_path, toml, cause):

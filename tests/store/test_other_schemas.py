@@ -17,9 +17,22 @@ CREATE (:Node:INode {nodeID: '2', text: $pro})-[:EDGE]->(:Node:RA {nodeID: '4'})
 CREATE (:Node:INode {nodeID: '3', text: $con})-[:EDGE]->(:Node:CA {nodeID: '5'})-[:EDGE]->(top)
 """
 IBIS = """
-CREATE (top:Position {uuid: randomUUID(), text: $top})-[:RESPONDS_TO]->(:Issue {text: 'What is to be done?'})
+CREATE (top:Position {uuid: randomUUID(), text: $top})
+CREATE (top)-[:RESPONDS_TO]->(:Issue {uuid: randomUUID(), text: 'What is to be done?'})
 CREATE (:Argument {uuid: randomUUID(), text: $pro})-[:SUPPORTS]->(top)
 CREATE (:Argument {uuid: randomUUID(), text: $con})-[:OBJECTS_TO]->(top)
+"""
+AIF_BY_PROPERTY = """
+CREATE (top:Node {nodeID: '1', type: 'I', text: $top})<-[:TO]-(:Node {nodeID: '6', type: 'YA'})
+CREATE (:Node {nodeID: '2', type: 'I', text: $pro})-[:TO]->(:Node {nodeID: '4', type: 'RA'})-[:TO]->(top)
+CREATE (:Node {nodeID: '3', type: 'I', text: $con})-[:TO]->(:Node {nodeID: '5', type: 'CA'})-[:TO]->(top)
+"""
+DISCOURSE = """
+CREATE (q:QUESTION {uid: 'q', title: 'What is to be done?'})
+CREATE (top:CLAIM {uid: 'top', title: $top})-[:ADDRESSES]->(q)
+CREATE (pro:EVIDENCE {uid: 'pro', title: $pro})-[:SUPPORTS]->(top), (pro)-[:INFORMS]->(q)
+CREATE (:EVIDENCE {uid: 'con', title: $con})-[:OPPOSES]->(top)
+CREATE (pro)-[:DERIVED_FROM]->(:SOURCE {uid: 's', title: 'A count', date: '3/14/2024', status: 'Retracted'})
 """
 TREE = """
 CREATE (top:Claim {title: $top, votes: 3}), (:Person {name: 'Ann'})-[:WROTE]->(top), (:Person {name: 'Ann'})
@@ -59,16 +72,18 @@ def write(world, *change):
     ("cypher", "doubts", "hidden"),
     [
         (AIF, [], ""),
-        (IBIS, [], "RESPONDS_TO from Position to Issue"),
+        (AIF_BY_PROPERTY, [], "TO from Node {type: 'YA'} to Node {type: 'I'}"),
+        (IBIS, [], ""),
+        (DISCOURSE, [], ""),
         (TREE, ["'title' stands in", "the nodes of Person apart"], "WROTE from Person to Claim"),
     ],
-    ids=["aif", "ibis", "tree"],
+    ids=["aif", "aif by property", "ibis", "discourse graph", "tree"],
 )
 def test_a_draft_reads_each_side_the_right_way_round_and_says_what_it_lacks(world, cypher, doubts, hidden):
     build(world, cypher)
     assert all(part in doubt for part, doubt in zip(doubts, init(world)["doubts"], strict=True))
     assert steps(world) == {(PRO, "SUPPORTS", TOP), (CON, "ATTACKS", TOP)}
-    assert "".join(unseen(world.space.database)).rpartition(": ")[2] == hidden
+    assert "".join(unseen(world.space.database)).partition("name: ")[2] == hidden
 
 
 def test_a_new_argument_gets_the_label_of_its_side_and_cannot_change_sides(world):
@@ -84,6 +99,40 @@ def test_a_new_argument_gets_the_label_of_its_side_and_cannot_change_sides(world
     assert world.read(lambda reader: reader.is_plain(Ref("Argument", "new")))
     with pytest.raises(Refused, match="labelled RA"):
         write(world, RemoveEdge(edge("new", "ATTACKS", "3")), AddEdge(edge("new", "SUPPORTS", "3")))
+
+
+def test_a_flip_and_its_undo_keep_to_the_property_that_gives_an_arguments_side(world):
+    build(world, AIF_BY_PROPERTY)
+    init(world)
+    before = theirs(world)
+    flip = world.json("edit", "3", "--as", "Ada", "--move", "flip")
+    assert world.cypher("MATCH (n:Node {nodeID: '5'}) RETURN n.type AS type") == [{"type": "RA"}]
+    world.decide("undo", flip["id"])
+    assert theirs(world) == before
+
+
+def test_a_question_holds_its_answers_together_and_they_are_rivals_only_if_the_mapping_says_so(world):
+    build(world, DISCOURSE)
+    world.cypher(
+        "MATCH (q:QUESTION), (top:CLAIM) CREATE (ann:Person {uid: 'ann'})-[:MADE]->(top), "
+        "(ann)-[:MADE]->(:CLAIM {uid: 'rival', title: 'The square should stay open.'})-[:ADDRESSES]->(q)"
+    )
+    assert init(world)["mapping"]["kind_labels"] == {"question": "QUESTION", "fact": "EVIDENCE"}
+    before = theirs(world)
+    listed = [world.json("debates")]
+    edit = world.json("edit", "pro", "--as", "Ada", "--move", "kind", "--with", "kind=value")
+    listed.append(world.json("debates"))
+    assert [one["title"] for each in listed for one in each["debates"]] == ["What is to be done?"] * 2
+    world.decide("undo", edit["id"])
+    assert theirs(world) == before
+    world.run("staleness", "coherence")
+    assert [record.props["rule"] for record in world.queue()] == ["withdrawn-source"]
+    settings = (world.home / "daemons.toml").read_text()
+    world.configure(settings.replace("exclusive_answers = false", "exclusive_answers = true"))
+    world.run("coherence")
+    assert [sorted(one.props["about"]) for one in world.queue("inconsistent-author")] == [["rival", "top"]]
+    with pytest.raises(Refused, match="no link to remove"):
+        write(world, RemoveEdge(edge("rival", "CONTRADICTS", "top")))
 
 
 def test_our_labels_with_direct_links_and_no_mapping_are_pointed_out(world):

@@ -5,16 +5,18 @@ puts the argument's name on the link, which is how several links can be one argu
 """
 
 import json
+import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from daemons.model.codec import canonical, decode, encode
 from daemons.model.fragment import Props
-from daemons.model.vocabulary import CLAIM
+from daemons.model.vocabulary import ARGUMENT, CLAIM
 from daemons.store.mapped.stored import Ids, Link, Stored
 
 TYPES = ("SUPPORTS", "ATTACKS")
-_NAME, _PARTS = "daemons_argument", "daemons_parts"
+MARKS = _NAME, _PARTS = "daemons_argument", "daemons_parts"
+_UNQUOTED = re.compile(r"[\w.~ :-]*", re.ASCII)
 
 
 class Step(NamedTuple):
@@ -55,12 +57,27 @@ def steps(
             links = stored.links(
                 type_, (CLAIM, CLAIM), ends={aim for aim in aims.values() if aim is not None}
             )
-            links += stored.links(
-                type_, (CLAIM, CLAIM), tags=[one for one, aim in aims.items() if aim is None]
-            )
-        found |= {link.key: _step(type_, link) for link in links}
+            named = [one for one, aim in aims.items() if aim is None]
+            links += stored.links(type_, (CLAIM, CLAIM), tags=_on_links(stored, named))
+        found |= {link.key: step_of(type_, link) for link in links}
     wanted = None if arguments is None else set(arguments)
     return {key: step for key, step in found.items() if wanted is None or step.argument in wanted}
+
+
+def _on_links(stored: Stored, arguments: list[str]) -> list[str]:
+    """Those that links may name. Looking for one is a scan, unless that property has an index."""
+    if _NAME not in stored.catalogue.keys:
+        return []
+    nodes = stored.nodes(ARGUMENT, arguments) if stored.mapping.argument else ()
+    return sorted(set(arguments) - {node.props["id"] for node in nodes})
+
+
+def natural_names(premises: list[str], type_: str, conclusions: list[str]) -> list[str]:
+    pairs, middle = zip(premises, conclusions, strict=True), f"/{type_.lower()}/"
+    # Quoting is most of the cost of reading direct links, and few ids need it.
+    if _UNQUOTED.fullmatch("".join(premises + conclusions)):
+        return [premise + middle + conclusion for premise, conclusion in pairs]
+    return [_natural(premise, type_, conclusion) for premise, conclusion in pairs]
 
 
 def conclusion_of(argument: str) -> str | None:
@@ -73,7 +90,7 @@ def _natural(premise: str, type_: str, conclusion: str) -> str:
     return "/".join(quote(part, safe=" :") for part in (premise, type_.lower(), conclusion))
 
 
-def _step(type_: str, link: Link) -> Step:
+def step_of(type_: str, link: Link) -> Step:
     props = dict(link.props)
     name = str(props.pop(_NAME, None) or _natural(link.start, type_, link.end))
     try:

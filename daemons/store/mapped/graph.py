@@ -3,6 +3,7 @@
 from daemons.model.fragment import Props
 from daemons.model.vocabulary import ARGUMENT, ENDS
 from daemons.store.mapped import direct
+from daemons.store.mapped.questions import contradictions
 from daemons.store.mapped.stored import Ids, Link, Node, Stored
 
 MAPPED_ENDS = ENDS | {"ABOUT": ("Finding", "Claim")}
@@ -19,7 +20,7 @@ class MappedGraph:
             once = {
                 step.argument: (key, step) for key, step in direct.steps(self.stored, arguments=ids).items()
             }
-            found += [Node(key, [], step.node_props | {"id": id_}) for id_, (key, step) in once.items()]
+            found += [Node(key, [], step.node_props | {"id": id_}, {}) for id_, (key, step) in once.items()]
         return found
 
     def by_id(self, label: str, ids: Ids) -> dict[str, Props]:
@@ -31,6 +32,9 @@ class MappedGraph:
         if type_ == "PREMISE_OF":
             steps = direct.steps(self.stored, premises=starts, arguments=ends)
             found += [Link(key, step.premise, step.argument, step.props) for key, step in steps.items()]
+        elif type_ == "CONTRADICTS":
+            held = {(link.start, link.end) for link in found}
+            found += [one for one in contradictions(self.stored, starts, ends) if one[1:3] not in held]
         elif type_ in direct.TYPES:
             steps = direct.steps(self.stored, arguments=starts, conclusions=ends, types=(type_,))
             once = {step.argument: (key, step) for key, step in steps.items()}

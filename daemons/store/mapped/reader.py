@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import neo4j
 
@@ -18,6 +18,7 @@ from daemons.model.vocabulary import (
     RESERVED_LABEL,
     SOURCE,
 )
+from daemons.store.mapped.columns import read_columns
 from daemons.store.mapped.graph import MAPPED_ENDS, MappedGraph
 from daemons.store.mapped.names import their_ids
 from daemons.store.mapped.stored import Link, Stored
@@ -26,7 +27,11 @@ from daemons.store.native_reader import NativeReader
 from daemons.store.queries import labels
 from daemons.store.reader import ARGUED, Reader, by_label
 from daemons.store.rows import AuditedEdge, AuditedNode, Author, ClaimLink, Sample, Way
+from daemons.store.snapshot import PAGES
 from daemons.store.values import native
+
+if TYPE_CHECKING:
+    from daemons.store.database import Database
 
 _AIMS = (ARGUMENT, "starts", ARGUMENT_TARGETS)
 _STRENGTH_STEPS = {
@@ -46,17 +51,22 @@ _STRENGTH_STEPS = {
 
 
 class MappedReader(Reader):
-    def __init__(self, transaction: neo4j.ManagedTransaction, stored: Stored) -> None:
+    def __init__(self, transaction: neo4j.ManagedTransaction, stored: Stored, page: int = PAGES[0]) -> None:
         super().__init__(transaction)
+        self._page = page
         self._stored, self._graph, self._ours = stored, MappedGraph(stored), NativeReader(transaction)
         self.labels_say_sides = not stored.mapping.has_direct_links
 
-    def graph(self, judgments: dict[Ref, Props], beside: object = None) -> ArgumentGraph:
-        (whole := self.everything()).nodes.update(judgments)
-        return matched(ArgumentGraph.of(whole), self._stored.mapping)
+    def graph(self, judgments: dict[Ref, Props], beside: "Database | None" = None) -> ArgumentGraph:
+        return matched(read_columns(self._stored, judgments, beside, self._page), self._stored.mapping)
 
     def count_nodes(self, label: str) -> int:
-        return len(self._graph.nodes(label)) if label in PROPERTIES else self._ours.count_nodes(label)
+        if label not in PROPERTIES:
+            return self._ours.count_nodes(label)
+        if label == ARGUMENT:
+            return len(self._graph.nodes(label))
+        kind = self._stored.kind(label)
+        return int(self._stored.run("count_selected", kind.names, where=kind.where)[0][0])
 
     def count_edges(self, type_: str) -> int:
         return len(self._graph.links(type_)) if type_ in MAPPED_ENDS else self._ours.count_edges(type_)
@@ -108,7 +118,7 @@ class MappedReader(Reader):
         if ref.label == ARGUMENT and not mapping.has_direct_links:
             # What it aims at gives it its label again.
             aims = (type_ for type_ in ARGUMENT_TARGETS if self._graph.links(type_, starts=[ref.id]))
-            own = next((side[0] for type_ in aims if (side := mapping.link(type_).argument)), own)
+            own = next((side.labels[0] for type_ in aims if (side := mapping.side(type_))), own)
         return any(
             set(node.labels) - {own, RESERVED_LABEL} for node in self._graph.nodes(ref.label, [ref.id])
         )
@@ -176,8 +186,9 @@ class MappedReader(Reader):
     def attached(self, label: str, ids: list[str]) -> list[tuple[str, str, str]]:
         if label not in PROPERTIES:
             return self._ours.attached(label, ids)
+        kind = self._stored.kind(label)
         return list(
-            map(tuple, self._stored.run("attached", self._stored.kind(label).names, ids=their_ids(ids)))
+            map(tuple, self._stored.run("attached", kind.names, ids=their_ids(ids), where=kind.where))
         )
 
     def purge_nodes(
@@ -208,7 +219,7 @@ class MappedReader(Reader):
             premised = {link.end for link in self._graph.links("PREMISE_OF")}
             for aim in self.links(ARGUMENT_TARGETS):
                 aims[aim.start.id].append(aim.type)
-        for key, held, props in () if page else self._graph.nodes(label):
+        for key, held, props, _ in () if page else self._graph.nodes(label):
             id_, marked = props.get("id", ""), held or [RESERVED_LABEL] * ("daemon" in props)
             found.append(AuditedNode(key, marked, native(props), id_ in premised, aims[id_]))
         return found

@@ -20,6 +20,7 @@ class Node(NamedTuple):
     key: str
     labels: list[str]
     props: Props
+    stored: Props
 
 
 class Link(NamedTuple):
@@ -29,56 +30,76 @@ class Link(NamedTuple):
     props: Props
 
 
+class Catalogue(NamedTuple):
+    """What the database has ever held. Most of our names are not in use, and need not be asked for."""
+
+    types: frozenset[str]
+    keys: frozenset[str]
+
+
 class Stored:
     def __init__(self, transaction: neo4j.ManagedTransaction, mapping: Mapping) -> None:
-        self.mapping, self._queries = mapping, Queries(transaction, "mapped")
+        self.mapping, self.queries = mapping, Queries(transaction, "mapped")
         self._answers: dict[str, list[neo4j.Record]] = {}
+        self._kinds: dict[str, NodeKind] = {}
+        self._catalogue: Catalogue | None = None
 
     def run(self, name: str, names: dict[str, Names], /, **values: Any) -> list[neo4j.Record]:
         """A read. With no index each is a scan, and one finding's previews repeat most of theirs."""
         if (key := repr((name, names, values))) not in self._answers:
-            self._answers[key] = self._queries.rows(name, names, **values)
+            self._answers[key] = self.queries.rows(name, names, **values)
         return self._answers[key]
 
     def forget(self) -> None:
         """After a write or a lock, nothing that was read can be relied on."""
         self._answers.clear()
+        self._catalogue = None
+
+    @property
+    def catalogue(self) -> Catalogue:
+        self._catalogue = self._catalogue or Catalogue(*map(frozenset, self.queries.rows("catalogue", {})[0]))
+        return self._catalogue
 
     def kind(self, label: str) -> NodeKind:
-        return NodeKind(self.mapping, label)
+        if label not in self._kinds:
+            self._kinds[label] = NodeKind(self.mapping, label)
+        return self._kinds[label]
 
     def nodes(self, label: str, ids: Ids = None) -> list[Node]:
         if ids is not None and not ids:
             return []
         kind, name = self.kind(label), "all_nodes" if ids is None else "nodes"
-        rows = self.run(name, kind.names, ids=their_ids(ids or ()), ours=kind.is_machines)
-        return [Node(key, labels, kind.read(props)) for key, labels, props in rows]
+        rows = self.run(name, kind.names, ids=their_ids(ids or ()), ours=kind.is_machines, where=kind.where)
+        return [Node(key, labels, kind.read(labels, props), props) for key, labels, props in rows]
 
     def links(
         self, type_: str, labels: tuple[str, str], starts: Ids = None, ends: Ids = None, tags: Ids = None
     ) -> list[Link]:
         theirs = self.mapping.link(type_)
-        # Most of our types are not in use, and need not be asked for.
-        if set(self.run("types", {})[0][0]).isdisjoint(theirs.type) or any(
+        if any(
             ids is not None and not ids for ids in (starts, ends, tags)
-        ):
+        ) or self.catalogue.types.isdisjoint(theirs.type):
             return []
         way = -1 if theirs.reversed else 1
         (start, end), (starts, ends) = map(self.kind, labels[::way]), (starts, ends)[::way]
+        a, b = (self.mapping.side(type_) or self.kind(labels[0]).selector, self.kind(labels[1]).selector)[
+            ::way
+        ]
         name = "links_from" if starts else "links_to" if ends else "links_tagged" if tags else "all_links"
         names: dict[str, Names] = {"types": theirs.type, "start_id": start.id, "end_id": end.id}
-        names |= {"start_labels": start.labels, "end_labels": end.labels}
-        if theirs.argument:
-            names["end_labels" if theirs.reversed else "start_labels"] = theirs.argument
+        names |= {"start_labels": a.labels, "end_labels": b.labels}
         values = {
             "starts": starts and their_ids(starts),
             "ends": ends and their_ids(ends),
             "tags": list(tags or ()),
+            "where": theirs.selector.where,
+            "start_where": a.where,
+            "end_where": b.where,
         }
-        found = []
-        for key, stored_type, *ids, stored in self.run(name, names, where=theirs.where, **values):
-            props = {name: value for name, value in stored.items() if name not in theirs.where}
+        found, usual = [], theirs.selector.defaults
+        for key, stored_type, *ids, stored in self.run(name, names, **values):
+            props = {k: value for k, value in stored.items() if k not in usual or value != usual[k]}
             props |= {} if stored_type == theirs.type[0] else {OTHER_TYPE: stored_type}
-            a, b = map(our_id, ids[::way])
-            found += [] if a is None or b is None else [Link(key, a, b, props)]
+            one, other = map(our_id, ids[::way])
+            found += [] if one is None or other is None else [Link(key, one, other, props)]
         return found

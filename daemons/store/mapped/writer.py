@@ -8,30 +8,53 @@ from typing import Any
 import neo4j
 
 from daemons.errors import Refused, Stale
-from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, item_of
+from daemons.model.change import (
+    AddEdge,
+    AddNode,
+    Operation,
+    RemoveEdge,
+    RemoveNode,
+    RestoreProperty,
+    SetProperty,
+    inverse,
+    item_of,
+)
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, PROPERTIES, RESERVED_LABEL
+from daemons.settings.mapping import Selector
 from daemons.store.mapped import direct
+from daemons.store.mapped.column_types import in_column_types
 from daemons.store.mapped.names import their_ids
 from daemons.store.mapped.rewiring import rewired
-from daemons.store.mapped.stored import OTHER_TYPE, Stored
+from daemons.store.mapped.stored import OTHER_TYPE, Node, Stored
 from daemons.store.queries import Names, query
+from daemons.store.values import native
 
 
 class MappedWriter:
     def __init__(self, transaction: neo4j.ManagedTransaction, stored: Stored) -> None:
         self._transaction, self._stored = transaction, stored
-        self._sides: dict[Ref, str] = {}
-        """The label for each new argument, where that says which side it is on."""
+        self._sides: dict[Ref, Selector] = {}
+        """For each new argument, where its label or a property says which side it is on."""
+        self._typed = False
+        self._inverses: dict[tuple[type, Ref | Edge, str], Operation] = {}
+        """Of what was written to their nodes, which need not read back as it was given."""
 
     def lock(self, label: str, ids: list[str]) -> None:
-        self._change("mapped/lock_nodes", self._stored.kind(label).names, ids=their_ids(ids))
+        kind = self._stored.kind(label)
+        self._change("mapped/lock_nodes", kind.names, ids=their_ids(ids), where=kind.where)
 
-    def write(self, change: Sequence[Operation], write_ours: Callable[[Sequence[Operation]], None]) -> None:
+    def inverse(self, change: Sequence[Operation]) -> list[Operation]:
+        pairs = zip(reversed(change), inverse(change), strict=True)
+        return [self._inverses.get(_subject(done), plain) for done, plain in pairs]
+
+    def write(
+        self, change: Sequence[Operation], write_ours: Callable[[Sequence[Operation]], None], typed: bool
+    ) -> None:
         """`write_ours` takes what concerns only the product's own nodes."""
         added = (operation.edge for operation in change if isinstance(operation, AddEdge))
-        link = self._stored.mapping.link
-        self._sides = {edge.start: side[0] for edge in added if (side := link(edge.type).argument)}
+        self._sides = {edge.start: side for edge in added if (side := self._stored.mapping.side(edge.type))}
+        self._typed = typed
         folded = self._folded(change)
         inside = [operation for operation in change if not folded.isdisjoint(_nodes(operation))]
         before = direct.steps(self._stored, arguments=[ref.id for ref in folded])
@@ -57,44 +80,67 @@ class MappedWriter:
         self._add_nodes([one for one in group if isinstance(one, AddNode)])
         self._add_links([(one.edge, one.props) for one in group if isinstance(one, AddEdge)])
         self._remove_links([one.edge for one in group if isinstance(one, RemoveEdge)])
-        keys = self._keys([one.node for one in group if isinstance(one, RemoveNode | SetProperty)])
-        self._run("mapped/remove_nodes", {}, [keys[one.node] for one in group if isinstance(one, RemoveNode)])
-        settings = (one for one in group if isinstance(one, SetProperty))
-        rows = [(keys[s.node], self._stored.kind(s.node.label).setting(s.key, s.after)) for s in settings]
-        self._run("mapped/set_properties", {}, rows)
+        self._remove_nodes([one for one in group if isinstance(one, RemoveNode)])
+        self._set([one for one in group if isinstance(one, SetProperty)])
 
     def _add_nodes(self, additions: list[AddNode]) -> None:
         batches = defaultdict(list)
         for addition in additions:
-            kind, mark = (
-                self._stored.kind(addition.node.label),
-                (RESERVED_LABEL,) * ("daemon" in addition.props),
-            )
-            label = self._sides.get(addition.node, kind.labels[0])
-            batches[*mark, label].append(kind.stored(addition.node.id, addition.props))
+            ref, kind = addition.node, self._stored.kind(addition.node.label)
+            label, stored = kind.new(ref.id, addition.props, self._sides.get(ref))
+            stored = in_column_types(self._stored, ref.label, stored) if self._typed else stored
+            batches[*(RESERVED_LABEL,) * ("daemon" in addition.props), label].append(stored)
+            seen = {key: value for key, value in kind.read([label], stored).items() if key != "id"}
+            self._inverses[_subject(addition)] = RemoveNode(ref, seen)
         for labels, rows in batches.items():
             self._run("add_nodes", {"label": labels}, rows)
 
+    def _remove_nodes(self, removals: list[RemoveNode]) -> None:
+        held = self._held([one.node for one in removals])
+        for one in removals:
+            words = self._stored.kind(one.node.label).respelt(held[one.node].stored)
+            self._inverses[_subject(one)] = AddNode(one.node, one.props | words)
+        self._run("mapped/remove_nodes", {}, [held[one.node].key for one in removals])
+
+    def _set(self, settings: list[SetProperty]) -> None:
+        held, rows = self._held([one.node for one in settings]), []
+        for one in settings:
+            kind, node = self._stored.kind(one.node.label), held[one.node]
+            if isinstance(one, RestoreProperty):
+                rows.append((node.key, {kind.stored_as(one.key) or one.key: one.stored}))
+                continue
+            spelt = kind.setting(one.key, one.after)
+            spelt = in_column_types(self._stored, one.node.label, spelt) if self._typed else spelt
+            rows.append((node.key, spelt))
+            (theirs,), was = spelt, native(dict(node.stored))
+            now = kind.read(node.labels, {k: v for k, v in (was | spelt).items() if v is not None})
+            back = one.node, one.key, now.get(one.key), one.before
+            exact = was.get(theirs) == one.before and kind.is_plain(one.key)
+            self._inverses[_subject(one)] = (
+                SetProperty(*back) if exact else RestoreProperty(*back, was.get(theirs))
+            )
+        self._run("mapped/set_properties", {}, rows)
+
     def _add_links(self, links: list[tuple[Edge, Props]]) -> None:
-        keys, batches = self._keys([end for edge, _ in links for end in edge[1:]]), defaultdict(list)
+        held, batches = self._held([end for edge, _ in links for end in edge[1:]]), defaultdict(list)
         for (type_, start, end), given in links:
             theirs, props = self._stored.mapping.link(type_), dict(given)
-            ends = (keys[end], keys[start]) if theirs.reversed else (keys[start], keys[end])
+            ends = (held[end].key, held[start].key) if theirs.reversed else (held[start].key, held[end].key)
             stored_type = props.pop(OTHER_TYPE, theirs.type[0])
             if stored_type not in theirs.type:
                 raise Refused(f"the mapping no longer has {stored_type} for {type_}")
-            batches[stored_type].append((*ends, props | theirs.where))
-        self._require_sides([edge for edge, _ in links])
+            batches[stored_type].append((*ends, theirs.selector.imposed(props)))
+        self._require_sides([edge for edge, _ in links], held)
         for stored_type, rows in batches.items():
             self._run("mapped/add_links", {"type": stored_type}, rows)
 
-    def _require_sides(self, edges: list[Edge]) -> None:
+    def _require_sides(self, edges: list[Edge], held: dict[Ref, Node]) -> None:
         """A support written from a node with an attack's label would be read back as an attack."""
-        sides = {edge: side for edge in edges if (side := self._stored.mapping.link(edge.type).argument)}
-        held = {n.props["id"]: n.labels for n in self._stored.nodes(ARGUMENT, [e.start.id for e in sides])}
-        for edge, side in sides.items():
-            if set(side).isdisjoint(held[edge.start.id]):
-                raise Refused(f"{edge}: here only an argument labelled {side[0]} can do that")
+        for edge in edges:
+            side, node = self._stored.mapping.side(edge.type), held[edge.start]
+            if side and not side.holds(node.labels, node.stored):
+                having = "".join(f" whose {key} is {value!r}" for key, value in side.defaults.items())
+                raise Refused(f"{edge}: here only an argument labelled {side.labels[0]}{having} can do that")
 
     def _remove_links(self, edges: list[Edge]) -> None:
         groups = defaultdict(set)
@@ -104,20 +150,27 @@ class MappedWriter:
             found = self._stored.links(
                 type_, (labels[0], labels[1]), {a for a, _ in pairs}, {b for _, b in pairs}
             )
-            self._run("mapped/remove_links", {}, [one.key for one in found if (one.start, one.end) in pairs])
+            found = [one for one in found if (one.start, one.end) in pairs]
+            implied = type_ == "CONTRADICTS" and self._stored.mapping.exclusive_answers
+            if implied and (left := pairs - {(one.start, one.end) for one in found}):
+                raise Refused(
+                    f"{' and '.join(min(left))} contradict each other as answers to one question, "
+                    "so there is no link to remove"
+                )
+            self._run("mapped/remove_links", {}, [one.key for one in found])
 
-    def _keys(self, refs: list[Ref]) -> dict[Ref, str]:
+    def _held(self, refs: list[Ref]) -> dict[Ref, Node]:
         wanted = set(refs)
         found = [
-            (Ref(label, node.props["id"]), node.key)
+            (Ref(label, node.props["id"]), node)
             for label in {ref.label for ref in wanted}
             for node in self._stored.nodes(label, [ref.id for ref in wanted if ref.label == label])
         ]
-        if len(found) != len(wanted) or len(keys := dict(found)) != len(wanted):
+        if len(found) != len(wanted) or len(held := dict(found)) != len(wanted):
             raise Stale(
                 f"a write meant for {len(wanted)} nodes met {len(found)}: an id is missing or used twice"
             )
-        return keys
+        return held
 
     def _run(self, name: str, names: dict[str, Names], rows: list[Any]) -> None:
         if rows and self._change(name, names, rows=rows) != len(rows):
@@ -126,6 +179,10 @@ class MappedWriter:
     def _change(self, name: str, names: dict[str, Names], /, **values: Any) -> int:
         self._stored.forget()
         return int(self._transaction.run(query(f"write/{name}", **names), values).single(strict=True)[0])
+
+
+def _subject(operation: Operation) -> tuple[type, Ref | Edge, str]:
+    return type(operation), item_of(operation), operation.key if isinstance(operation, SetProperty) else ""
 
 
 def _nodes(operation: Operation) -> Iterator[Ref]:

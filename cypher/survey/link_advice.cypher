@@ -1,0 +1,1 @@
+CREATE INDEX FOR ()-[r:<<type>>]-() ON (r.daemons_argument)
