@@ -22,7 +22,7 @@ services:
     stop_grace_period: 1m
 
   daemons:
-    build:
+    build: &image
       context: ..
       dockerfile: docker/Dockerfile
     restart: unless-stopped
@@ -31,7 +31,9 @@ services:
     depends_on:
       neo4j:
         condition: service_healthy
-    environment:
+    command: [serve, --host, 0.0.0.0, --port, "8765", --engine, "${DAEMONS_ENGINE:-local}"]
+    environment: &environment
+      TEMPORAL_ADDRESS: temporal:7233
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_PASSWORD: ${NEO4J_PASSWORD:?choose a password of at least 8 characters}
       NEO4J_BROWSER_URL: http://127.0.0.1:7474/browser/
@@ -44,6 +46,36 @@ services:
       - home:/var/lib/daemons
     stop_grace_period: 1m
 
+  # Temporal's development server, which keeps its state in one file.
+  temporal:
+    profiles: [temporal]
+    image: temporalio/temporal
+    restart: unless-stopped
+    command: [server, start-dev, --ip, 0.0.0.0, --db-filename, /home/temporal/temporal.db]
+    ports:
+      - 127.0.0.1:8233:8233
+    volumes:
+      - temporal:/home/temporal
+
+  worker:
+    profiles: [temporal]
+    build: *image
+    restart: unless-stopped
+    init: true
+    command: [worker]
+    depends_on: [daemons, temporal]
+    environment: *environment
+    deploy:
+      replicas: 2
+    # The image's check asks for the web page, which a worker does not serve.
+    healthcheck:
+      disable: true
+    # They share the settings with `serve`.
+    volumes:
+      - home:/var/lib/daemons
+    stop_grace_period: 1m
+
 volumes:
+  temporal:
   graph:
   home:

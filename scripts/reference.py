@@ -28,6 +28,7 @@ COMMAND_PAGES = {
     "judgments": "judgment",
     "models": "spend ask-again",
     "operating": "db health log audit purge",
+    "temporal": "worker",
 }
 SETTING_PAGES = {
     "importing": "neutral_authors mapping importing sources",
@@ -37,6 +38,7 @@ SETTING_PAGES = {
     "judgments": "judgments",
     "models": "languages embedding nli nli_check llm",
     "operating": "logging local_neo4j",
+    "temporal": "temporal",
     "extending": "shapes thresholds",
     "rules": "staleness completeness coherence reuse stance strawman upkeep",
 }

@@ -27,10 +27,11 @@ _NODES = {
     "Decision": "decisions",
     "Run": "runs",
     "Embedding": "embeddings",
+    "ModelResults": "embeddings",
     "SourceCheck": "source_checks",
 }
 _LINKS = ("SIMILAR_TO", "ALIAS_OF")
-COUNTED = (*_NODES.values(), "links")
+COUNTED = (*dict.fromkeys(_NODES.values()), "links")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Running the daemons: once, on their timers, or as a check that writes nothing."""
 
 import logging
+import os
+import socket
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -8,6 +10,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from apscheduler.triggers.interval import IntervalTrigger
@@ -45,7 +48,8 @@ from daemons.runs.run import run_pass
 from daemons.runs.snapshot import decided
 from daemons.scheduling.flag_timer import tend_flags
 from daemons.scheduling.judgment_timer import tend_judgments
-from daemons.scheduling.scheduler import Service, logged_progress
+from daemons.scheduling.leader import Leader, logged_progress
+from daemons.scheduling.scheduler import Service
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 from daemons.sources import watching
@@ -156,7 +160,7 @@ class Runs(Part):
             self._session.say(one_line(f"Not seen: {hidden}"))
         return reports
 
-    def scheduler(self, stop: threading.Event, host: str | None = None) -> Service:
+    def scheduler(self, stop: threading.Event, host: str | None = None, engine: str = "local") -> Leader:
         """Ready to `serve` until `stop` is set. `host` takes the place of the web page's in the settings."""
         space = self._session.unexamined
         # The scheduler waits for a database that is down, and the gate examines it before its first write.
@@ -169,7 +173,13 @@ class Runs(Part):
         space.gate.own_shapes()
         for fault in plugin_faults():
             _log.warning("%s", fault)
-        service = Service(space, stop)
+        if engine == "local":
+            service: Leader = Service(space, stop)
+        else:
+            _require_temporal()
+            from daemons.temporal.service import TemporalService
+
+            service = TemporalService(space, stop)
         add_notifying(service, service.fenced, stop)
         for name, (chore, seconds) in _CHORES.items():
             work = partial(_do, chore, service.fenced, partial(_log.info, "%s"))
@@ -178,6 +188,16 @@ class Runs(Part):
             turn = min(space.settings.schedule(watching.DAEMON).every, _SOURCES_SECONDS)
             service.add_chore("sources", IntervalTrigger(seconds=turn), partial(_watch, service.fenced, stop))
         return service
+
+    def work(self, stop: threading.Event, name: str | None = None, slots: int = 1) -> None:
+        """As one of Temporal's workers, until `stop` is set."""
+        _require_temporal()
+        from daemons.temporal.worker import work
+
+        self._space.gate.own_shapes()
+        for fault in plugin_faults():
+            _log.warning("%s", fault)
+        work(self._space, stop, name or f"{socket.gethostname()}:{os.getpid()}", slots)
 
     def check(
         self,
@@ -240,6 +260,11 @@ class Runs(Part):
         for message in passed_over:
             self._session.say(message)
         return *found, []
+
+
+def _require_temporal() -> None:
+    if find_spec("temporalio") is None:
+        raise BadInput("this needs Temporal's SDK. Install it with: pip install 'graph-daemons[temporal]'")
 
 
 def _do(chore: Callable[[Workspace], list[str]], space: Workspace, tell: Callable[[str], None]) -> None:

@@ -24,7 +24,8 @@ def health(
     else:
         verdict = "Unhealthy." if found.faults else "Healthy."
         paused = [f"{one.name} is paused." for one in found.daemons if one.state == "paused"]
+        workers = [f"Workers: {', '.join(found.workers)}."] * bool(found.workers)
         line(verdict, "bold")
-        for said in filter(None, [*found.faults, found.detail, *paused]):
+        for said in filter(None, [*found.faults, found.detail, *workers, *paused]):
             line(f"  {one_line(said)}")
     raise typer.Exit(1 if found.faults else 0)

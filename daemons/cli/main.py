@@ -44,7 +44,7 @@ TASKS = {
     "Decide": "accept reject snooze assign note undo reopen judgment",
     "Look after the daemons": "status pause resume calibrate spend ask-again log",
     "Work with your own graph": "init doctor sources retractions patch export audit purge",
-    "Run a server": "db reviewer health",
+    "Run a server": "db reviewer health worker",
 }
 """The panels of `daemons --help`, and the commands in each, in the order shown."""
 

@@ -30,6 +30,11 @@ def status(as_json: AsJson = False) -> None:
         _print_reasons(daemon)
     for fault in view["plugin_faults"]:
         paragraph(fault["message"], style="bold")
+    working = [one["name"] for one in view["workers"] if not one["refused"]]
+    if working or view["engine"] == "temporal":
+        paragraph(f"Temporal's workers: {', '.join(working) or 'none, so no daemon runs'}")
+    for refusal in filter(None, (one["refused"] for one in view["workers"])):
+        paragraph(refusal, 2, "bold")
     _print_readings(readings)
     for unfinished in view["unfinished_imports"]:
         line("\nAn import is unfinished, and holds the daemons back. To complete it:", "bold")

@@ -1,4 +1,4 @@
-"""`serve`: the scheduler and its web page."""
+"""`serve`: the scheduler and its web page, and `worker` for Temporal."""
 
 import logging
 import signal
@@ -13,6 +13,10 @@ from daemons.cli.common import connect
 app = typer.Typer()
 _log = logging.getLogger(__name__)
 
+LogFormat = Annotated[
+    Literal["text", "json"] | None, typer.Option(help="By default, `format` in the logging settings.")
+]
+
 
 @app.command()
 def serve(
@@ -20,14 +24,13 @@ def serve(
         int | None, typer.Option(min=0, max=65535, help="The web page's port; 0 takes a free one.")
     ] = None,
     host: Annotated[str | None, typer.Option(help="The address to listen on. Loopback by default.")] = None,
-    log_format: Annotated[
-        Literal["text", "json"] | None, typer.Option(help="By default, `format` in the logging settings.")
-    ] = None,
+    log_format: LogFormat = None,
+    engine: Annotated[
+        Literal["local", "temporal"], typer.Option(help="With temporal, `daemons worker` runs the daemons.")
+    ] = "local",
 ) -> None:
     """Run each daemon on its schedule, and serve the web page, until stopped."""
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+    stop = _stopped_by_signals()
     from daemons.cli.serve_log import logging_as
     from daemons.settings import read_settings
 
@@ -35,9 +38,35 @@ def serve(
         from daemons.web.server import serving
 
         with connect() as client:
-            scheduler = client.runs.scheduler(stop, host)
+            scheduler = client.runs.scheduler(stop, host, engine)
             with serving(client, port) as address:
                 _log.info(
                     "The web page is at %s. For a link that signs in: daemons reviewer add NAME", address
                 )
                 scheduler.serve()
+
+
+@app.command()
+def worker(
+    name: Annotated[
+        str | None, typer.Option(help="How `status` names it. Its host and process by default.")
+    ] = None,
+    slots: Annotated[
+        int, typer.Option(min=1, max=64, help="How much of the models' work it does at once.")
+    ] = 1,
+    log_format: LogFormat = None,
+) -> None:
+    """Run daemons for `serve --engine temporal`, on any machine that reaches Neo4j and Temporal."""
+    stop = _stopped_by_signals()
+    from daemons.cli.serve_log import logging_as
+    from daemons.settings import read_settings
+
+    with logging_as(log_format or read_settings(places.home()).logging.format), connect() as client:
+        client.runs.work(stop, name, slots)
+
+
+def _stopped_by_signals() -> threading.Event:
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    return stop

@@ -80,9 +80,9 @@ class Catalog:
         beside = self.database if self.is_local else None
         return Reading(self.database.read(lambda reader: read_graph(reader, beside)))
 
-    def around(self, tables: Tables, seeds: Iterable[Ref]) -> Reading:
-        """At least the debates of these nodes."""
-        most, seeds = max(_ANY_PIECE, tables.state().get("claims", 0) // _SHARE), set(seeds)
+    def around(self, tables: Tables, seeds: Iterable[Ref], most: int = 0) -> Reading:
+        """At least the debates of these nodes, and no others if that makes at most `most` claims."""
+        most, seeds = max(most, _ANY_PIECE, tables.state().get("claims", 0) // _SHARE), set(seeds)
 
         def members(claims: set[str]) -> set[str] | None:
             prints = tables.prints(claims)

@@ -35,6 +35,7 @@ _FAULTS = {
     "never-started": "No scheduler has ever run on this graph. `daemons serve` starts one.",
     "stopped": "The scheduler was stopped. `daemons serve` starts it.",
     "dead": "The scheduler has died or is frozen: it no longer renews its lease.",
+    "no-worker": "No worker is running. `daemons worker` starts one.",
     "import": "An import was interrupted, and holds the daemons back. `daemons status` says how to go on.",
     "disk": "The local Neo4j's disk is nearly full, so nothing is written.",
 }
@@ -60,6 +61,7 @@ class Health:
     daemons: tuple[Pulse, ...] = ()
     log_broken: bool = False
     hindrances: tuple[str, ...] = ()
+    workers: tuple[str, ...] = ()
     detail: str = field(default="", compare=False)
     """For the operator's terminal only: an error can quote the graph."""
 
@@ -79,6 +81,7 @@ class Health:
             "faults": self.faults,
             "database": self.database,
             "scheduler": self.scheduler,
+            "workers": list(self.workers),
             "daemons": [
                 {"name": one.name, "state": one.state, "last_run_at": _written(one.last_run)}
                 for one in self.daemons
@@ -127,11 +130,14 @@ class Probe:
         waiting = {row["daemon"]: row["waiting"] for row in reader.rows("waiting_counts", now=now)}
         spent = ceiling.spent(reader, ceiling.day_of(now))
 
+        workers = tuple(one["name"] for one in lease.workers(reader) if not one["refused"])
+        unserved = lease.engine_of(held) == lease.TEMPORAL and not workers
+
         def pulse(name: str) -> Pulse:
             state, window = state_of(reader, name), Window.of(reader, name, space.settings.brakes)
             last = _moment(state.get("last_run_at"))
             heard = last or _moment(held.get("since"))
-            silent = heard and is_overdue(space, name, heard)
+            silent = unserved or (heard and is_overdue(space, name, heard))
             return Pulse(
                 name,
                 "paused" if state["state"] != ACTIVE else "silent" if silent else "active",
@@ -149,7 +155,8 @@ class Probe:
             _scheduler(held, reader.value("clock")),
             tuple(pulse(daemon.name) for daemon in space.daemons),
             log_broken="fault" in (reader.node(LOG_CHECK) or {}),
-            hindrances=tuple(self._hindrances(reader)),
+            hindrances=(*self._hindrances(reader), *["no-worker"] * unserved),
+            workers=workers,
             detail=f"The lease was last taken by {held['holder']}." if held else "",
         )
 

@@ -15,6 +15,7 @@ from daemons.review.brakes import RejectionPoint, RuleRejections, Window, versio
 from daemons.review.daemon_state import state_of
 from daemons.rules.registry import plugin_faults
 from daemons.rules.spec import Daemon
+from daemons.scheduling import lease
 from daemons.second_opinion import spool
 from daemons.settings.running import Brakes
 from daemons.store.reader import Reader
@@ -72,6 +73,9 @@ class ServiceStatus(TypedDict):
     plugin_faults: list[BrokenPlugin]
     unfinished_imports: list[UnfinishedImport]
     unusable_answers: int
+    engine: str
+    """That of the latest `serve`."""
+    workers: list[lease.Member]
 
 
 def status_of(workspace: Workspace) -> ServiceStatus:
@@ -85,6 +89,8 @@ def status_of(workspace: Workspace) -> ServiceStatus:
                 for fault in plugin_faults()
             ],
             "unfinished_imports": cast("list[UnfinishedImport]", unfinished_imports(reader)),
+            "engine": lease.engine_of(reader.node(lease.LEASE)),
+            "workers": lease.workers(reader),
             "unusable_answers": len(spool.questions(reader, stages=[spool.UNUSABLE])),
         }
 

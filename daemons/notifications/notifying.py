@@ -10,7 +10,7 @@ from apscheduler.triggers.interval import IntervalTrigger
 from daemons.notifications.delivery import Courier
 from daemons.notifications.destinations import Destination, Home, Undelivered, addresses
 from daemons.notifications.log_watch import glance_at_log, verify_log
-from daemons.scheduling.scheduler import Service
+from daemons.scheduling.leader import Leader
 from daemons.workspace import Workspace
 
 _log = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ _FIRST_WAIT, _LONGEST_WAIT = timedelta(seconds=2), timedelta(minutes=5)
 _ASLEEP = timedelta(minutes=2)
 
 
-def add_notifying(service: Service, workspace: Workspace, stop: threading.Event) -> None:
+def add_notifying(service: Leader, workspace: Workspace, stop: threading.Event) -> None:
     destinations: list[Destination] = [Home(workspace.home), *addresses(workspace.settings)]
     for destination in destinations:
         round_ = Round(workspace, destination, stop)

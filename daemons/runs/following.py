@@ -83,19 +83,21 @@ class Follower:
         """The next run is a full pass."""
         self._basis = self._settled = None
 
-    def rest(self) -> Report | None:
+    def rest(self, run: str | None = None) -> Report | None:
         """Gives the run's report, if there is nothing for it to do."""
         if self._settled is None or self._is_full_pass_due():
             return None
         if self._settled != _Moment.of(standing(self._space.database), self._space.clock()):
             return None
         plan = Plan.of(self._daemon, self._space.settings, self._space.clock())
-        return record(self._space, plan, ScanResult(stopped=_RESTED))
+        return record(self._space, plan.named(run), ScanResult(stopped=_RESTED))
 
-    def run(self, worker: Worker, progress: Progress, *, by_debate_only: bool = False) -> Report:
+    def run(
+        self, worker: Worker, progress: Progress, *, by_debate_only: bool = False, run: str | None = None
+    ) -> Report:
         """With `by_debate_only`, the rules that need the whole graph, or Claude, wait for another run."""
         start, self._settled = standing(self._space.database), None
-        plan = plan_run(self._space, self._daemon)
+        plan = plan_run(self._space, self._daemon).named(run)
         if plan.skip:
             return record(self._space, plan, ScanResult(stopped=plan.skip))
         basis, deadline = (plan.rules, plan.started.date()), time.monotonic() + plan.time_limit

@@ -79,5 +79,9 @@ class Plan(BaseModel, frozen=True, extra="forbid"):
         rules = tuple(rule for rule in self.rules if rule not in paused)
         return self.model_copy(update={"rules": rules, "rules_paused": tuple(paused)})
 
+    def named(self, run: str | None) -> Self:
+        """Under an id that a retry of the run will have too."""
+        return self.model_copy(update={"run": run or self.run})
+
     def skipped(self, outcome: Outcome, reason: str) -> Self:
         return self.model_copy(update={"skip": Ending(outcome, reason)})

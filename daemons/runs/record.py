@@ -121,7 +121,7 @@ def _write(tx: Transaction, report: Report, brakes: Brakes) -> bool:
         # A retry of a run whose record was saved.
         return bool(state.get("paused_by") == "failures")
     beat: Props = {"last_run_at": tx.at, "last_outcome": report.outcome, "last_reason": report.reason}
-    beat["last_run"] = report.run
+    beat |= {"last_run": report.run} | ({} if report.waiting else {"last_whole_at": tx.at})
     if report.seen is not None and report.waiting:
         beat["blocked"] = list(dict.fromkeys([*state.get("blocked", ()), *report.blocked]))
     elif report.seen is not None:

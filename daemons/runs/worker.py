@@ -24,6 +24,7 @@ from daemons.rules.scan import Result, scan
 from daemons.rules.spec import Commit, Rule, Scene
 from daemons.runs.plan import Plan
 from daemons.settings import Settings
+from daemons.signals.vector_cache import Computed
 
 _POLL_SECONDS = 0.05
 _ORPHAN_SECONDS = 5
@@ -48,6 +49,11 @@ class Saved(NamedTuple):
     total: int
 
 
+class _Computed(NamedTuple):
+    model_key: str
+    results: Mapping[str, bytes]
+
+
 class Crashed(DaemonsError):
     """A rule raised an error, or its process died or outgrew its memory limit."""
 
@@ -66,6 +72,8 @@ class Worker:
     def __init__(self, stop: threading.Event | None = None) -> None:
         self.stop = stop or threading.Event()
         self._child: tuple[BaseProcess, Connection] | None = None
+        self.share: Computed | None = None
+        """Set where other machines are to have what the models give."""
         self._scene: Scene | None = None
         self._memory_limit = 0
 
@@ -96,7 +104,7 @@ class Worker:
         process, pipe = self._started()
         finished = False
         try:
-            pipe.send((None if scene is self._scene else scene, job))
+            pipe.send((None if scene is self._scene else scene, job, self.share is not None))
             self._scene = scene
             yield from self._replies(process, pipe, job.plan)
             finished = True
@@ -126,7 +134,10 @@ class Worker:
                     raise reply
                 if isinstance(reply, Result) and reply.failed:
                     raise Crashed(f"{reply.rule}: {reply.blocked}")
-                yield reply
+                if not isinstance(reply, _Computed):
+                    yield reply
+                elif self.share:
+                    self.share(*reply)
         raise Stopped
 
     def _started(self) -> tuple[BaseProcess, Connection]:
@@ -164,7 +175,7 @@ def _serve(pipe: Connection) -> None:
     scene: Scene | None = None
     while True:
         try:
-            new_scene, job = pipe.recv()
+            new_scene, job, shares = pipe.recv()
             # If the parent is killed, only this ends a rule that hangs with the interpreter's lock held.
             faulthandler.dump_traceback_later(job.plan.time_limit + _ORPHAN_SECONDS, exit=True)
             if new_scene is not None:
@@ -172,6 +183,7 @@ def _serve(pipe: Connection) -> None:
                     new_scene.signals.take_over(scene.signals)
                 scene = new_scene
                 scene.signals.progress = lambda *saved: pipe.send(Saved(*saved))
+                scene.signals.computed = (lambda *new: pipe.send(_Computed(*new))) if shares else None
             assert scene
             scene.settings, scene.stored_embeddings = job.settings, job.stored_embeddings
             scene.stored_links, scene.decided = job.stored_links, job.decided

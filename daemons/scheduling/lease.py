@@ -4,36 +4,89 @@ import os
 import secrets
 import socket
 
+from typing_extensions import TypedDict
+
 from daemons.errors import DaemonsError
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.model.change import AddNode, updates
-from daemons.model.fragment import Ref
+from daemons.model.fragment import Props, Ref
+from daemons.store.reader import Reader
 
 LEASE = Ref("Lease", "lease:scheduler")
+WORKER = "lease:worker:"
 SECONDS = 15
+LOCAL, TEMPORAL = "local", "temporal"
 
 
 class LeaseLost(DaemonsError):
     """Another scheduler has taken over. This is no fault of the daemon whose write it stops."""
 
 
+class OtherEngine(DaemonsError):
+    """The daemons of one graph run under one engine at a time."""
+
+
+class Member(TypedDict):
+    """One of Temporal's workers."""
+
+    name: str
+    since: str
+    refused: str | None
+
+
+def is_live(lease: Props | None, server_clock: int) -> bool:
+    # A lease that ends far ahead was written before the database's clock was set back.
+    return bool(0 < (lease or {}).get("expires", 0) - server_clock <= SECONDS * 1000)
+
+
+def worker_leases(reader: Reader) -> list[Props]:
+    return reader.records("records_by_prefix", {"label": "Lease"}, prefixes=[WORKER])
+
+
+def workers(reader: Reader) -> list[Member]:
+    """Those that are alive, and those that have lately been refused."""
+    clock = reader.value("clock")
+    return [
+        {"name": one["holder"], "since": one["since"], "refused": one.get("refused")}
+        for one in worker_leases(reader)
+        if is_live(one, clock) or "refused" in one
+    ]
+
+
+def engine_of(lease: Props | None) -> str:
+    return str((lease or {}).get("engine", LOCAL))
+
+
 class Lease:
-    def __init__(self) -> None:
+    def __init__(self, engine: str = LOCAL, setup: str | None = None) -> None:
+        """`setup` is what Temporal's workers must agree with."""
+        self._engine, self._setup = engine, setup
         self.holder = f"{socket.gethostname()}, process {os.getpid()} ({secrets.token_hex(3)})"
 
     def take(self, tx: Transaction) -> str:
         """Takes or renews the lease unless another has it. Gives the holder."""
         current = tx.reader.node(LEASE)
-        # A lease that ends far ahead was written before the database's clock was set back.
-        left = (current or {}).get("expires", 0) - tx.server_clock
-        if current and current["holder"] != self.holder and 0 < left <= SECONDS * 1000:
-            return str(current["holder"])
-        wanted = {"holder": self.holder, "expires": tx.server_clock + SECONDS * 1000}
+        wanted: Props = {"holder": self.holder, "expires": tx.server_clock + SECONDS * 1000}
         if not current or current["holder"] != self.holder:
-            wanted["since"] = tx.at
+            self._require_one_engine(tx, current)
+            if current and is_live(current, tx.server_clock):
+                return str(current["holder"])
+            wanted |= {"since": tx.at, "engine": self._engine} | (
+                {"setup": self._setup} if self._setup else {}
+            )
         tx.apply(updates(LEASE, current, wanted) if current else [AddNode(LEASE, wanted)], Tier.HEARTBEAT)
         return self.holder
+
+    def _require_one_engine(self, tx: Transaction, current: Props | None) -> None:
+        others = [current] if engine_of(current) != self._engine else []
+        others += worker_leases(tx.reader) if self._engine == LOCAL else []
+        if live := [one["holder"] for one in others if one and is_live(one, tx.server_clock)]:
+            other = TEMPORAL if self._engine == LOCAL else LOCAL
+            raise OtherEngine(
+                f"this graph's daemons are running under the {other} engine ({'; '.join(live)}). "
+                "Stop that first: one graph takes one engine at a time."
+            )
 
     def release(self, tx: Transaction) -> None:
         if (current := tx.reader.node(LEASE)) and current["holder"] == self.holder:

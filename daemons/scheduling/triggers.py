@@ -32,12 +32,19 @@ class Crontab(BaseTrigger):  # type: ignore[misc]
             raise ValueError(f"write five fields, or one of {', '.join(_NAMED)}")
         minute, hour, day, month, weekday = fields
         weekday = re.sub(f"({'|'.join(_WEEK)})-({'|'.join(_WEEK)})(?!/)", _days_between, weekday)
-        self._line = " ".join([minute, hour, day.replace("last", "L"), month, weekday])
+        self.line = " ".join([minute, hour, day.replace("last", "L"), month, weekday])
+
+    def where_both_days_must_fit(self) -> list[str]:
+        """The same times, as lines for a scheduler that does not take either day field as enough."""
+        minute, hour, day, month, weekday = self.line.split()
+        if day.startswith("*") or weekday.startswith("*"):
+            return [self.line]
+        return [f"{minute} {hour} {day} {month} *", f"{minute} {hour} * {month} {weekday}"]
 
     def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime | None:
         # In UTC, since the local times of a repeated hour do not compare in their true order.
         after = (previous_fire_time or now).astimezone(UTC)
-        times = (one.astimezone(UTC) for one in CronSim(self._line, after.astimezone(get_localzone())))
+        times = (one.astimezone(UTC) for one in CronSim(self.line, after.astimezone(get_localzone())))
         return next((one for one in times if one > after), None)
 
 

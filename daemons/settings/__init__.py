@@ -32,6 +32,7 @@ from daemons.settings.running import Brakes, Schedule
 from daemons.settings.sources import Sources
 from daemons.settings.spelling import no_such_setting
 from daemons.settings.structural import Staleness
+from daemons.settings.temporal import Temporal
 from daemons.settings.web import Web
 
 
@@ -51,6 +52,7 @@ class Settings(Section):
     mapping: Mapping | None = None
     notify: Notify = Notify()
     sources: Sources = Sources()
+    temporal: Temporal = Temporal()
     web: Web = Web()
     staleness: Staleness = Staleness()
     embedding: Embedding = Embedding()

@@ -14,7 +14,7 @@ from daemons.signals.lexical import Lexical
 from daemons.signals.model_files import model_key
 from daemons.signals.neighbours import Neighbours
 from daemons.signals.nli import Nli
-from daemons.signals.vector_cache import VectorCache
+from daemons.signals.vector_cache import Computed, VectorCache
 
 
 @dataclass
@@ -25,6 +25,7 @@ class Signals:
     """Called only once the work that it reports is saved, so a run cut short can tell that it got on."""
     home: Path | None = None
     """Holds what belongs to one graph. Without it, that goes in the cache too."""
+    computed: Computed | None = None
 
     @cached_property
     def lexical(self) -> Lexical:
@@ -35,7 +36,9 @@ class Signals:
         """Raises `Blocked` if the model is not to be had."""
         key = model_key(self.settings.embedding)
         return Embedder(
-            _encoder(self.settings.embedding, key).encode, VectorCache(self.cache, key), self.progress
+            _encoder(self.settings.embedding, key).encode,
+            VectorCache(self.cache, key, self.computed),
+            self.progress,
         )
 
     @cached_property
@@ -71,7 +74,7 @@ class Signals:
         return {}
 
     def _nli(self, settings: judged.Nli) -> Nli:
-        results = VectorCache(self.cache, key := model_key(settings))
+        results = VectorCache(self.cache, key := model_key(settings), self.computed)
         # Most runs meet no new pair, and never pay for loading the model.
         return Nli(
             lambda pairs: _classifier(settings, self.cache, key).classify(pairs), results, self.progress

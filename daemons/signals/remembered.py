@@ -40,7 +40,9 @@ class Remembered:
         with locked(self.cache.turn(texts), self.progress, self.task.lower()):
             if hashes := self.cache.missing(texts):
                 vectors = self.compute([texts[hash_] for hash_ in hashes])
-                self.cache.put({hash_: v.tobytes() for hash_, v in zip(hashes, vectors, strict=True)})
+                self.cache.put(new := {hash_: v.tobytes() for hash_, v in zip(hashes, vectors, strict=True)})
+                if self.cache.computed:
+                    self.cache.computed(self.cache.model_key, new)
 
 
 def rounded(value: float | Vectors) -> float:

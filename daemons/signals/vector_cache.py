@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -10,6 +10,9 @@ from daemons.errors import Blocked
 from daemons.model.codec import digest
 
 _WANTED = "FROM vectors WHERE hash IN (SELECT value FROM json_each(?))"
+
+Computed = Callable[[str, Mapping[str, bytes]], None]
+"""Is told of new results, with their model's key."""
 
 
 def text_hash(text: str) -> str:
@@ -23,8 +26,8 @@ def embedding_id(model_key: str, text_hash: str) -> str:
 class VectorCache:
     """One model's vectors, as little-endian float32 bytes by text hash."""
 
-    def __init__(self, cache_dir: Path, model_key: str) -> None:
-        self.model_key = model_key
+    def __init__(self, cache_dir: Path, model_key: str, computed: Computed | None = None) -> None:
+        self.model_key, self.computed = model_key, computed
         self._path = cache_dir / "vectors" / f"{digest(model_key)[:24]}.sqlite"
 
     def missing(self, text_hashes: Iterable[str]) -> list[str]:

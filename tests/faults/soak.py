@@ -14,6 +14,7 @@ from pathlib import Path
 from tests.faults import in_commands, in_service, promises, year
 from tests.faults.in_commands import Decision, Import
 from tests.faults.rig import rigged
+from tests.temporal import soak as temporal_soak
 from tests.world import World
 
 # A round is 50 faults, of which six end Neo4j. Those in `serve` come together, which spares its starts.
@@ -82,6 +83,9 @@ def soak(folder, options):
         print(f"\nSeed {options.seed}: {done.total()} faults survived in {time.monotonic() - began:.0f} s.")
         for name, count in (*sorted(done.items()), *sorted(rig.tally.items())):
             print(f"{count:5}  {name}", flush=True)
+        if options.temporal:
+            world = World(rig.world.space.database, rig.world.driver, folder / "temporal").emptied()
+            temporal_soak.soak(world, world.home, rig.random, options.temporal)
         if options.year:
             world = World(rig.world.space.database, rig.world.driver, folder / "year").emptied()
             samples = year.live_through(world, 365, 3, lambda d: d % 30 or print(f"Day {d}", flush=True))
@@ -98,6 +102,7 @@ def main():
     parser.add_argument("--faults", type=int, default=200, help="how many to draw")
     parser.add_argument("--only", action="append", choices=list(FAULTS), help="in place of a draw")
     parser.add_argument("--year", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--temporal", type=int, default=12, help="how many faults to draw under Temporal")
     parser.add_argument("--minutes", type=int, default=60, help="fail if it takes longer")
     options = parser.parse_args()
     for name in [name for name in os.environ if name.startswith(("NEO4J_", "ANTHROPIC_"))]:

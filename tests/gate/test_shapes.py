@@ -52,6 +52,7 @@ REQUIRED = {
     "OutcomeSource": texts("controller"),
     "Embedding": STAMP | texts("model text_hash") | {"vector": b"1234"},
     "SourceCheck": {"daemon": "staleness", "checked_at": "2026-06-01T12:00:00.000Z"},
+    "ModelResults": texts("daemon"),
     "Import": {"state": "done"},
     "Origin": texts("file import_id"),
 }

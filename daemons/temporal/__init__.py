@@ -1,0 +1,1 @@
+"""The daemons as Temporal workflows. Only this package needs the extra `[temporal]`."""

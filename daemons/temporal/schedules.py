@@ -1,0 +1,95 @@
+"""One Temporal Schedule for each daemon, in step with the settings and with its pause."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from temporalio.client import (
+    Client,
+    Schedule,
+    ScheduleActionStartWorkflow,
+    ScheduleAlreadyRunningError,
+    ScheduleIntervalSpec,
+    ScheduleOverlapPolicy,
+    SchedulePolicy,
+    ScheduleSpec,
+    ScheduleState,
+    ScheduleUpdate,
+)
+from tzlocal import get_localzone_name
+
+from daemons.errors import BadInput
+from daemons.model.fragment import Props
+from daemons.review.daemon_state import PAUSED
+from daemons.rules.spec import Daemon
+from daemons.scheduling.changes import is_quick
+from daemons.scheduling.triggers import Crontab, trigger_of
+from daemons.settings import Settings
+from daemons.temporal.workflows import ALLOWANCE_SECONDS, DaemonRun, Order
+
+_OURS = "graph-daemons: "
+"""Starts the note of each pause of ours. One that a person made in Temporal is theirs to lift."""
+_LIFETIMES = 20
+"""A workflow may wait for workers, and retry, for so many times its daemon's limit."""
+
+
+def schedule_of(daemon: Daemon, settings: Settings, queue: str, setup: str) -> Schedule:
+    own = settings.schedule(daemon.name)
+    if isinstance(trigger := trigger_of(daemon.name, own), Crontab):
+        if re.search("[l#]", "".join(trigger.line.lower().split()[2::2])):
+            raise BadInput(f"daemons.toml: daemons.{daemon.name}.cron: Temporal knows no last or nth day")
+        spec = ScheduleSpec(
+            cron_expressions=trigger.where_both_days_must_fit(), time_zone_name=get_localzone_name()
+        )
+    else:
+        spec = ScheduleSpec(intervals=[ScheduleIntervalSpec(timedelta(seconds=max(1, round(own.every))))])
+    order = Order(daemon.name, setup, own.time_limit, settings.temporal.heartbeat_timeout, is_quick(daemon))
+    action = ScheduleActionStartWorkflow(
+        DaemonRun.run,
+        order,
+        id=f"{queue}-{daemon.name}",
+        task_queue=queue,
+        execution_timeout=timedelta(seconds=_LIFETIMES * (own.time_limit + ALLOWANCE_SECONDS)),
+    )
+    # However often it falls due meanwhile, one run follows the one that is under way.
+    return Schedule(action, spec, SchedulePolicy(overlap=ScheduleOverlapPolicy.BUFFER_ONE))
+
+
+class Schedules:
+    def __init__(self, client: Client, queue: str) -> None:
+        self._client, self._queue = client, queue
+
+    async def put(self, wanted: dict[str, Schedule]) -> None:
+        """A Schedule whose daemon is no longer installed goes."""
+        for daemon, schedule in wanted.items():
+            with suppress(ScheduleAlreadyRunningError):
+                await self._client.create_schedule(self._id(daemon), schedule)
+                continue
+            await self._update(daemon, schedule)
+        async for listed in await self._client.list_schedules():
+            if listed.id.startswith(self._id("")) and listed.id.removeprefix(self._id("")) not in wanted:
+                await self._client.get_schedule_handle(listed.id).delete()
+
+    async def _update(self, daemon: str, wanted: Schedule) -> None:
+        handle = self._client.get_schedule_handle(self._id(daemon))
+        await handle.update(lambda now: ScheduleUpdate(replace(wanted, state=now.description.schedule.state)))
+
+    async def trigger(self, daemon: str) -> None:
+        await self._client.get_schedule_handle(self._id(daemon)).trigger()
+
+    async def follow(self, daemon: str, state: Props) -> datetime | None:
+        """The graph says whether a daemon is paused. Gives the time of its next run."""
+        handle = self._client.get_schedule_handle(self._id(daemon))
+        described = await handle.describe()
+        now: ScheduleState = described.schedule.state
+        if state["state"] == PAUSED and not now.paused:
+            # A failure's own words may quote a claim, so they stay in the graph.
+            why = str(state.get("paused_reason")).partition("; the last:")[0]
+            await handle.pause(note=f"{_OURS}{why}. Only `daemons resume {daemon}` starts it again.")
+        elif state["state"] != PAUSED and now.paused and (now.note or "").startswith(_OURS):
+            await handle.unpause(note="A person resumed it.")
+        return next(iter(described.info.next_action_times), None)
+
+    def _id(self, daemon: str) -> str:
+        return f"{self._queue}-{daemon}"

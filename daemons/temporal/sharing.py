@@ -1,0 +1,69 @@
+"""What the models gave on one worker, kept in the graph so that no other computes it again."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+
+import numpy as np
+
+from daemons import places
+from daemons.gate.tiers import Tier
+from daemons.gate.transaction import Transaction
+from daemons.model.actor import Machine
+from daemons.model.change import AddNode, updates
+from daemons.model.codec import digest
+from daemons.model.fragment import Props, Ref
+from daemons.signals.vector_cache import VectorCache
+from daemons.store.reader import Reader
+from daemons.workspace import Workspace
+
+_LABEL = "ModelResults"
+_PER_READ = 20
+_HASH_BYTES = 32
+
+
+def share(space: Workspace, actor: Machine, model_key: str, results: Mapping[str, bytes]) -> None:
+    hashes = sorted(results)
+    ref = Ref(_LABEL, f"results:{digest(model_key + ''.join(hashes))[:24]}")
+    values = {"hashes": bytes.fromhex("".join(hashes)), "values": b"".join(map(results.__getitem__, hashes))}
+    space.gate.write(actor, lambda tx: _put(tx, ref, {"daemon": actor.daemon, "model": model_key, **values}))
+    _taken().put({ref.id: b""})
+
+
+def take_shared(space: Workspace) -> None:
+    """Into this machine's cache."""
+    lacking = _taken().missing(space.database.read(lambda reader: reader.value("shared_results")))
+    for start in range(0, len(lacking), _PER_READ):
+        refs = [Ref(_LABEL, id_) for id_ in lacking[start : start + _PER_READ]]
+        for ref, props in space.database.read(partial(Reader.nodes, refs=refs)).items():
+            hashes = np.frombuffer(props["hashes"], np.uint8).reshape(-1, _HASH_BYTES)
+            values = np.frombuffer(props["values"], np.uint8).reshape(len(hashes), -1)
+            results = {
+                one.tobytes().hex(): value.tobytes() for one, value in zip(hashes, values, strict=True)
+            }
+            VectorCache(places.cache(), props["model"]).put(results)
+            _taken().put({ref.id: b""})
+
+
+def prepared(space: Workspace, daemon: str) -> set[int]:
+    """The fingerprints of the debates on which its models' work has been done."""
+    props = space.database.read(lambda reader: reader.node(_prepared(daemon))) or {}
+    return set(np.frombuffer(props.get("debates", b""), "<i8").tolist())
+
+
+def mark_prepared(space: Workspace, actor: Machine, debates: Collection[int]) -> None:
+    props = {"daemon": actor.daemon, "debates": np.array(sorted(debates), "<i8").tobytes()}
+    space.gate.write(actor, lambda tx: _put(tx, _prepared(actor.daemon), props))
+
+
+def _prepared(daemon: str) -> Ref:
+    return Ref(_LABEL, f"prepared:{daemon}")
+
+
+def _put(tx: Transaction, ref: Ref, props: Props) -> None:
+    current = tx.reader.node(ref)
+    tx.apply([AddNode(ref, props)] if current is None else updates(ref, current, props), Tier.HEARTBEAT)
+
+
+def _taken() -> VectorCache:
+    """Beside the results themselves, so that deleting the cache deletes this too."""
+    return VectorCache(places.cache(), "shared results")

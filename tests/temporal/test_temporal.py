@@ -1,0 +1,169 @@
+"""The daemons under a real Temporal server."""
+
+import asyncio
+import base64
+import re
+import signal
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from temporalio.client import WorkflowHistory
+from temporalio.worker import Replayer
+
+import daemons
+from daemons.errors import BadInput
+from daemons.model.actor import Machine
+from daemons.scheduling import lease
+from daemons.scheduling.scheduler import Service
+from daemons.temporal.schedules import schedule_of
+from daemons.temporal.setup import mismatch, setup_of
+from daemons.temporal.steps import Steps
+from daemons.temporal.workflows import DaemonRun, Order, Step
+from tests.graphs import Sketch
+from tests.temporal.cluster import clustered, eventually
+
+EXAMPLE = Path(daemons.__file__).with_name("example.json")
+RECORDED = sorted(Path(__file__).with_name("histories").glob("*.json"))
+SETTINGS = """
+[temporal]
+claims_per_part = 30
+heartbeat_timeout = "5s"
+[brakes]
+min_decisions = 2
+"""
+
+
+def open_ids(world):
+    return sorted(row["id"] for row in world.cypher("MATCH (f:Finding {status: 'open'}) RETURN f.id AS id"))
+
+
+def test_two_workers_find_what_the_local_engine_does_though_one_is_killed_and_the_server_restarts(
+    world, tmp_path
+):
+    world.configure(SETTINGS)
+    world.cli("import", EXAMPLE)
+    world.cli("run")
+    local = open_ids(world)
+    world.emptied().cli("import", EXAMPLE)
+
+    with clustered(world, tmp_path) as cluster:
+        first, second = cluster.worker("first"), cluster.worker("second")
+        eventually(lambda: len(world.read(lease.workers)) == 2)
+        assert (
+            "under the temporal engine (first; second)" in world.spawn("serve", "--port", "0", code=1).stderr
+        )
+        serve = cluster.serve()
+        eventually(lambda: "part " in cluster.said("first"))
+        first.kill()
+        cluster.server.kill()
+        cluster.server.wait()
+        cluster.start_server()
+        status = world.client.daemons.status
+        eventually(lambda: all(one["last_outcome"] for one in status()["daemons"]), 240)
+        assert open_ids(world) == local
+        assert sorted(event["subject"] for event in world.events("finding.raised")) == local
+        assert {one["failures"] for one in status()["daemons"]} == {0}
+
+        world.cypher("UNWIND ['x', 'y', 'z'] AS id CREATE (:Claim {id: id, text: id, valid_until: '2020'})")
+        eventually(lambda: len(open_ids(world)) == len(local) + 3)
+        world.cli("reject", *(record.id for record in world.queue("expired")), "--as", "Ada")
+        eventually(lambda: cluster.schedule("staleness").schedule.state.paused)
+        assert "were rejected (expired" in cluster.schedule("staleness").schedule.state.note
+        cluster.ask(lambda client: client.get_schedule_handle(f"{cluster.queue}-staleness").trigger())
+        eventually(lambda: status()["daemons"][0]["last_outcome"] == "paused")
+        world.cli("resume", "staleness")
+        eventually(lambda: not cluster.schedule("staleness").schedule.state.paused)
+
+        (tmp_path / "odd").mkdir()
+        (tmp_path / "odd" / "daemons.toml").write_text(SETTINGS + "max_open = 7")
+        assert cluster.worker("odd").wait(60) == 1
+        assert "the worker odd is refused: it has other settings under [brakes]" in cluster.said("odd")
+        assert {"name": "odd", "refused": True} in [
+            {"name": w["name"], "refused": bool(w["refused"])} for w in status()["workers"]
+        ]
+        assert "second" in world.json("health")["workers"]
+
+        histories = cluster.histories()
+        second.send_signal(signal.SIGTERM)
+        assert second.wait(60) == 0
+        eventually(lambda: not world.client.daemons.probe.look().result().workers)
+        assert {one["state"] for one in world.json("health", code=1)["daemons"]} == {"silent"}
+        serve.send_signal(signal.SIGTERM)
+        assert serve.wait(60) == 0
+        assert "Traceback" not in cluster.said()
+
+    spelt = "".join(history.to_json() for history in histories)
+    payloads = b" ".join(base64.b64decode(data) for data in re.findall(r'"data": "(.*?)"', spelt)).decode()
+    assert '"daemon":"reuse"' in payloads
+    assert not [
+        row
+        for row in world.cypher("MATCH (c:Claim) RETURN c.text AS text")
+        if len(row["text"]) > 9 and row["text"][:25] in payloads + spelt
+    ]
+    replay(histories)
+    world.cli("audit")
+
+
+def replay(histories):
+    async def each():
+        for history in histories:
+            yield history
+
+    asyncio.run(Replayer(workflows=[DaemonRun]).replay_workflows(each()))
+
+
+def test_histories_of_earlier_releases_replay():
+    histories = [WorkflowHistory.from_json(file.stem, file.read_text()) for file in RECORDED]
+    assert {"prepare", "pause"} <= {
+        event.activity_task_scheduled_event_attributes.activity_type.name
+        for one in histories
+        for event in one.events
+    }
+    replay(histories)
+
+
+def test_a_retried_run_is_recorded_once_and_an_overtaken_attempt_cannot_write(world):
+    world.load(Sketch().claim("old", valid_until="2020"))
+    never, step = threading.Event(), Step(Order("staleness", "{}", 60, 5, True), "run:1")
+    early, late = Steps(world.space, never), Steps(world.space, never)
+    try:
+        assert early.run(step, never, 1).wrote == {"raised": 1}
+    finally:
+        early.tidy(closing=True)
+    assert (late.run(step, never, 2).outcome, len(world.events("run.finished"))) == ("done", 1)
+    world.cli("pause", "staleness")
+    assert late.run(replace(step, run="run:2"), never, 1).paused
+    with pytest.raises(lease.LeaseLost):
+        early._runners["staleness"].space.gate.write(Machine("staleness", "run:1"), lambda tx: None)
+
+
+def test_one_graph_takes_one_engine_and_what_is_missing_is_said(world, monkeypatch):
+    assert Service(world.space, threading.Event()).take_lease()
+    with pytest.raises(lease.OtherEngine, match="under the local engine"):
+        world.space.gate.write(Machine("scheduler", "lease"), lease.Lease(lease.TEMPORAL, "{}").take)
+    monkeypatch.delenv("TEMPORAL_ADDRESS", raising=False)
+    monkeypatch.setenv("TEMPORAL_CONFIG_FILE", str(world.home / "none.toml"))
+    with pytest.raises(BadInput, match="set TEMPORAL_ADDRESS"):
+        world.client.runs.work(threading.Event())
+    monkeypatch.setattr("daemons.api.runs.find_spec", lambda _: None)
+    with pytest.raises(BadInput, match=r"graph-daemons\[temporal\]"):
+        world.client.runs.scheduler(threading.Event(), engine="temporal")
+
+
+def test_a_setup_differs_by_what_findings_depend_on_and_cron_keeps_its_meaning(world):
+    plain = setup_of(world.space)
+    world.configure("[web]\nport = 9")
+    assert mismatch("w", setup_of(world.space), plain) is None
+    (world.home / "own.ttl").write_text("")
+    world.configure('shapes = ["own.ttl"]\n[daemons.reuse]\ncron = "0 6 1 * mon"')
+    fewer = replace(world.space, daemons=world.space.daemons[1:])
+    assert "other daemons or plug-ins, settings under [daemons], shapes than" in mismatch(
+        "w", setup_of(fewer), plain
+    )
+    reuse = next(daemon for daemon in world.space.daemons if daemon.name == "reuse")
+    assert schedule_of(reuse, world.space.settings, "q", plain).spec.cron_expressions == [
+        "0 6 1 * *",
+        "0 6 * * mon",
+    ]
