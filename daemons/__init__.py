@@ -1,18 +1,24 @@
 """Daemons that tend an argument graph in Neo4j. The timer observes, a person decides.
 
-The names in `__all__` are the public API, for writing a daemon of your own: see docs/extending.md.
+The names in `__all__` are the public API, for a daemon of your own (docs/extending.md)
+or a program that uses the graph (docs/agents.md).
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from daemons.api import Client
+    from daemons.api.connecting import connect
     from daemons.errors import Blocked, DaemonsError
     from daemons.model.change import AddEdge, AddNode, SetProperty
     from daemons.model.finding import Finding, Move, Observation, Signal
     from daemons.model.fragment import Edge, Ref, edge
     from daemons.model.graph import ArgumentGraph
     from daemons.model.witness import Degree, Linked, Passed, Ring, Unlinked, Valued
+    from daemons.review.edits import Edit
+    from daemons.review.proposals import Proposal
+    from daemons.review.requests import Request
     from daemons.rules.spec import Daemon, Requirement, Rule, Scene, Threshold, Unchecked
     from daemons.runs.trial import Trial, try_on
 
@@ -21,16 +27,20 @@ __all__ = [
     "AddNode",
     "ArgumentGraph",
     "Blocked",
+    "Client",
     "Daemon",
     "DaemonsError",
     "Degree",
     "Edge",
+    "Edit",
     "Finding",
     "Linked",
     "Move",
     "Observation",
     "Passed",
+    "Proposal",
     "Ref",
+    "Request",
     "Requirement",
     "Ring",
     "Rule",
@@ -42,11 +52,17 @@ __all__ = [
     "Unchecked",
     "Unlinked",
     "Valued",
+    "connect",
     "edge",
     "try_on",
 ]
 
 _MODULES = {
+    "api": ("Client",),
+    "api.connecting": ("connect",),
+    "review.edits": ("Edit",),
+    "review.proposals": ("Proposal",),
+    "review.requests": ("Request",),
     "errors": ("Blocked", "DaemonsError"),
     "rules.spec": ("Daemon", "Requirement", "Rule", "Scene", "Threshold", "Unchecked"),
     "model.change": ("AddEdge", "AddNode", "SetProperty"),

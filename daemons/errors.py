@@ -49,6 +49,10 @@ class Forbidden(Refused):
     """Whoever asks may not do this at all."""
 
 
+class TooMany(Refused):
+    """An agent has reached its rate limit."""
+
+
 class Stale(Refused):
     """The graph is no longer as a change expects it."""
 

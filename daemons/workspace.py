@@ -15,7 +15,7 @@ from daemons.gate.anchor import Anchor
 from daemons.gate.gate import Gate, local_time
 from daemons.local_neo4j import LocalServer
 from daemons.local_neo4j.users import using
-from daemons.model.actor import Person
+from daemons.model.actor import Caller
 from daemons.model.codec import digest
 from daemons.progress import Progress, unwatched
 from daemons.review.decisions import Outcome
@@ -41,9 +41,16 @@ class Workspace:
     def gate(self) -> Gate:
         names = [daemon.name for daemon in self.daemons]
         own = [self.home / Path(file).expanduser() for file in self.settings.shapes]
-        return Gate(self.database, self.anchor, names, own_shapes=own, clock=lambda: self.clock())
+        return Gate(
+            self.database,
+            self.anchor,
+            names,
+            own_shapes=own,
+            clock=lambda: self.clock(),
+            agents=self.settings.agents,
+        )
 
-    def decide(self, person: Person, request: Request) -> Outcome:
+    def decide(self, person: Caller, request: Request) -> Outcome:
         if request.to.strip():
             try:
                 self.gate.check_name(" ".join(request.to.split()))
@@ -75,11 +82,13 @@ def configured(home: Path | None = None) -> tuple[Settings, tuple[Daemon, ...]]:
 
 
 @contextmanager
-def opened(say: Callable[[str], None], progress: Progress = unwatched) -> Iterator[Workspace]:
+def opened(
+    say: Callable[[str], None], progress: Progress = unwatched, home: Path | None = None
+) -> Iterator[Workspace]:
     """The workspace that the environment names. Starts the local Neo4j if that is the one to use."""
-    home, address, server = places.home(), from_environment(), None
+    home, address, server = home or places.home(), from_environment(), None
     with nullcontext() if address else using(home):
-        settings, daemons = configured()
+        settings, daemons = configured(home)
         if address is None:
             server = LocalServer(home)
             address = server.start(say, progress)

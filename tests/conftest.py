@@ -4,15 +4,21 @@ import os
 import secrets
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
+import httpx2
 import pytest
 from hypothesis import HealthCheck, settings
 from neo4j import GraphDatabase
 
+from daemons.admin.reviewers import Reviewers
+from daemons.api import Client
 from daemons.local_neo4j import LocalServer
+from daemons.model.actor import Person
 from daemons.progress import unwatched
 from daemons.store.address import Address
 from daemons.store.database import Database
+from daemons.web.server import serving
 from tests.world import World
 
 settings.register_profile(
@@ -124,3 +130,17 @@ def world(neo4j, driver, tmp_path):
     """An emptied database, a home, and a clock that the test can move."""
     with Database(neo4j) as database:
         yield World(database, driver, tmp_path / "home").emptied()
+
+
+@pytest.fixture
+def site(world):
+    """The real server on loopback. `client` is signed in as Ada, as a browser would be."""
+    token = Reviewers(world.home).add(Person("Ada"), "2026-06-01")
+    with (
+        serving(Client.over(world.space), 0) as url,
+        httpx2.Client(base_url=url, timeout=60, trust_env=False) as client,
+    ):
+        link = f"{url}/sign-in?token={token}"
+        client.get(link)
+        client.headers["Origin"] = url
+        yield SimpleNamespace(url=url, token=token, link=link, client=client)

@@ -24,13 +24,14 @@ FOLLOWED = (
     "running",
     "reviewing",
     "debates",
+    "agents",
     "judgments",
     "strength",
     "models",
     "operating",
 )
 # These never end, need a terminal, or mean a server of the home's own. Each has its own tests.
-ONLY_PARSED = ("serve", "review", "db")
+ONLY_PARSED = ("serve", "review", "db", "mcp")
 INDEX = PAGES["reference"]
 each_page = pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
 

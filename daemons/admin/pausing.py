@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from daemons.errors import BadInput, Refused, Stale
 from daemons.gate.transaction import Transaction
 from daemons.judgments.forecasts import Forecast, commit_forecast
-from daemons.model.actor import Person
+from daemons.model.actor import Person, proposer
 from daemons.review import brakes, daemon_state
 from daemons.rules.registry import chosen, named_rules
 from daemons.rules.spec import Daemon
@@ -36,7 +36,7 @@ class Resumed(TypedDict):
 
 
 def pause(space: Workspace, person: Person, daemon: str, reason: str) -> Paused:
-    name = chosen(space.daemons, [daemon])[0].name
+    name = _named(space, daemon).name
     why = f"{person} paused it" + (f" ({reason})" if reason else "")
     changed = space.gate.write(person, lambda tx: daemon_state.pause(tx, name, "person", why))
     return {"name": name, "state": daemon_state.PAUSED, "changed": changed}
@@ -100,10 +100,18 @@ def ask_to_run(space: Workspace, person: Person, daemon: str) -> str:
     return name
 
 
+def _named(space: Workspace, name: str) -> Daemon:
+    """An agent is paused and resumed as a daemon is."""
+    for state in space.database.read(daemon_state.agents):
+        if name.lower() in (state["name"], proposer(state["name"])):
+            return Daemon(state["name"], "", "")
+    return chosen(space.daemons, [name])[0]
+
+
 def _with_rules(space: Workspace, daemon: str, without: Sequence[str], again: Sequence[str]) -> Daemon:
     if both := set(without) & set(again):
         raise BadInput(f"{min(both)!r} cannot be switched both on and off")
-    (found,) = chosen(space.daemons, [daemon])
+    found = _named(space, daemon)
     named_rules(found, [*without, *again])
     return found
 

@@ -147,7 +147,7 @@ def _retire(tx: Transaction, daemon: str, event: int) -> None:
     state = tx.reader.node(ref) or {}
     braked = state.get("state") == daemon_state.PAUSED or state.get("rules_off") or state.get("rules_paused")
     decided = tx.reader.rows("purge_counts", daemon=daemon)[0]["decisions"]
-    if braked or decided or tx.reader.value("has_edges", id=ref.id):
+    if braked or decided or "added_by" in state or tx.reader.value("has_edges", id=ref.id):
         # The rejections that stay, without the accepts that went, would trip the brake.
         daemon_state.update(tx, daemon, {"resumed_at_event": event, "held_back": None})
     elif state:

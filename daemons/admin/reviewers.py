@@ -24,8 +24,9 @@ class Entry(TypedDict):
 class Reviewers:
     """A file for each token, so that a running server sees an addition or a revocation at once."""
 
-    def __init__(self, home: Path) -> None:
-        self._folder = home / "reviewers"
+    def __init__(self, home: Path, *, of_agents: bool = False) -> None:
+        """Agents' tokens are kept apart, where nothing that looks for a person's can meet one."""
+        self._folder = home / "reviewers" / ("agents" if of_agents else "")
         self._sessions = home / "sessions"
 
     def add(self, person: Person, at: str) -> str:

@@ -4,6 +4,7 @@ from typing import Self
 
 from daemons import places
 from daemons.api.admin import Admin
+from daemons.api.agents import Agents
 from daemons.api.claims import Claims
 from daemons.api.daemons import Daemons
 from daemons.api.debates import Debates
@@ -15,16 +16,20 @@ from daemons.api.reviewers import Reviewers
 from daemons.api.rules import Rules
 from daemons.api.runs import Runs
 from daemons.api.session import Say, Session, Watching
+from daemons.errors import BadInput
+from daemons.model.actor import Caller
 from daemons.workspace import Workspace
 
 
 class Client:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, caller: Caller | None = None) -> None:
+        self._caller = caller
         self._session, self.home = session, session.home
         self.admin = Admin(session)
         self.daemons = Daemons(session)
         self.debates = Debates(session)
         self.claims = Claims(session, self.debates)
+        self.agents = Agents(session, self.debates)
         self.files = Files(session)
         self.findings = Findings(session)
         self.judgments = Judgments(session)
@@ -32,6 +37,13 @@ class Client:
         self.reviewers = Reviewers(session)
         self.rules = Rules(session)
         self.runs = Runs(session)
+
+    @property
+    def me(self) -> Caller:
+        """Whom it was opened for, to pass to whatever writes."""
+        if self._caller is None:
+            raise BadInput("say who you are: connect(person=NAME) or connect(agent=NAME)")
+        return self._caller
 
     @classmethod
     def open(cls, say: Say, watching: Watching) -> Self:

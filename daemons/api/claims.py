@@ -10,8 +10,8 @@ from daemons.api.debates import Debates, FoundClaim, debates_of, with_debates
 from daemons.api.session import Part, Session
 from daemons.errors import Blocked
 from daemons.judgments.views import JudgmentView, listed
-from daemons.model.actor import Person
-from daemons.review import edits, flags
+from daemons.model.actor import Agent, Caller
+from daemons.review import edits, flags, suggesting
 from daemons.review.claims import ClaimView, claim_view
 from daemons.review.decisions import Outcome
 from daemons.review.edits import Edit
@@ -74,11 +74,14 @@ class Claims(Part):
             return list({one["id"]: one for text in texts for one in self._debates.saying(text)}.values())
         return []
 
-    def edit(self, person: Person, edit: Edit) -> Outcome:
+    def edit(self, person: Caller, edit: Edit) -> Outcome:
         """The outcome's id is the edit's, which `findings.decide` can undo."""
         return self._space.gate.write(person, lambda tx: edits.carry_out(tx, edit))
 
-    def flag(self, person: Person, id_: str, reason: str) -> Outcome:
+    def flag(self, person: Caller, id_: str, reason: str) -> Outcome:
+        if isinstance(agent := person, Agent):
+            limits = self._space.settings.agents
+            return self._space.gate.write(agent, lambda tx: suggesting.flag(tx, agent, id_, reason, limits))
         return self._space.gate.write(person, lambda tx: flags.flag(tx, id_, reason))
 
     def sources(self) -> list[CheckedSource]:

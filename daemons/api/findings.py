@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from typing_extensions import TypedDict
 
@@ -15,7 +15,7 @@ from daemons.browser.verdicts import take_up_verdicts
 from daemons.debates.catalog import named
 from daemons.errors import BadInput, DatabaseDown, Forbidden, Refused
 from daemons.exporting.finding_table import QUEUED, as_csv
-from daemons.model.actor import FLAGGED, Person, flagger
+from daemons.model.actor import FLAGGED, Caller, Person, flagger, proposer
 from daemons.model.events import timestamp
 from daemons.model.finding import Status
 from daemons.review import ledger, lookup, offers
@@ -26,11 +26,12 @@ from daemons.review.excerpt import Surroundings, surroundings
 from daemons.review.moves.spec import pairs
 from daemons.review.offers import FullView, Offer, Trial
 from daemons.review.picture_subject import of_finding
+from daemons.review.proposals import Kind
 from daemons.review.requests import Action, Request
 from daemons.review.strengths import Strength
 from daemons.review.typed import LONGEST_REASON
 from daemons.review.versions import version_of
-from daemons.review.views import FindingView, RecordView, record_view
+from daemons.review.views import PROPOSED, FindingView, RecordView, record_view
 from daemons.rules.registry import chosen
 from daemons.second_opinion.spool import question_about
 
@@ -100,11 +101,13 @@ class Findings(Part):
 
     def _raiser(self, daemon: str | None, rule: str | None) -> str | None:
         """The daemon's name as it is stored."""
-        if daemon and flagger(daemon):
+        if daemon and (flagger(daemon) or proposer(daemon)):
             return daemon
         daemons = chosen(self._space.daemons, [daemon] if daemon else None)
         name, rules = daemons[0].name if daemon else None, [r.name for one in daemons for r in one.rules]
-        if rule is not None and rule not in (rules := rules + [FLAGGED] * (not name)):
+        if rule is not None and rule not in (
+            rules := rules + [FLAGGED, *(PROPOSED + kind for kind in get_args(Kind))] * (not name)
+        ):
             holder = f"{name} has" if name else "there is"
             raise BadInput(f"{holder} no rule {rule!r}; choose from {', '.join(rules)}")
         return name
@@ -182,16 +185,16 @@ class Findings(Part):
         """Refuses now a name under which every decision would be refused."""
         self._space.gate.check_name(person.name)
 
-    def decide(self, person: Person, request: Request) -> Outcome:
+    def decide(self, person: Caller, request: Request) -> Outcome:
         return self._space.decide(person, request)
 
-    def decide_each(self, person: Person, requests: Sequence[Request]) -> list[Outcome]:
+    def decide_each(self, person: Caller, requests: Sequence[Request]) -> list[Outcome]:
         """Each is its own decision, and one that is refused stops no other. Nothing is accepted unread."""
         if wrong := {request.action for request in requests} - set(IN_BULK):
             raise BadInput(f"{min(wrong)} takes one finding at a time", field="action")
         if not 0 < len(requests) <= MOST_AT_ONCE:
             raise BadInput(f"choose from 1 to {MOST_AT_ONCE} findings", field="ids")
-        self.check_decider(person)
+        self._space.gate.check_name(str(person))
         outcomes: list[Outcome] = []
         for request in {one.id: one for one in requests}.values():
             try:

@@ -28,13 +28,14 @@ class Reviewers(Part):
         return reviewers.Reviewers(self._session.home)
 
     def add(self, person: Person) -> Invitation:
-        settings, daemons = configured()
+        settings, daemons = configured(self._session.home)
         require_person(person.name, (daemon.name for daemon in daemons))
         token = self._tokens.add(person, timestamp(local_time()))
         link = f"{page_address(self._session.home, settings.web)}/sign-in?token={token}"
         return {"name": person.name, "token": token, "link": link, "read_only": person.read_only}
 
     def holder(self, token: str) -> Person | None:
+        """An agent's token has no person for a holder."""
         return self._tokens.holder(token)
 
     def sign_in(self, token: str) -> str:

@@ -27,7 +27,7 @@ class Session:
     def unexamined(self) -> Workspace:
         """For work that reports on the connection or the graph's version itself."""
         with self.watching() as progress:
-            return self.closing.enter_context(opened(self.say, progress))
+            return self.closing.enter_context(opened(self.say, progress, self.home))
 
     @cached_property
     def space(self) -> Workspace:

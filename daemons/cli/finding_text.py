@@ -70,6 +70,11 @@ def print_full(view: FullFinding) -> None:
     if view["debate"]:
         paragraph(f"Debate {view['debate']}: {one_line(view['debate_title'], 90)}")
     line()
+    if view["agent"]:
+        line(
+            f"It rests on an agent's word{', and opens a new line of inquiry' * (view['kind'] == 'question')}:",
+            "bold",
+        )
     paragraph(view["summary"])
     texts = zip(view["about"], view["texts"], strict=True)
     claims = [f"{id_}: “{text}”{_background(view, id_)}" for id_, text in texts]

@@ -9,6 +9,7 @@ import typer
 from typer.core import TyperArgument, TyperGroup, TyperOption
 
 from daemons.cli import (
+    agents,
     auditing,
     browser,
     calibrate,
@@ -44,6 +45,7 @@ TASKS = {
     "Decide": "accept reject snooze assign note undo reopen judgment",
     "Look after the daemons": "status pause resume calibrate spend ask-again log",
     "Work with your own graph": "init doctor sources retractions patch export audit purge",
+    "Let an AI agent in": "agent mcp",
     "Run a server": "db reviewer health worker",
 }
 """The panels of `daemons --help`, and the commands in each, in the order shown."""
@@ -101,6 +103,8 @@ for part in (
     auditing,
 ):
     app.add_typer(part.app)
+app.add_typer(agents.serving)
+app.add_typer(agents.app, name="agent")
 app.add_typer(calibrate.app)
 app.add_typer(log.app, name="log")
 app.add_typer(judgment.app, name="judgment")

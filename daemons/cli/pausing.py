@@ -25,8 +25,8 @@ def status(as_json: AsJson = False) -> None:
         daemons = [{k: v for k, v in one.items() if k not in _ONLY_ON_THE_WEB} for one in view["daemons"]]
         emit_json({**view, "daemons": daemons, "readings": readings})
         return
-    _print_table(view["daemons"])
-    for daemon in view["daemons"]:
+    _print_table([*view["daemons"], *view["agents"]])
+    for daemon in (*view["daemons"], *view["agents"]):
         _print_reasons(daemon)
     for fault in view["plugin_faults"]:
         paragraph(fault["message"], style="bold")

@@ -1,6 +1,7 @@
 """The one door to the database for writes."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from daemons import places
 from daemons.errors import DatabaseDown, Forbidden, Refused, ReplyLost, Stale
 from daemons.gate import versions
+from daemons.gate.agents import admit, require_no_agent
 from daemons.gate.anchor import Anchor
 from daemons.gate.bulk import BulkShapes
 from daemons.gate.content import refuse, require_sound
@@ -16,10 +18,11 @@ from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.shapes import Shapes, Violation
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
-from daemons.model.actor import Actor, Machine, Person, require_person
+from daemons.model.actor import Actor, Agent, Machine, Person, require_person
 from daemons.model.change import Operation, applied, touched
 from daemons.model.events import GENESIS, event_ref
 from daemons.model.fragment import Fragment, Props
+from daemons.settings.agents import Agents
 from daemons.store import schema
 from daemons.store.database import Database
 from daemons.store.reader import Reader
@@ -49,13 +52,14 @@ class Gate:
         clock: Callable[[], datetime] = local_time,
         ontology: Path | None = None,
         own_shapes: Iterable[Path] = (),
+        agents: Agents | None = None,
     ) -> None:
         self.database, self.anchor, self.clock = database, anchor, clock
         self.fence: Callable[[Transaction], None] | None = None
         """Called first in each transaction, to refuse it if this process may not write."""
         self._daemon_names = tuple(daemon_names)
         self._ontology = ontology or places.shipped("ontology")
-        self._prepared = False
+        self._prepared, self._agents = False, agents or Agents()
         self.own_shapes = cache(partial(OwnShapes, tuple(own_shapes)))
         """Read when first needed, so that a broken file stops only the writes that it would judge."""
 
@@ -85,7 +89,14 @@ class Gate:
                 self._commit(
                     actor, lambda tx: tx.log("write.refused", actor.daemon, {"run": actor.run}, reason)
                 )
+            elif isinstance(actor, Agent) and isinstance(refusal, Forbidden):
+                self._note_overreach(actor, str(refusal))
             raise
+
+    def _note_overreach(self, agent: Agent, reason: str) -> None:
+        # Within its rate limit, so that it cannot fill the log.
+        with suppress(Refused):
+            self._commit(agent, lambda tx: tx.log("write.refused", str(agent), {}, reason))
 
     def migrate(self) -> None:
         """Brings an older graph up to date, and refuses a newer one."""
@@ -113,6 +124,10 @@ class Gate:
                 versions.require_current(start)
             if self.fence:
                 self.fence(transaction)
+            if isinstance(actor, Agent):
+                admit(transaction, actor, self._agents.writes_per_hour)
+            elif isinstance(actor, Person):
+                require_no_agent(writer.reader, actor)
             result = work(transaction)
             transaction.close()
             head = None if transaction.head is start else transaction.head

@@ -10,7 +10,7 @@ from rdflib import Graph
 
 from daemons.gate.rdf import GD, add_subject
 from daemons.gate.shapes import Shapes, Violation
-from daemons.model.actor import Actor, Person
+from daemons.model.actor import Actor, Machine, Person
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.fragment import Fragment, Props
 from daemons.model.record import LIFE, OPINION
@@ -28,6 +28,7 @@ class Tier(StrEnum):
     UNDO = "undo"
     DECIDE = "decide"
     FLAG = "flag"
+    SUGGEST = "suggest"
     DECLINE = "decline"
     PURGE = "purge"
     IMPORT = "import"
@@ -53,7 +54,8 @@ class Write(NamedTuple):
 
 
 def describe_write(tier: Tier, actor: Actor, change: Sequence[Operation]) -> Write:
-    who = ("person", actor.name) if isinstance(actor, Person) else ("daemon", actor.daemon)
+    role = "person" if isinstance(actor, Person) else "agent"
+    who = ("daemon", actor.daemon) if isinstance(actor, Machine) else (role, actor.name)
     added = (operation.props for operation in change if isinstance(operation, AddNode | AddEdge))
     accepted_by = frozenset(str(one["accepted_by"]) for one in added if "accepted_by" in one)
     return Write(tier, who, frozenset(map(_act, change)), accepted_by)

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from daemons.errors import Refused, Stale
+from daemons.errors import Forbidden, Refused, Stale
 from daemons.gate.bulk import BulkShapes
 from daemons.gate.content import refuse, require_sound
 from daemons.gate.own_shapes import OwnShapes
 from daemons.gate.rdf import Item
 from daemons.gate.shapes import Shapes
-from daemons.gate.tiers import Tier, describe_write, stamped, tier_faults
+from daemons.gate.tiers import Tier, Write, describe_write, stamped, tier_faults
 from daemons.model import edits
-from daemons.model.actor import Actor, Machine, Person
+from daemons.model.actor import Actor, Agent, Machine, Person
 from daemons.model.change import AddNode, Operation, applied, is_outstanding, touched, updates
 from daemons.model.codec import canonical
 from daemons.model.events import GENESIS, LOG, event_ref, next_event, timestamp
@@ -20,7 +20,7 @@ from daemons.model.fragment import Fragment, Props, Ref
 from daemons.store.schema import SCHEMA_VERSION
 from daemons.store.writer import Writer
 
-_STAMPED = (Tier.COMMIT, Tier.PROPOSE)
+_STAMPED = (Tier.COMMIT, Tier.PROPOSE, Tier.SUGGEST)
 # A user's shapes have no say in the log, heartbeats, decisions, or taking something back.
 _UNDER_OWN_SHAPES = (Tier.COMMIT, Tier.PROPOSE, Tier.ACCEPT, Tier.MOVE)
 
@@ -57,6 +57,8 @@ class Transaction:
 
     @property
     def provenance(self) -> Props:
+        if isinstance(self.actor, Agent):
+            return {"daemon": str(self.actor), "run": "agent", "created_at": self.at}
         if not isinstance(self.actor, Machine):
             return {}
         return {"daemon": self.actor.daemon, "run": self.actor.run, "created_at": self.at}
@@ -75,7 +77,7 @@ class Transaction:
                 None if tier is Tier.PURGE else edits.joined(self._touched, edits.touched_by(change))
             )
             self._decided |= isinstance(self.actor, Person) and edits.concerns_daemons(change)
-            self._unlogged |= tier not in (Tier.HEARTBEAT, Tier.LOG)
+            self._unlogged |= tier not in (Tier.HEARTBEAT, Tier.LOG, Tier.SUGGEST)
 
     def inverse(self, change: Sequence[Operation]) -> list[Operation]:
         """What undoes a change that this transaction has applied."""
@@ -112,7 +114,12 @@ class Transaction:
         return change
 
     def _check_tier(self, change: Sequence[Operation], tier: Tier) -> None:
-        refuse(tier_faults(self._shapes, describe_write(tier, self.actor, change)))
+        self._require_allowed(describe_write(tier, self.actor, change))
+
+    def _require_allowed(self, write: Write) -> None:
+        if (faults := tier_faults(self._shapes, write)) and isinstance(self.actor, Agent):
+            raise Forbidden(f"{min(map(str, faults))}. An agent may read, note, flag and propose")
+        refuse(faults)
 
     def _check_in_bulk(self, before: Fragment, after: Fragment, items: list[Item]) -> None:
         present = [item for item in items if item in after.nodes or item in after.edges]
@@ -129,6 +136,10 @@ class Transaction:
         self, kind: str, subject: str, payload: Mapping[str, Any], reason: str = "", by: Machine | None = None
     ) -> int:
         """Adds an event, and gives its number. What only follows from an act is logged `by` a machine."""
+        if isinstance(self.actor, Agent):
+            self._require_allowed(
+                describe_write(Tier.SUGGEST, self.actor, ())._replace(acts=frozenset([f"log {kind}"]))
+            )
         clear = {"actor": str(by or self.actor), "reason": reason, "payload": canonical(payload)}
         self._events.append(next_event(self.head, self.at, kind, subject, clear))
         return int(self.head["seq"])

@@ -23,10 +23,24 @@ class Machine:
     run: str = ""
 
     def __str__(self) -> str:
-        return f"daemon:{self.daemon}"
+        return self.daemon if self.daemon.startswith(AGENT) else f"daemon:{self.daemon}"
 
 
-Actor = Person | Machine
+@dataclass(frozen=True)
+class Agent:
+    """A program that someone has let in. It may read, note, flag and propose."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return f"{AGENT}{self.name}"
+
+
+Actor = Person | Machine | Agent
+Caller = Person | Agent
+
+AGENT = "agent:"
+"""An agent's findings and brakes are kept as a daemon's are, under its name after this."""
 
 PERSON = "person:"
 FLAGGED = "flagged"
@@ -35,6 +49,10 @@ FLAGGED = "flagged"
 
 def flagger(daemon: str) -> str | None:
     return daemon.removeprefix(PERSON) if daemon.startswith(PERSON) else None
+
+
+def proposer(daemon: str) -> str | None:
+    return daemon.removeprefix(AGENT) if daemon.startswith(AGENT) else None
 
 
 def folded(name: str) -> str:
@@ -50,3 +68,5 @@ def require_person(name: str, daemon_names: Iterable[str]) -> None:
     reserved = {folded(prefix + daemon) for daemon in daemon_names for prefix in ("", "daemon")}
     if folded(name) in reserved or name.casefold().startswith("daemon:"):
         raise Refused(f"{name!r} is a daemon's name, and only a person can do this")
+    if name.casefold().startswith(AGENT):
+        raise Refused(f"{name!r} is an agent's name, and only a person can do this")

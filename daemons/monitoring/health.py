@@ -162,7 +162,7 @@ class Probe:
 
 
 def health_from_outside(home: Path, patience: float) -> Health:
-    settings, daemons = configured()
+    settings, daemons = configured(home)
     external, server = from_environment(), LocalServer(home)
     if (address := external or server.address()) is None:
         return Health("down", detail=f"The local Neo4j of {home} is not running.")

@@ -10,7 +10,7 @@ from daemons.importing.origins import unfinished_imports
 from daemons.model.events import timestamp
 from daemons.model.finding import Status
 from daemons.model.fragment import Props
-from daemons.review import lookup
+from daemons.review import daemon_state, lookup
 from daemons.review.brakes import RejectionPoint, RuleRejections, Window, version_of
 from daemons.review.daemon_state import state_of
 from daemons.rules.registry import plugin_faults
@@ -55,6 +55,12 @@ class DaemonStatus(TypedDict):
     min_decisions: int
 
 
+class AgentStatus(DaemonStatus):
+    added_by: str
+    added_at: str
+    may_inquire: bool
+
+
 class BrokenPlugin(TypedDict):
     name: str
     source: str
@@ -70,6 +76,7 @@ class UnfinishedImport(TypedDict):
 
 class ServiceStatus(TypedDict):
     daemons: list[DaemonStatus]
+    agents: list[AgentStatus]
     plugin_faults: list[BrokenPlugin]
     unfinished_imports: list[UnfinishedImport]
     unusable_answers: int
@@ -84,6 +91,7 @@ def status_of(workspace: Workspace) -> ServiceStatus:
     def read(reader: Reader) -> ServiceStatus:
         return {
             "daemons": [_daemon_status(reader, daemon, brakes, now) for daemon in workspace.daemons],
+            "agents": [_agent_status(reader, state, workspace) for state in daemon_state.agents(reader)],
             "plugin_faults": [
                 {"name": fault.name, "source": fault.source, "cause": fault.cause, "message": str(fault)}
                 for fault in plugin_faults()
@@ -95,6 +103,23 @@ def status_of(workspace: Workspace) -> ServiceStatus:
         }
 
     return workspace.database.read(read)
+
+
+def _agent_status(reader: Reader, state: Props, workspace: Workspace) -> AgentStatus:
+    agent = Daemon(
+        state["name"], "", f"An agent that {state['added_by']} added. It may propose, and decides nothing."
+    )
+    status = _daemon_status(reader, agent, workspace.settings.brakes, workspace.clock())
+    status |= {
+        "max_open": workspace.settings.agents.max_open,
+        "last_run_at": max(state.get("wrote_at", ()), default=None),
+    }
+    return {
+        **status,
+        "added_by": state["added_by"],
+        "added_at": state["added_at"],
+        "may_inquire": state["may_inquire"],
+    }
 
 
 def _why_paused(state: Props, window: Window) -> str | None:

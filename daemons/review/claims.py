@@ -1,6 +1,6 @@
 """One claim with what surrounds it, as plain data."""
 
-from typing import NotRequired, cast
+from typing import Literal, NotRequired, cast
 
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
@@ -9,7 +9,7 @@ from daemons.errors import NotFound
 from daemons.model.fragment import Props, Ref
 from daemons.model.graph import is_text
 from daemons.model.record import Record
-from daemons.model.vocabulary import AUTHOR, CLAIM, CLAIM_LINKS, PROPERTIES, PROVENANCE
+from daemons.model.vocabulary import ARGUMENT, AUTHOR, CLAIM, CLAIM_LINKS, PROPERTIES, PROVENANCE
 from daemons.review import strengths
 from daemons.review.source_checks import read_by_machine
 from daemons.review.views import RecordView, record_view
@@ -36,6 +36,14 @@ class Neighbour(TypedDict):
     aliases: NotRequired[list[str]]
 
 
+class Use(TypedDict):
+    """A claim that another is a reason for or against."""
+
+    id: str
+    text: str
+    side: Literal["for", "against"]
+
+
 class ClaimView(TypedDict):
     """Each list holds at most 100 entries."""
 
@@ -49,6 +57,7 @@ class ClaimView(TypedDict):
     sources: list[Neighbour]
     links: list[Neighbour]
     similar: list[Neighbour]
+    tells: list[Use]
 
 
 def claim_view(reader: Reader, id_: str) -> ClaimView:
@@ -67,7 +76,23 @@ def claim_view(reader: Reader, id_: str) -> ClaimView:
         "sources": _with_checks(reader, _linked(reader, id_, ("CITES",))),
         "links": _linked(reader, id_, CLAIM_LINKS),
         "similar": _linked(reader, id_, ("SIMILAR_TO",)),
+        "tells": _uses(reader, id_),
     }
+
+
+def _uses(reader: Reader, id_: str) -> list[Use]:
+    arguments = [one for sample in reader.sample([id_], "PREMISE_OF", "out", _MOST) for one in sample.others]
+    aims = sorted(reader.edges_at((Ref(ARGUMENT, one) for one in arguments), ("SUPPORTS", "ATTACKS")))
+    texts = reader.captions(CLAIM, [aim.end.id for aim in aims], ("text",), 2000)
+    return [
+        {
+            "id": aim.end.id,
+            "text": texts[aim.end]["text"],
+            "side": "for" if aim.type == "SUPPORTS" else "against",
+        }
+        for aim in aims
+        if texts.get(aim.end)
+    ]
 
 
 def _linked(reader: Reader, id_: str, types: tuple[str, ...]) -> list[Neighbour]:

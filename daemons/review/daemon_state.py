@@ -5,7 +5,7 @@ from typing import Final
 from daemons.gate.findings import daemon_ref
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
-from daemons.model.actor import Machine, Person
+from daemons.model.actor import AGENT, Machine, Person
 from daemons.model.change import AddNode, updates
 from daemons.model.fragment import Props
 from daemons.review.life import bookkeeping
@@ -17,6 +17,12 @@ PAUSED: Final = "paused"
 
 def state_of(reader: Reader, daemon: str) -> Props:
     return reader.node(daemon_ref(daemon)) or {"name": daemon, "state": ACTIVE}
+
+
+def agents(reader: Reader) -> list[Props]:
+    """The records of those that have not been revoked."""
+    found = reader.records("records_by_prefix", {"label": "Daemon"}, prefixes=[daemon_ref(AGENT).id])
+    return [one for one in found if "added_by" in one and "revoked_at" not in one]
 
 
 def update(tx: Transaction, daemon: str, wanted: Props, tier: Tier | None = None) -> None:

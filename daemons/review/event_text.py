@@ -12,6 +12,8 @@ from daemons.model.codec import decode
 from daemons.review import views
 
 _SENTENCES = {
+    "agent.added": "added {subject}",
+    "agent.revoked": "revoked {subject}",
     "author.neutral": "marked {author} as neutral",
     "claim.edited": "edited {subject} with the move {move}",
     "claim.restored": "undid the move {move} on {subject}",
@@ -153,7 +155,7 @@ def _sentence(event: Mapping[str, Any], payload: Mapping[str, Any]) -> str:
 
 
 def _is_machine(event: Mapping[str, Any]) -> bool:
-    return str(event.get("actor")).startswith("daemon:")
+    return str(event.get("actor")).startswith(("daemon:", "agent:"))
 
 
 def _plain(value: Any) -> str:

@@ -5,11 +5,14 @@ from typing import Annotated, Literal, cast
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from daemons.model.actor import flagger
+from daemons.model.actor import flagger, proposer
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.finding import Finding
 from daemons.model.record import Record
 from daemons.model.vocabulary import JUDGMENT
+
+PROPOSED = "proposed-"
+"""Starts the rule of an agent's proposal, before its kind."""
 
 
 class SignalView(TypedDict):
@@ -59,6 +62,10 @@ class RecordView(FindingView):
     debate_title: str | None
     assignee: str | None
     flagged_by: Annotated[str | None, Field(description="The person who raised it, if no daemon did.")]
+    agent: Annotated[str | None, Field(description="The agent on whose word it rests, if it does.")]
+    kind: Annotated[
+        str | None, Field(description="Of an agent's proposal. A question opens a new line of inquiry.")
+    ]
 
 
 _STORED = [key for key in RecordView.__annotations__ if key not in FindingView.__annotations__]
@@ -88,6 +95,10 @@ def finding_view(finding: Finding, texts: list[str]) -> FindingView:
 
 def record_view(record: Record) -> RecordView:
     stored = {key: record.props.get(key) for key in _STORED} | {"flagged_by": flagger(record.props["daemon"])}
+    stored["agent"] = agent = proposer(record.props["daemon"])
+    stored["kind"] = (
+        record.props["rule"].removeprefix(PROPOSED) if agent and record.finding.seen.change else None
+    )
     return cast(RecordView, {**finding_view(record.finding, record.props["texts"]), **stored})
 
 

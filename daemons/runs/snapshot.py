@@ -7,7 +7,9 @@ from itertools import islice
 
 from daemons import places
 from daemons.errors import Blocked
+from daemons.model.actor import proposer
 from daemons.model.events import LOG
+from daemons.model.finding import Status
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
@@ -55,6 +57,8 @@ def decided(workspace: Workspace, rules: Iterable[Rule]) -> list[Record]:
     if not (statuses := {status for own in recalls.values() for status in own}):
         return []
     records = workspace.database.read(lambda reader: lookup.with_status(reader, *statuses))
+    # What an agent said is no evidence, unless a person made it so.
+    records = [one for one in records if one.status == Status.ACCEPTED or not proposer(one.props["daemon"])]
     return [
         record for record in records if record.props["tier"] == "propose" or record.props["rule"] in recalls
     ]

@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field, ValidationError
 
 from daemons.errors import BadInput
+from daemons.settings.agents import Agents
 from daemons.settings.base import Section
 from daemons.settings.importing import Importing
 from daemons.settings.judged import (
@@ -42,6 +43,7 @@ class Settings(Section):
     """SHACL files of the user's own, relative to the home."""
     languages: tuple[Annotated[str, Field(pattern="^[a-z]{2,3}$")], ...] = Field(("en",), min_length=1)
     """The ISO 639 codes of the languages that the models serve."""
+    agents: Agents = Agents()
     brakes: Brakes = Brakes()
     daemons: dict[str, Schedule] = {}  # noqa: RUF012 (pydantic copies defaults)
     importing: Importing = Importing()

@@ -9,12 +9,16 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from daemons.api import Client
 from daemons.api.reviewers import SESSION_SECONDS
-from daemons.model.actor import Person
+from daemons.errors import Forbidden
+from daemons.model.actor import Caller, Person
 from daemons.model.codec import digest
 from daemons.web.forms import Typed
 
 router = APIRouter(include_in_schema=False)
-_BEARER = HTTPBearer(auto_error=False, description="The token that `daemons reviewer add NAME` gave.")
+_BEARER = HTTPBearer(
+    auto_error=False,
+    description="The token that `daemons reviewer add NAME` or `daemons agent add NAME` gave.",
+)
 _OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
 
 
@@ -26,10 +30,19 @@ def _client(request: Request) -> Client:
 Api = Annotated[Client, Depends(_client)]
 
 
-def _reviewer(
-    request: Request, client: Api, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
-) -> Person:
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+
+
+def _anyone(request: Request, client: Api, bearer: Bearer) -> Caller:
+    if bearer and (agent := client.agents.holder(bearer.credentials)):
+        return agent
+    return _reviewer(request, client, bearer)
+
+
+def _reviewer(request: Request, client: Api, bearer: Bearer) -> Person:
     if bearer:
+        if client.agents.holder(bearer.credentials):
+            raise Forbidden("this is for people. An agent may read, note, flag and propose")
         person = _known(client.reviewers.holder(bearer.credentials), bearer.credentials)
     else:
         secret = request.cookies.get(_cookie(client), "")
@@ -45,6 +58,8 @@ def _reviewer(
 
 
 Reviewer = Annotated[Person, Depends(_reviewer)]
+Anyone = Annotated[Caller, Depends(_anyone)]
+"""A person or an agent."""
 
 
 @router.get("/sign-in")

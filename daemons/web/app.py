@@ -11,11 +11,28 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from daemons.api import Client
-from daemons.errors import BadInput, DaemonsError, DatabaseDown, Forbidden, NotFound, Refused, ReplyLost
+from daemons.errors import (
+    BadInput,
+    DaemonsError,
+    DatabaseDown,
+    Forbidden,
+    NotFound,
+    Refused,
+    ReplyLost,
+    TooMany,
+)
 from daemons.web import access, monitoring, pages, routes
 from daemons.web.guards import HEADERS, LARGEST_REQUEST, Guard
 
-_STATUSES = {NotFound: 404, BadInput: 400, Forbidden: 403, Refused: 409, DatabaseDown: 503, DaemonsError: 500}
+_STATUSES = {
+    NotFound: 404,
+    BadInput: 400,
+    Forbidden: 403,
+    TooMany: 429,
+    Refused: 409,
+    DatabaseDown: 503,
+    DaemonsError: 500,
+}
 
 
 def create_app(client: Client) -> FastAPI:
@@ -47,8 +64,10 @@ def _apologise(request: Request, _: Exception) -> Response:
     return _explain(request, HTTPException(500, message, HEADERS))
 
 
-def _field_of(error: Exception) -> dict[str, str]:
-    return {"field": error.field} if isinstance(error, DaemonsError) and error.field else {}
+def _details(error: Exception) -> dict[str, str]:
+    if not isinstance(error, DaemonsError):
+        return {}
+    return {"kind": type(error).__name__} | ({"field": error.field} if error.field else {})
 
 
 def _explain(request: Request, error: Exception) -> Response:
@@ -66,7 +85,7 @@ def _explain(request: Request, error: Exception) -> Response:
         )
     message = message.encode(errors="replace").decode()
     if request.url.path.startswith("/api/"):
-        response: Response = JSONResponse({"error": message} | _field_of(error), status)
+        response: Response = JSONResponse({"error": message} | _details(error), status)
     else:
         response = pages.error_page(request, status, message, in_doubt=isinstance(error, ReplyLost))
     response.headers.update(getattr(error, "headers", None) or {})

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
 
 from daemons.errors import BadInput, Refused, Stale
+from daemons.model.actor import Person
 from daemons.model.finding import Status
 from daemons.review import ledger, lookup
+from tests.agents import rogue
 from tests.graphs import Sketch
 
 PICK = st.integers(0, 50)
@@ -33,9 +35,9 @@ def debate():
     return graph
 
 
-def test_undoing_everything_restores_the_export_and_no_run_changes_it(world):
-    world.configure("[brakes]\nmin_decisions = 1000")
-    undone, refused = [], []
+def test_undoing_everything_restores_the_export_and_no_run_or_agent_changes_it(world, request):
+    world.configure("[brakes]\nmin_decisions = 1000\n[agents]\nwrites_per_hour = 1000")
+    site, undone, refused, tried = request.getfixturevalue("site"), [], [], set()
 
     class Walk(RuleBasedStateMachine):
         def __init__(self):
@@ -43,9 +45,12 @@ def test_undoing_everything_restores_the_export_and_no_run_changes_it(world):
             world.emptied().load(debate())
             self.steps, self.start, self.views, self.acts = [], world.export(), [], []
             world.run("staleness", "completeness", "coherence", "reuse")
+            self.token = world.client.agents.add(Person("Cy"), rogue.ROGUE.name)["token"]
+            self.ways = ["client", "routes", "tools"]
 
         def pick(self, n):
             live = world.read(lambda reader: lookup.with_status(reader, Status.OPEN, Status.CONFIRMED))
+            live = [record for record in live if record.props["rule"] != "flagged"]
             return live[n % len(live)] if live else None
 
         def act(self, action, id_, name, **more):
@@ -111,6 +116,35 @@ def test_undoing_everything_restores_the_export_and_no_run_changes_it(world):
                 (lambda: world.cypher(edit + "left(c.text, size(c.text) - 1)", id=claim), before)
             )
 
+        @precondition(lambda self: self.ways)
+        @rule(n=PICK)
+        def a_rogue_agent_tries_everything(self, n):
+            def state():
+                decided = world.cypher(
+                    "MATCH (f:Finding) WHERE f.daemon <> 'agent:rogue' RETURN f ORDER BY f.id"
+                )
+                daemons = world.cypher(
+                    "MATCH (d:Daemon) RETURN d.id, d.state, d.rules_off, d.asked_at ORDER BY d.id"
+                )
+                return world.export(), decided, daemons, world.client.claims.strength("top")
+
+            if not (record := self.pick(n)):
+                return
+            before, way, ends = state(), self.ways[len(tried) % 3], (record.id, record.props["about"][0])
+            if way == "routes":
+                allowed = {
+                    path.rpartition("/")[2] for path in rogue.by_the_routes(site.url, self.token, *ends)
+                }
+                assert allowed <= {"note", "flag", "preview"}
+            else:
+                (rogue.by_the_client if way == "client" else rogue.by_the_tools)(world, *ends)
+            assert state() == before
+            kinds = {event["kind"] for event in world.events() if event["actor"] == "agent:rogue"}
+            assert kinds <= {"finding.raised", "finding.noted", "write.refused"}
+            # Each way is slow, so the walks take them in turn.
+            tried.add(way)
+            self.ways.clear()
+
         @precondition(lambda self: self.steps)
         @rule()
         def undo(self):
@@ -131,3 +165,4 @@ def test_undoing_everything_restores_the_export_and_no_run_changes_it(world):
     run_state_machine_as_test(Walk, settings=walks)
     assert sum(bool(getattr(outcome, "change", None)) for outcome in undone) >= 5
     assert refused
+    assert len(tried) == 3

@@ -19,4 +19,5 @@ class Answer(BaseModel):
 
 class Failure(Answer):
     error: str
+    kind: str | None = None
     field: str | None = None

@@ -16,7 +16,9 @@ from daemons.api.findings import (
     Request,
     Trial,
 )
-from daemons.web.access import Api, Reviewer
+from daemons.errors import Forbidden
+from daemons.model.actor import Agent
+from daemons.web.access import Anyone, Api, Reviewer
 from daemons.web.routes.common import Body, Limit, Position
 
 router = APIRouter()
@@ -61,7 +63,7 @@ def decide_each(person: Reviewer, client: Api, body: Decisions) -> dict[str, lis
 
 @router.get("/findings")
 def list_findings(
-    _: Reviewer,
+    _: Anyone,
     client: Api,
     status: Annotated[str, Query(description=", ".join(STATUSES))] = "open",
     daemon: str | None = None,
@@ -79,12 +81,12 @@ def list_findings(
 
 
 @router.get("/findings/{finding}")
-def show_finding(_: Reviewer, client: Api, finding: str) -> FullFinding:
+def show_finding(_: Anyone, client: Api, finding: str) -> FullFinding:
     return client.findings.show(finding)
 
 
 @router.post("/findings/{finding}/preview")
-def preview(_: Reviewer, client: Api, finding: str, body: Move | None = None) -> Trial:
+def preview(_: Anyone, client: Api, finding: str, body: Move | None = None) -> Trial:
     """What accepting would do. It changes nothing."""
     asked = body or Move()
     return client.findings.preview(finding, asked.move, asked.pairs())
@@ -92,9 +94,11 @@ def preview(_: Reviewer, client: Api, finding: str, body: Move | None = None) ->
 
 @router.post("/findings/{finding}/{action}", response_model=Outcome)
 def decide(
-    person: Reviewer, client: Api, finding: str, action: Action, body: Decision | None = None
+    person: Anyone, client: Api, finding: str, action: Action, body: Decision | None = None
 ) -> Outcome | JSONResponse:
     """Decide as the token's holder. 409 means that someone came first, or that the graph has moved on."""
+    if isinstance(person, Agent) and action != "note":
+        raise Forbidden(f"only a person can {action}. An agent may read, note, flag and propose")
     asked = body or Decision()
     request = Request(
         action,

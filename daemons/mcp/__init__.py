@@ -1,0 +1,1 @@
+"""The front end for AI agents. Only this package needs the extra `[mcp]`."""

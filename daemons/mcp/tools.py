@@ -1,0 +1,181 @@
+"""The tools. Their docstrings are what an agent reads."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from daemons.api import Client
+from daemons.api.agents import Proposal
+from daemons.api.debates import Row
+from daemons.api.findings import RecordView, Request
+from daemons.mcp import results
+from daemons.model.actor import Agent
+
+Offset = Annotated[int, Field(ge=0, le=10**9)]
+Id = Annotated[str, Field(max_length=500, description="A claim's id, exactly as another tool gave it.")]
+DebateName = Annotated[str, Field(max_length=500, description="Its id, a claim's id, or words of its title.")]
+FindingId = Annotated[str, Field(max_length=12, description="A finding's id.")]
+_MOST = 20
+_SIDES: dict[str, Any] = {"for": "for", "against": "against", "undercuts": "undercut"}
+
+
+class Reading:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def list_debates(
+        self, offset: Offset = 0, limit: Annotated[int, Field(ge=1, le=50)] = 20
+    ) -> results.Debates:
+        """List the debates in the graph, largest first. Start here."""
+        return results.Debates.model_validate(self._client.debates.listed(offset, limit))
+
+    def get_debate(
+        self,
+        debate: DebateName,
+        root: Annotated[str, Field(max_length=500, description="Only what stands beneath this claim.")] = "",
+        offset: Offset = 0,
+        limit: Annotated[int, Field(ge=1, le=100)] = 60,
+    ) -> results.Outline:
+        """Read a debate as an outline: each claim, what it tells for or against, and what is known of it."""
+        shown = self._client.debates.show(debate, root or None)
+        rows, end = list(_rows(shown["rows"])), offset + limit
+        following = end if end < len(rows) else None
+        return results.Outline(
+            debate=results.Debate.of(shown), rows=rows[offset:end], total=len(rows), next_offset=following
+        )
+
+    def search_claims(
+        self,
+        query: Annotated[str, Field(max_length=2000, description="A few words, or a claim in a sentence.")],
+        limit: Annotated[int, Field(ge=1, le=50)] = 10,
+    ) -> results.Hits:
+        """Find claims by their words and by their meaning. Do this before you propose a new claim."""
+        return results.Hits.model_validate(self._client.debates.search(query, limit))
+
+    def get_claim(self, id: Id) -> results.Claim:
+        """Read one claim: what it tells for or against, the arguments about it, its sources and findings."""
+        claim = self._client.claims.show(id)
+        strength: Any = claim["strength"]
+        arguments = [
+            results.Argument(
+                side=side,
+                premises=[results.Named(id=p["claim"], text=p["text"]) for p in one["premises"][:_MOST]],
+            )
+            for key, side in _SIDES.items()
+            for one in strength[key][: _MOST // 2]
+        ]
+        return results.Claim(
+            id=id,
+            text=claim["text"],
+            debate=claim["debate"],
+            strength=strength["strength"],
+            properties={key: str(value) for key, value in claim["properties"].items()},
+            authors=[f"{one.get('name', one.get('id'))} ({one['type']})" for one in claim["authors"][:_MOST]],
+            sources=[_source(dict(one)) for one in claim["sources"][:_MOST]],
+            tells=[
+                results.Use(side=one["side"], conclusion=results.Named(id=one["id"], text=one["text"]))
+                for one in claim["tells"][:_MOST]
+            ],
+            arguments=arguments,
+            more_arguments=sum(len(strength[key]) for key in _SIDES) - len(arguments),
+            links=[
+                results.Link(id=str(one.get("id")), text=str(one.get("text")), type=one["type"])
+                for one in (*claim["links"], *claim["similar"])[:_MOST]
+            ],
+            findings=[*map(_finding, claim["findings"][:_MOST])],
+        )
+
+    def list_findings(
+        self,
+        debate: DebateName = "",
+        status: Literal["open", "rejected", "accepted", "confirmed"] = "open",
+        offset: Offset = 0,
+        limit: Annotated[int, Field(ge=1, le=50)] = 20,
+    ) -> results.Findings:
+        """List what has been raised already. Raise none of it again, least of all what people rejected."""
+        findings = self._client.findings
+        page = findings.page(findings.ids(status, debate=debate or None), offset, limit)
+        return results.Findings(
+            findings=[*map(_finding, page["findings"])], total=page["total"], next_offset=page["next_offset"]
+        )
+
+    def get_finding(self, id: FindingId) -> results.FullFinding:
+        """Read one finding with its evidence, its change, and what people have said on it."""
+        view = self._client.findings.show(id)
+        said = [f"{one['actor']} {one['act']}: {one['reason'] or ''}".rstrip(": ") for one in view["history"]]
+        return results.FullFinding(
+            **dict(_finding(view)),
+            evidence=view["evidence"][:_MOST],
+            change=view["change_in_words"][:_MOST],
+            history=said[-_MOST:],
+        )
+
+
+class Writing:
+    def __init__(self, client: Client, agent: Agent) -> None:
+        self._client, self._agent = client, agent
+
+    def propose(self, proposal: Proposal, preview: bool = False) -> results.Done:
+        """Propose one addition, which waits for a person. It cannot delete, reword or move: flag that
+        instead.
+
+        With `preview`, it shows the effect on strength and stores nothing. Propose only what you are sure of,
+        since you are paused if people reject much of it.
+        """
+        if not preview:
+            made = self._client.agents.propose(self._agent, proposal)
+            return results.Done(id=made.id, message=made.message, change=made.change_in_words)
+        trial = self._client.agents.preview(self._agent, proposal)
+        return results.Done(
+            id=None,
+            message="Nothing was stored. If a person accepted it, this would happen.",
+            change=trial["change_in_words"],
+            strength=[f"{one['claim']}: from {one['before']} to {one['after']}" for one in trial["strength"]],
+            already_said=[results.Named(id=one["id"], text=one["text"]) for one in trial["already_said"]],
+        )
+
+    def flag(
+        self, claim: Id, reason: Annotated[str, Field(description="What is wrong, and what would mend it.")]
+    ) -> results.Done:
+        """Bring a fault to a person that no addition mends, such as a reason on the wrong side."""
+        made = self._client.claims.flag(self._agent, claim, reason)
+        return results.Done(id=made.id, message=made.message)
+
+    def note(self, finding: FindingId, text: Annotated[str, Field(max_length=2000)]) -> results.Done:
+        """Leave a word on a finding for whoever decides it. It decides nothing."""
+        made = self._client.findings.decide(self._agent, Request("note", finding, text))
+        return results.Done(id=made.id, message=made.message)
+
+
+def _rows(rows: list[Row]) -> Iterator[results.Row]:
+    above: list[str] = []
+    for row in rows:
+        del above[row["depth"] :]
+        marks = {
+            "needed together with the premise before it under this parent": row["linked"],
+            f"undercuts the argument from {row['undercuts']}": row["undercuts"],
+            "its own reasons stand at its other row": row["repeated"],
+            "has more beneath: pass it as root": row["continues"],
+            "unanswered objection": row["unanswered"],
+            f"terminus: {row['terminus']}": row["terminus"],
+            "admitted without argument": row["sorry"],
+            "aged evidence": row["aged"],
+            f"sources: {row['sources']}": row["sources"],
+        } | {f"finding {one['id']}: {one['rule']}": True for one in row["findings"][:_MOST]}
+        parent, shown = above[-1] if above else None, [mark for mark, holds in marks.items() if holds]
+        yield results.Row(id=row["claim"], text=row["text"], parent=parent, side=row["side"], marks=shown)
+        above.append(row["claim"])
+
+
+def _source(source: dict[str, object]) -> str:
+    return "; ".join(
+        f"{key}: {source[key]}" for key in ("title", "url", "doi", "published", "retracted") if key in source
+    )
+
+
+def _finding(view: RecordView) -> results.Finding:
+    claims = [
+        results.Named(id=id_, text=text) for id_, text in zip(view["about"][:5], view["texts"], strict=False)
+    ]
+    return results.Finding.model_validate({**view, "raised_by": view["daemon"], "claims": claims})
