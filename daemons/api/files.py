@@ -53,10 +53,11 @@ class Files(Part):
         summary.likely_moderators = [one for one in summary.likely_moderators if folded(one) not in named]
         return Imported(summary, warnings)
 
-    def patch(self, paths: Sequence[Path], *, write: bool = False) -> Patch:
+    def patch(self, paths: Sequence[Path], *, write: bool = False, columns: Sequence[str] = ()) -> Patch:
         """Carries people's decisions into the files that the graph came from. The graph is only read."""
-        files = find_files(paths)
-        return make_patch(self._space, files, write=write)
+        files = find_files(paths, settings=with_columns(read_settings(self._session.home), columns))
+        space = replace(self._space, settings=with_columns(self._space.settings, columns))
+        return make_patch(space, files, paths, write=write)
 
     def abandon_imports(self, person: Person) -> int:
         """Gives up the unfinished imports, and counts them."""

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from daemons.cli.common import connect
+from daemons.cli.common import Columns, connect
 from daemons.cli.output import AsJson, emit_json, say
 
 app = typer.Typer()
@@ -17,11 +17,12 @@ app = typer.Typer()
 def patch(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Imported files or folders.")],
     write: Annotated[bool, typer.Option("--write", help="Change the files too.")] = False,
+    columns: Columns = None,
     as_json: AsJson = False,
 ) -> None:
     """Print a diff that carries accepted changes into the Argdown, table or native files they came from."""
     with connect() as client:
-        made = client.files.patch(paths, write=write)
+        made = client.files.patch(paths, write=write, columns=columns or ())
     if as_json:
         emit_json(asdict(made))
     else:

@@ -110,12 +110,12 @@ def find_files(
             for file in _wanted(path, passed_over, settings or Settings()) if path.is_dir() else [path]:
                 first = sets.members(file)[0]
                 found.setdefault(Path(os.path.realpath(first)), first)
-    included: set[Path] = set()
+    parts: set[Path] = set()
     for real, file in found.items():
         # Of maps that include each other, the first stands for all.
-        if real not in included:
-            included.update(_parts(file, paths))
-    return [file for real, file in found.items() if real not in included]
+        if real not in parts:
+            parts.update(included(file, paths))
+    return [file for real, file in found.items() if real not in parts]
 
 
 def read_file(path: Path, settings: Settings, given: Sequence[Path] = ()) -> Document:
@@ -131,12 +131,21 @@ def read_file(path: Path, settings: Settings, given: Sequence[Path] = ()) -> Doc
 def content_hash(path: Path, settings: Settings | None = None, given: Sequence[Path] = ()) -> str:
     """It changes with any of the files that `read_file` reads for this path, and with how tables are read."""
     hashes = []
-    for one in [*sets.members(path), *_parts(path, given)]:
+    for one in [*sets.members(path), *included(path, given)]:
         with _os_errors(one), one.open("rb") as stream:
             hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
-    if settings and path.suffix.lower() in sets.SUFFIXES:
-        hashes += filter(None, [naming.fingerprint(settings.importing)])
-    return hashes[0] if len(hashes) == 1 else hashlib.sha256(" ".join(hashes).encode()).hexdigest()
+    whole = hashes[0] if len(hashes) == 1 else hashlib.sha256(" ".join(hashes).encode()).hexdigest()
+    return f"{whole}:{way}" if settings and (way := _way_of_reading(path, settings)) else whole
+
+
+def is_read_alike(path: Path, settings: Settings, former_hash: str) -> bool:
+    """Whether these settings read the file as those of a `content_hash` did, even if it was edited since."""
+    return former_hash.partition(":")[2] == _way_of_reading(path, settings)
+
+
+def _way_of_reading(path: Path, settings: Settings) -> str:
+    named = path.suffix.lower() in sets.SUFFIXES and naming.fingerprint(settings.importing)
+    return hashlib.sha256(named.encode()).hexdigest()[:16] if named else ""
 
 
 def read_retractions(path: Path, settings: Settings, progress: Progress) -> Notices:
@@ -144,7 +153,7 @@ def read_retractions(path: Path, settings: Settings, progress: Progress) -> Noti
         return read_notices(_content(path, settings.importing.max_megabytes), str(path), progress)
 
 
-def _parts(path: Path, given: Sequence[Path]) -> list[Path]:
+def included(path: Path, given: Sequence[Path]) -> list[Path]:
     return parts_of(path, given) if path.suffix.lower() in _ARGDOWN else []
 
 

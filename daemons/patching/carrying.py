@@ -1,10 +1,13 @@
 """Takes one file through the decisions. A change is kept only if the file then reads exactly as it should."""
 
+from collections.abc import Callable
+
 from daemons.errors import BadInput
 from daemons.formats.kept_ids import with_kept_ids
 from daemons.formats.merge import in_scope
 from daemons.importing.origins import Record
-from daemons.model.fragment import Document
+from daemons.importing.rewording import with_former_ids
+from daemons.model.fragment import Document, Fragment, Ref
 from daemons.patching.decided import Decided, Subject
 from daemons.patching.editor import CannotHold, Editor, Reading, Texts
 from daemons.patching.matching import agrees, graph_ids, needed_notes
@@ -14,9 +17,16 @@ _NO_WAY = "the format has no way to say this here without changing something els
 
 
 class Carrier:
-    def __init__(self, editor: Editor, texts: Texts, record: Record) -> None:
+    def __init__(
+        self, editor: Editor, texts: Texts, record: Record, fetch: Callable[[set[Ref]], Fragment]
+    ) -> None:
         self._editor, self._record = editor, record
-        self.reading = self._read(texts)
+        first = self._read(texts)
+        # A reworded claim goes by the id that `import` keeps for it, which the first change notes.
+        said = first.document
+        known = with_former_ids(said, record, fetch(said.nodes.keys() ^ record.nodes))
+        derived = {kept: first.derived[ref] for ref, kept in zip(said.nodes, known.nodes, strict=True)}
+        self.reading = Reading(texts, known, derived)
         self.carried: list[str] = []
         self.left_out: dict[Subject, tuple[str, str]] = {}
         """The change in words, and the reason."""
@@ -47,6 +57,8 @@ class Carrier:
                     return None
         except CannotHold as reason:
             return str(reason)
+        except BadInput:
+            return _NO_WAY
         return _NO_WAY
 
     def _tried(self, texts: Texts, step: Step) -> Reading | None:

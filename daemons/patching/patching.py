@@ -2,17 +2,19 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from daemons.errors import BadInput
 from daemons.formats import strict_json
 from daemons.formats.aif.reader import is_aif
-from daemons.formats.files import read_file
+from daemons.formats.decisions import holds_decisions
+from daemons.formats.files import included, is_read_alike, read_file
 from daemons.formats.tables import sets
 from daemons.importing import origins
-from daemons.model.fragment import Document
+from daemons.model.fragment import Document, Fragment, Ref
 from daemons.patching import diffs
 from daemons.patching.argdown.editor import ArgdownEditor
 from daemons.patching.carrying import Carrier
@@ -47,7 +49,24 @@ class Patch:
     errors: list[str] = field(default_factory=list)
 
 
-def make_patch(space: Workspace, files: Sequence[Path], *, write: bool) -> Patch:
+@dataclass
+class Surroundings:
+    """What a file's patch depends on besides the decisions."""
+
+    settings: Settings
+    given: Sequence[Path] = ()
+    fetch: Callable[[set[Ref]], Fragment] = lambda refs: Fragment()
+    imported: Callable[[], list[Path]] = list
+
+
+def make_patch(space: Workspace, files: Sequence[Path], given: Sequence[Path], *, write: bool) -> Patch:
+    files, read = [file for file in files if not holds_decisions(file)], space.database.read
+    around = Surroundings(
+        space.settings,
+        given,
+        lambda refs: Fragment(read(lambda reader: reader.nodes(refs)) if refs else {}),
+        cache(lambda: [Path(record.file) for record in read(origins.every_record)]),
+    )
     decided, records = space.database.read(
         lambda reader: (read_decided(reader), origins.recorded(reader, map(str, files)))
     )
@@ -58,7 +77,7 @@ def make_patch(space: Workspace, files: Sequence[Path], *, write: bool) -> Patch
                 raise BadInput(
                     f"{file}: it has not been imported from here; run `daemons import` on it first"
                 )
-            patch_file(patch, file, record, decided, space.settings, write=write)
+            patch_file(patch, file, record, decided, around, write=write)
         except BadInput as error:
             patch.errors.append(str(error))
         except OSError as error:
@@ -67,14 +86,19 @@ def make_patch(space: Workspace, files: Sequence[Path], *, write: bool) -> Patch
 
 
 def patch_file(
-    patch: Patch, file: Path, record: origins.Record, decided: Decided, settings: Settings, *, write: bool
+    patch: Patch, file: Path, record: origins.Record, decided: Decided, around: Surroundings, *, write: bool
 ) -> None:
+    if not is_read_alike(file, around.settings, record.file_hash):
+        raise BadInput(
+            f"{file}: it was imported with other names for its columns or words, or another date_order; "
+            "give `patch` the same --column options and settings, or import it again"
+        )
     # This also refuses a file that is too large or wrong, in the words of `import`.
-    document = read_file(file, settings)
-    editor = _editor(file, settings)
-    originals = {one: one.read_bytes().decode() for one in sets.members(file)} if editor else {}
+    document = read_file(file, around.settings, around.given)
+    editor, members = _editor(file, around), [*sets.members(file), *included(file, around.given)]
+    originals = {one: one.read_bytes().decode() for one in members} if editor else {}
     texts = {path: diffs.plain(text) for path, text in originals.items()}
-    carrier = Carrier(editor or _Unpatched(document), texts, record)
+    carrier = Carrier(editor or _Unpatched(document), texts, record, around.fetch)
     carrier.carry(decided)
     patch.carried += [Carried(str(file), words) for words in carrier.carried]
     patch.left_out += [LeftOut(str(file), *why) for why in carrier.left_out.values()]
@@ -89,16 +113,25 @@ def patch_file(
         patch.written += map(str, changed)
 
 
-def _editor(file: Path, settings: Settings) -> Editor | None:
+def _editor(file: Path, around: Surroundings) -> Editor | None:
     if (suffix := file.suffix.lower()) in (".argdown", ".ad"):
-        return ArgdownEditor(file, settings)
+        return ArgdownEditor(file, around.settings, around.given, _shared(file, around))
     if suffix in sets.SUFFIXES:
-        return TablesEditor()
+        return TablesEditor(around.settings.importing)
     try:
         data = strict_json.parse(file.read_bytes(), str(file))
     except BadInput:
         return None
     return NativeEditor(file) if isinstance(data, dict) and not is_aif(data) else None
+
+
+def _shared(file: Path, around: Surroundings) -> list[Path]:
+    if not (own := included(file, around.given)):
+        return []
+    # Another map may have been imported from any folder above it.
+    others = (one for one in around.imported() if one != file.resolve())
+    theirs = {part for one in others for part in included(one, one.parents)}
+    return [part for part in own if part in theirs]
 
 
 @dataclass

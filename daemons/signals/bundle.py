@@ -6,7 +6,7 @@ from pathlib import Path
 
 from daemons.progress import Progress, unwatched
 from daemons.settings import Settings, judged
-from daemons.signals.classifier import Classifier
+from daemons.signals.classifier import Classifier, conversion
 from daemons.signals.embedding import Embedder
 from daemons.signals.encoder import Encoder
 from daemons.signals.language import is_served
@@ -74,7 +74,7 @@ class Signals:
         return {}
 
     def _nli(self, settings: judged.Nli) -> Nli:
-        results = VectorCache(self.cache, key := model_key(settings), self.computed)
+        results = VectorCache(self.cache, key := model_key(settings), self.computed, conversion(settings))
         # Most runs meet no new pair, and never pay for loading the model.
         return Nli(
             lambda pairs: _classifier(settings, self.cache, key).classify(pairs), results, self.progress

@@ -17,7 +17,7 @@ from daemons.signals.remembered import Vectors
 MAX_TOKENS = 256
 _CONFIG = "config.json"
 _BATCH = 8
-_CONVERSION = 1
+_CONVERSION = 2
 """Raised whenever `deberta.convert` writes another graph."""
 
 
@@ -41,10 +41,15 @@ class Classifier:
         return np.asarray(softmax(np.concatenate(logits), axis=1)[:, self._columns], dtype="<f4", order="C")
 
 
+def conversion(settings: Nli) -> str:
+    """Tells the results of one graph from those of another that was made from the same weights."""
+    return "" if settings.file.endswith(".onnx") else f"{_CONVERSION} "
+
+
 def _graph(settings: Nli, config: dict[str, Any], cache: Path) -> Path:
-    if settings.file.endswith(".onnx"):
+    if not conversion(settings):
         return model_file(settings, settings.file)
-    name = digest(f"{_CONVERSION} {model_key(settings)}")[:24]
+    name = digest(conversion(settings) + model_key(settings))[:24]
     (graph := cache / "models" / f"{name}.onnx").parent.mkdir(parents=True, exist_ok=True)
     with FileLock(graph.with_suffix(".lock")):
         if not graph.exists():

@@ -24,7 +24,10 @@ _SUPPORTED = {
     "norm_rel_ebd": "layer_norm",
 }
 
-# `apart` holds, for each two tokens, the row of their distance in the window that this length can use.
+# `all_apart` holds, for each two tokens, the row of their distance in the window that this length can use.
+# The dense layers are most of the work, so they get the batch's real tokens end to end, with no padding.
+# Attention needs a row for each pair: `all_slots` picks those rows, and `all_real` takes the tokens back.
+# The names that start with `first` do the same for each pair's first token alone.
 _START = """
 <ir_version: 9, opset_import: ["": 20]>
 classifier (int64[B, L] input_ids, int64[B, L] attention_mask) => (float[B, C] logits) {{
@@ -38,20 +41,39 @@ classifier (int64[B, L] input_ids, int64[B, L] attention_mask) => (float[B, C] l
     shifted = Add(distance, length)
     batch = Shape<end = 1>(input_ids)
     square = Concat<axis = 0>(batch, head_count, length, length)
-    apart = Expand(shifted, square)
-    apart_by_key = Transpose<perm = [0, 1, 3, 2]>(apart)
+    all_apart = Expand(shifted, square)
+    all_apart_by_key = Transpose<perm = [0, 1, 3, 2]>(all_apart)
+    first_apart = Slice(all_apart, start, second, third)
+    first_apart_by_key = Slice(all_apart_by_key, start, second, last)
     real = Cast<to = 9>(attention_mask)
     penalty = Where(real, nothing, never)
     padding = Unsqueeze(penalty, inner)
-    halved = Gather(words, input_ids)
+    mask = Reshape(attention_mask, last)
+    so_far = CumSum(mask, zero)
+    slot = Sub(so_far, one)
+    shape = Shape(input_ids)
+    all_slots = Reshape(slot, shape)
+    firsts = Gather<axis = 1>(all_slots, zero)
+    found = NonZero(mask)
+    all_real = Reshape(found, last)
+    pairs = Squeeze(batch)
+    first_real = Range(zero, pairs, one)
+    first_slots = Unsqueeze(first_real, second)
+    padded = Flatten<axis = 2>(input_ids)
+    tokens = Gather(padded, all_real)
+    halved = Gather(words, tokens)
     embedded = Cast<to = 1>(halved)
     x0 = LayerNormalization<epsilon = {epsilon}>(embedded, words_weight, words_bias)
 """
 _LAYER = """
+    asking@ = {asking}
     {query} {key} {value}
-    qs@ = Reshape(q@, heads)
-    ks@ = Reshape(k@, heads)
-    vs@ = Reshape(v@, heads)
+    qp@ = Gather(q@, {which}_slots)
+    kp@ = Gather(k@, all_slots)
+    vp@ = Gather(v@, all_slots)
+    qs@ = Reshape(qp@, heads)
+    ks@ = Reshape(kp@, heads)
+    vs@ = Reshape(vp@, heads)
     qh@ = Transpose<perm = [0, 2, 1, 3]>(qs@)
     kh@ = Transpose<perm = [0, 2, 1, 3]>(ks@)
     kt@ = Transpose<perm = [0, 2, 3, 1]>(ks@)
@@ -60,19 +82,19 @@ _LAYER = """
     near_keys@ = Slice(place_keys@, from, to, last)
     near_queries@ = Slice(place_queries@, from, to, last)
     to_any_place@ = MatMul(qh@, near_keys@)
-    to_place@ = GatherElements<axis = 3>(to_any_place@, apart)
+    to_place@ = GatherElements<axis = 3>(to_any_place@, {which}_apart)
     from_any_place@ = MatMul(kh@, near_queries@)
-    by_key@ = GatherElements<axis = 3>(from_any_place@, apart_by_key)
+    by_key@ = GatherElements<axis = 3>(from_any_place@, {which}_apart_by_key)
     from_place@ = Transpose<perm = [0, 1, 3, 2]>(by_key@)
     scores@ = Sum(content@, to_place@, from_place@)
-    scaled@ = Mul(scores@, scale)
-    masked@ = Add(scaled@, padding)
+    masked@ = Add(scores@, padding)
     attention@ = Softmax(masked@)
     mixed@ = MatMul(attention@, vh@)
     by_token@ = Transpose<perm = [0, 2, 1, 3]>(mixed@)
-    joined@ = Reshape(by_token@, flat)
+    rows@ = Reshape(by_token@, flat)
+    joined@ = Gather(rows@, {which}_real)
     {attended}
-    first_sum@ = Add(attended@, x@)
+    first_sum@ = Add(attended@, asking@)
     half@ = LayerNormalization<epsilon = {epsilon}>(first_sum@, half@_weight, half@_bias)
     {wide}
     active@ = Gelu(wide@)
@@ -81,14 +103,14 @@ _LAYER = """
     x{next} = LayerNormalization<epsilon = {epsilon}>(second_sum@, whole@_weight, whole@_bias)
 """
 _END = """
-    first = Gather<axis = 1>(x{layers}, zero)
+    first = Squeeze(x{layers}, second)
     {pooled}
     active = Gelu(pooled)
     {logits}
 }}
 """
 _DENSE = {
-    "query": ("q@", "x@", "attention.self.query_proj"),
+    "query": ("q@", "asking@", "attention.self.query_proj"),
     "key": ("k@", "x@", "attention.self.key_proj"),
     "value": ("v@", "x@", "attention.self.value_proj"),
     "attended": ("attended@", "joined@", "attention.output.dense"),
@@ -114,9 +136,11 @@ class _Builder:
         self._heads, self._epsilon = config["num_attention_heads"], f"{config['layer_norm_eps']:.12f}"
         whole = {
             **{"zero": 0, "one": 1, "second": [1], "inner": [1, 2], "last": [-1], "middle": [MAX_TOKENS]},
-            **{"head_count": [self._heads], "heads": [0, 0, self._heads, -1], "flat": [0, 0, -1]},
+            # With only two axes, onnxruntime would turn each dense layer into a `Gemm`, which is slower.
+            "flat": [-1, 1, config["hidden_size"]],
+            **{"head_count": [self._heads], "heads": [0, 0, self._heads, -1], "start": [0], "third": [2]},
         }
-        real = {"nothing": 0, "never": -1e30, "scale": (3 * config["hidden_size"] / self._heads) ** -0.5}
+        real = {"nothing": 0, "never": -1e30}
         self.used: Weights = {name: np.array(value, dtype=np.int64) for name, value in whole.items()}
         self.used |= {name: np.array(value, dtype=np.float32) for name, value in real.items()}
 
@@ -150,6 +174,15 @@ class _Builder:
             self.used[f"{name}{n}"] = (
                 projected.reshape(len(places), self._heads, -1).transpose(1, 2, 0).copy()
             )
+        # Each term of a score has one of these as a factor, so no score needs scaling when the model runs.
+        scale = (3 * self._config["hidden_size"] / self._heads) ** -0.5
+        for name in (f"q{n}_weight", f"q{n}_bias", f"place_queries{n}"):
+            self.used[name] *= scale
+        # Of the last layer, the verdict reads only the first token.
+        if n + 1 == self._config["num_hidden_layers"]:
+            steps |= {"which": "first", "asking": "Gather(x@, firsts)"}
+        else:
+            steps |= {"which": "all", "asking": "Identity(x@)"}
         return _LAYER.format(**steps, next=n + 1, epsilon=self._epsilon).replace("@", str(n))
 
     def _dense(self, out: str, source: str, stored: str) -> str:

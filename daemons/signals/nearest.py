@@ -39,16 +39,18 @@ class Nearest:
         """Each of the chosen texts with the nearest two outside its group."""
         for rows in self._blocks(np.array(chosen, np.int64)):
             scores = self._vectors[rows] @ self._vectors.T
-            apart = (group[rows, None] != group) & self._of_like_length(rows[:, None], slice(None))
-            scores[~apart | (scores < least)] = -np.inf
-            yield from (
-                (a, b) for a, others in zip(rows.tolist(), _best(scores), strict=True) for b in others
-            )
+            # Few pairs are so near, and only they are worth the other tests.
+            row, b = np.divmod(np.flatnonzero(scores >= least), len(self._vectors))
+            apart = (group[rows[row]] != group[b]) & self._of_like_length(rows[row], b)
+            row, b = row[apart], b[apart]
+            best_first = np.lexsort((-_coarsened(scores[row, b]), row))
+            kept = best_first[np.arange(len(row)) - np.searchsorted(row, row) < _PARTNERS]
+            yield from zip(rows[row[kept]].tolist(), b[kept].tolist(), strict=True)
 
     def cosine(self, a: int, b: int) -> float:
         return float(self._vectors[a] @ self._vectors[b])
 
-    def _of_like_length(self, a: int | NDArray[np.int64], b: int | slice) -> NDArray[np.bool_]:
+    def _of_like_length(self, a: int | NDArray[np.int64], b: int | NDArray[np.int64]) -> NDArray[np.bool_]:
         return of_like_length(self._lengths[a], self._lengths[b])
 
     @staticmethod
@@ -60,9 +62,15 @@ def of_like_length(a: int | NDArray[np.int64], b: int | NDArray[np.int64]) -> ND
     return np.asarray(np.maximum(a, b) <= _LONGER * np.minimum(a, b) + _SLACK)
 
 
+def _coarsened(scores: Vectors) -> Vectors:
+    """To thousandths, in place. The last digits vary with the processor, and must not pick a partner."""
+    scores *= 1000
+    np.rint(scores, out=scores)
+    return scores
+
+
 def _best(scores: Vectors) -> list[list[int]]:
-    # The last digits vary with the processor, and must not choose between two partners.
-    scores, rows = scores.round(3), np.arange(len(scores))
+    scores, rows = _coarsened(scores), np.arange(len(scores))
     found: list[list[int]] = [[] for _ in rows]
     for _ in range(_PARTNERS):
         columns = scores.argmax(axis=1)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
 
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from usearch.index import Index
 
 SAVED_TOGETHER = 5000
+_WORK_PER_SAVE = 50
+"""A save writes the whole index, so the next waits until the work has taken this many times as long."""
+_LONGEST_UNSAVED_SECONDS = 30
 _NEAREST = 8
 _BREADTH: dict[str, Any] = {"expansion_add": 40, "expansion_search": 40}
 """Candidates kept while walking the index. Only very near texts are wanted, and those are easy to find."""
@@ -78,6 +82,7 @@ class Neighbours:
             state = _State(np.setdiff1d(state.keys, gone), state.pairs[~lost], _packed(index))
             self._write(state, least)
         new = sorted(texts.keys() - set(state.keys.tolist()))
+        due = monotonic()
         for start in range(0, len(new), SAVED_TOGETHER):
             batch = new[start : start + SAVED_TOGETHER]
             held = self.vectors(texts[key] for key in batch)
@@ -87,9 +92,13 @@ class Neighbours:
             # With more threads, the order of insertion, and so the result, would vary.
             index.add(keys, matrix, threads=1)
             found = self._measured(_search(index, batch, matrix, least - _ROUGHNESS), texts, least)
-            state = _State(np.append(state.keys, keys), np.append(state.pairs, found), _packed(index))
-            self._write(state, least)
-            self.progress("Finding similar claims", start + len(batch), len(new))
+            state.keys, state.pairs = np.append(state.keys, keys), np.append(state.pairs, found)
+            if (done := start + len(batch)) == len(new) or monotonic() >= due:
+                began = monotonic()
+                state.index = _packed(index)
+                self._write(state, least)
+                due = monotonic() + min(_WORK_PER_SAVE * (monotonic() - began), _LONGEST_UNSAVED_SECONDS)
+                self.progress("Finding similar claims", done, len(new))
         return state
 
     def _measured(self, rough: set[tuple[int, int]], texts: dict[int, str], least: float) -> NDArray[Any]:

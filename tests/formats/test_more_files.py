@@ -169,3 +169,12 @@ def test_a_folder_yields_a_renamed_kialo_export_and_one_line_for_other_texts(put
     assert counts(read_file(debate, SETTINGS))["Claim"] == 2
     with pytest.raises(BadInput, match="a Kialo export that a spreadsheet has saved"):
         read_file(put("debate.csv", KIALO.replace("Ferry", "Ferry,")), SETTINGS)
+
+
+def test_argdown_holds_links_between_claims_as_metadata(put):
+    text = "[A]: One. {sameAs: [B], reuses: [[7], <C>, Gone]}\n\n[B]: Two.\n\n[7]: Three.\n\n<C>: Four.\n"
+    graph = read_file(put("m.argdown", text), SETTINGS)
+    assert set(map(str, graph.edges)) == {"m:A:SAME_AS:m:B", "m:A:REUSES:m:7", "m:A:REUSES:m:<C>"}
+    assert graph.skipped == ["line 1: reuses: no other statement has the title 'Gone'"]
+    text, left_out = exported(graph, "argdown")
+    assert (counts(read_file(put("m.argdown", text), SETTINGS)), left_out) == (counts(graph), [])

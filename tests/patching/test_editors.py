@@ -12,7 +12,7 @@ from daemons.model.change import AddEdge, AddNode, RemoveEdge, RemoveNode, SetPr
 from daemons.model.fragment import Edge, Ref
 from daemons.patching.decided import Decided
 from daemons.patching.matching import agrees
-from daemons.patching.patching import Patch, patch_file
+from daemons.patching.patching import Patch, Surroundings, patch_file
 from daemons.settings import Settings
 
 AWKWARD = 'It costs [more] {a: 1} *now*, // see #3; "https://example.org/x" <b>: .v. /* no */'
@@ -61,17 +61,17 @@ NATIVE = """{
 class Trial:
     """A file as it was imported, and the decisions since."""
 
-    def __init__(self, name, text):
-        self.file = Path(name)
+    def __init__(self, name, text, **importing):
+        self.file, self.settings = Path(name), Settings.model_validate({"importing": importing})
         self.file.write_bytes(text.encode())
         self.decided = Decided(document := self.read())
-        source = origins.Source(document, content_hash(self.file))
+        source = origins.Source(document, content_hash(self.file, self.settings))
         self.record = origins.Record(
             [one.props for one in origins.rewritten(source, origins.entries(document), "")]
         )
 
     def read(self):
-        return read_file(self.file, Settings())
+        return read_file(self.file, self.settings)
 
     def claim(self, words):
         return next(r for r, p in self.decided.graph.nodes.items() if p.get("text", "").startswith(words))
@@ -106,7 +106,9 @@ class Trial:
         self.decide(*map(RemoveEdge, shapes(self.decided.graph.edges)[argument]), RemoveNode(argument))
 
     def patch(self):
-        patch_file(made := Patch(), self.file, self.record, self.decided, Settings(), write=False)
+        patch_file(
+            made := Patch(), self.file, self.record, self.decided, Surroundings(self.settings), write=False
+        )
         return made
 
     def patched(self):
@@ -195,3 +197,106 @@ def test_what_a_format_cannot_hold_is_listed(name, text, reason):
     trial.set(trial.claim("Trade"), "text", "=SUM(A1)\nfalls")
     made = trial.patch()
     assert (made.diff, [reason in one.reason for one in made.left_out]) == ("", [True])
+
+
+def test_argdown_holds_each_link_between_claims_and_loses_it_again():
+    trial = Trial("town.argdown", MAP.replace("Cleaner air.", "Cleaner air.\r\n  - The wind clears it."))
+    most, trade, air = map(trial.claim, ("Most", "Trade", "Cleaner"))
+    links = [Edge("SAME_AS", trade, most), Edge("REUSES", most, air), Edge("REPHRASES", air, trade)]
+    trial.decide(*map(AddEdge, links))
+    trial.set(air, "conceded", [trial.claim("The wind").id])
+    patched = trial.patched()
+    assert 'same_as: "Most shoppers arrive on foot"' in patched and '{reuses: "<Air>"}' in patched
+    assert "Cleaner air. {of_description: {rephrases: Trade, conceded: [" in patched
+
+    trial.decide(*map(RemoveEdge, links))
+    assert not {"same_as:", "{reuses:", "{rephrases:"} & set(trial.patched().split())
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_a_change_goes_into_the_included_file_that_says_it(ending):
+    part = Path("part.argdown")
+    part.write_text("Trade will fall.\n\t+ Rents are high.\n\t- Tourists come." + ending)
+    trial = Trial(
+        "town.argdown", "[Close]: Close it.\n\n@include(part.argdown)\n\n[Air]: Air.\n  + Cars smell.\n"
+    )
+    trial.set(trial.claim("Tourists"), "terminus", "value")
+    trial.decide(AddEdge(Edge("SAME_AS", trial.claim("Close"), trial.claim("Trade"))))
+    trial.decide(RemoveEdge(aim := trial.aim("Rents")), AddEdge(aim._replace(type="ATTACKS")))
+    trial.decide(RemoveEdge(aim := trial.aim("Cars")), AddEdge(aim._replace(type="ATTACKS")))
+
+    shared = Surroundings(trial.settings, imported=lambda: [Path("other.argdown")])
+    Path("other.argdown").write_text("@include(part.argdown)")
+    patch_file(made := Patch(), trial.file, trial.record, trial.decided, shared, write=False)
+    assert ["another map includes" in one.reason for one in made.left_out] == [True] * 3
+
+    assert "}\n\n@include(part.argdown)\n\n[Air]: Air.\n  - Cars smell.\n" in trial.patched()
+    wanted = "[Trade will fall]: Trade will fall.\n\t- Rents are high.\n\t- Tourists come. {terminus: value}"
+    assert part.read_text() == wanted + ending
+
+
+ROWS = "Most walk.,Close it.,{}\nTrade falls.,Close it.,{}\nRents are high.,Trade falls.,{}\n"
+ROWS += "It rains.,Close it.,none\n"
+NODES = "{}\nc,{}Close it.\nm,{}Most walk.\nt,{}Trade falls.\nr,{}Rents are high.\n"
+OWN_NAMES = {"columns": {"from": "reply", "to": "post", "type": "verdict"}, "attack_words": ["nay"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "links", "importing", "written"),
+    [
+        (
+            "source,target,relation\n" + ROWS.format("support", "attack", "support"),
+            "",
+            {},
+            "may fall.,attack",
+        ),
+        ("argument1,argument2,label\n" + ROWS.format(1, -1, 1), "", {}, "may fall.,-1"),
+        ("reply,post,verdict\n" + ROWS.format("pro", "nay", "pro"), "", OWN_NAMES, "may fall.,nay"),
+        (
+            NODES.format("uid:ID,label:LABEL,title", *["CLAIM,"] * 4),
+            ":START_ID,:END_ID,:TYPE\nm,c,SUPPORTS\nt,c,OPPOSES\nt,r,SUPPORTED_BY\n",
+            {},
+            "\nclaim-4-0,CLAIM,Quiet.",
+        ),
+        (
+            NODES.format("Id,Label", *[""] * 4),
+            "Source,Target,Type,Label\nm,c,Directed,pro\nt,c,Directed,con\nr,t,Directed,pro\n",
+            {},
+            "\nt,Trade may fall.\n",
+        ),
+    ],
+    ids=["edge-list", "pairs", "own-names", "neo4j", "gephi"],
+)
+def test_a_table_is_patched_in_its_own_layout_and_words(text, links, importing, written):
+    if links:
+        Path("town-edges.csv").write_text(links)
+    trial = Trial("town-nodes.csv" if links else "town.csv", text, **importing)
+    trial.set(trial.claim("Trade"), "text", "Trade may fall.")
+    trial.decide(RemoveEdge(aim := trial.aim("Rents")), AddEdge(aim._replace(type="ATTACKS")))
+    trial.decide(AddEdge(Edge("SAME_AS", trial.claim("Most"), trial.claim("Rents"))))
+    trial.argue("UNDERCUTS", trial.aim("Trade").start, "It is a guess; no more.")
+    trial.argue("SUPPORTS", trial.claim("Close"), "Quiet.", "Quiet is good.")
+    assert written in trial.patched()
+
+
+LINKED = "[Close]: Close it.\n\n<A> {premises: linked}\n  + Cars pay.\n  + Pay is good.\n  -> [Close]\n"
+APOC = "_id,_labels,text,_start,_end,_type\n1,:Claim,Close it.,,,\n2,:Claim,Cars pay.,,,\n,,,2,1,ATTACKS\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "written"),
+    [
+        ("town.argdown", MAP, "----\r\n  _ A guess.\r\n  _ Too old.\r\n(3) [Close]"),
+        ("town.argdown", LINKED, "  -> [Close]\n  _ A guess.\n"),
+        ("town.csv", APOC, ",:Claim,A guess."),
+    ],
+    ids=["structure", "linked", "apoc"],
+)
+def test_any_inference_can_be_undercut_and_freed_again(name, text, written):
+    trial = Trial(name, text)
+    for words in ("A guess.", "Too old."):
+        trial.argue("UNDERCUTS", trial.aim("Cars").start, words)
+    assert written in trial.patched()
+
+    trial.retract("A guess")
+    trial.patched()

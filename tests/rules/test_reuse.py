@@ -5,9 +5,10 @@ import pytest
 from daemons.model.change import AddEdge
 from daemons.model.fragment import Fragment, edge
 from daemons.rules import coherence
-from daemons.rules.reuse import DAEMON
+from daemons.rules.reuse import DAEMON, survey
+from daemons.rules.scan import scan
 from daemons.settings import Settings
-from tests.graphs import Sketch, observed
+from tests.graphs import Sketch, observed, scene
 from tests.rules.proved import unchecked
 
 POINT, AGAIN = "Most shoppers arrive on foot.", "Most of the shoppers come on foot."
@@ -107,6 +108,18 @@ def test_a_bare_premise_with_a_supported_twin_is_one_finding():
     assert observed(DAEMON, "same-claim", graph) == []
     assert [seen.about for seen in observed(DAEMON, "existing-descent", graph)] == [("a", "b")]
     assert len(observed(DAEMON, "same-claim", graph, daemons={"reuse": {"off": ["existing-descent"]}})) == 1
+
+
+def test_the_two_rules_share_one_search_unless_the_decisions_change_between_them(monkeypatch):
+    searches = []
+    monkeypatch.setattr(survey, "repeats", lambda *_: searches.append(1) or [])
+    view = scene(siblings())
+    list(scan("reuse", DAEMON.rules, view))
+    assert len(searches) == 1
+    for rule in DAEMON.rules:
+        view.decided = []
+        list(scan("reuse", [rule], view))
+    assert len(searches) == 3
 
 
 def test_many_wordings_of_one_point_are_one_proposal():

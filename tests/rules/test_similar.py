@@ -1,6 +1,6 @@
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 import pytest
@@ -102,6 +102,16 @@ def test_a_run_cut_short_goes_on_where_it_stopped(kept, monkeypatch):
         kept.run(progress=cut)
     assert kept.run()
     assert sum(kept.searched) == len({props["text"] for props in kept.graph.nodes.values()}) - 50
+
+
+def test_batches_that_are_saved_together_are_all_kept(kept, monkeypatch):
+    monkeypatch.setattr(neighbours, "SAVED_TOGETHER", 20)
+    monkeypatch.setattr(neighbours, "monotonic", count().__next__)
+    kept.many(90)
+    saved = []
+    assert kept.run(progress=lambda _, done, __: saved.append(done))
+    assert saved == [20, sum(kept.searched)]
+    assert (kept.run(), kept.searched) == ([], [])
 
 
 def test_rewording_another_model_and_another_threshold_replace_links(kept):

@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -33,6 +34,22 @@ def test_word_order_counts_and_padding_does_not(classifier):
     beside_others = classifier.classify([swapped, ("A far longer claim. " * 200, "half a pair \ud800")])[0]
     assert alone[1] > 0.9
     assert np.allclose(alone, beside_others, atol=1e-4)
+
+
+def test_a_pair_has_one_result_at_any_place_in_a_batch(classifier):
+    pairs = [(BAKERY, SHOP), ("", ""), (SHOP, OPEN), (BAKERY, BAKERY + OPEN), (OPEN, SHOP)]
+    alone = [classifier.classify([pair])[0] for pair in pairs]
+    assert np.allclose(classifier.classify(pairs), alone, atol=1e-5)
+
+
+def test_the_results_of_another_conversion_are_not_used(tmp_path, monkeypatch):
+    asked = []
+    stand_in = SimpleNamespace(classify=lambda pairs: asked.extend(pairs) or np.zeros((1, 2), "<f4"))
+    monkeypatch.setattr("daemons.signals.bundle._classifier", lambda *_: stand_in)
+    for conversion in (1, 1, 2):
+        monkeypatch.setattr("daemons.signals.classifier._CONVERSION", conversion)
+        Signals(Settings(), tmp_path).nli.judge([(BAKERY, SHOP)])
+    assert len(asked) == 2
 
 
 def test_a_pair_is_judged_once_and_a_refusal_spares_the_other_direction(classifier, tmp_path):

@@ -3,8 +3,9 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from daemons.errors import BadInput
@@ -22,22 +23,36 @@ _INCLUDE = re.compile(
 _FRONT_MATTER = re.compile(r"\s*+={3,}+.*?={3,}+", re.DOTALL)
 
 
+class Piece(NamedTuple):
+    file: Path
+    start: int
+    text: str
+
+
 class Spliced:
     """A map's whole text. It may include what lies in its own folder, or in one of `given` that holds it."""
 
-    def __init__(self, file: str, given: Sequence[Path] = ()) -> None:
-        self._file, self._given = file, given
+    def __init__(
+        self,
+        file: str,
+        given: Sequence[Path] = (),
+        edited: Mapping[Path, str] | None = None,
+        *,
+        verbatim: bool = False,
+    ) -> None:
+        """`edited` stands in for included files, by real path. `verbatim` keeps each character in place."""
+        self._file, self._given, self._edited, self._verbatim = file, given, edited or {}, verbatim
         self.parts: list[Path] = []
         """The real paths of the included files."""
         self.notes: list[str] = []
-        self._pieces: list[str] = []
+        self.pieces: list[Piece] = []
         self._starts: list[tuple[int, str, int]] = [(1, "", 1)]
         """From which line of the whole text on which file's lines follow, and the first of them."""
         self._line, self._blank, self._size, self._followed = 1, True, 0, 0
 
     def text(self, content: bytes) -> str:
         self._add(content, Path(self._file), "", 0)
-        return "".join(self._pieces)
+        return "".join(piece.text for piece in self.pieces)
 
     def place(self, line: int) -> str:
         start, name, first = self._starts[max(bisect_right(self._starts, line, key=lambda at: at[0]) - 1, 0)]
@@ -50,17 +65,18 @@ class Spliced:
             raise BadInput(
                 f"{self._file}: an Argdown map may be at most {LARGEST_MEGABYTES} MB{whole}; split it"
             )
-        text = self._tidied(decoded(content, str(path) if name else self._file), name)
+        text, file = decoded(content, str(path) if name else self._file), _real(path) if name else path
+        text = text if self._verbatim else self._tidied(text, name)
         position, line = 0, 1
         if name and (front := _FRONT_MATTER.match(text)):
             position, line = front.end(), 1 + front[0].count("\n")
             self.notes.append(f"{_place(1, name)}: the front matter of an included file")
         for found in _INCLUDE.finditer(text, position) if "@include(" in text else ():
             if found["name"]:
-                line = self._append(text[position : found.start()], name, line)
+                line = self._append(Piece(file, position, text[position : found.start()]), name, line)
                 position = found.end()
                 self._follow(path.parent, found["name"].strip(), _place(line, name), depth + 1)
-        self._append(text[position:], name, line)
+        self._append(Piece(file, position, text[position:]), name, line)
 
     def _tidied(self, text: str, name: str) -> str:
         # A tab is one step of indentation in Argdown, and YAML allows none.
@@ -71,16 +87,16 @@ class Spliced:
             raise BadInput(f"{self._file}: {place}: {cause}")
         return normalize("NFC", text)
 
-    def _append(self, piece: str, name: str, line: int) -> int:
+    def _append(self, piece: Piece, name: str, line: int) -> int:
         # A line that two files share belongs to the first that writes on it.
         later = not self._blank
         while self._starts and self._starts[-1][0] >= self._line + later:
             self._starts.pop()
         self._starts.append((self._line + later, name, line + later))
-        self._pieces.append(piece)
-        breaks = piece.count("\n")
+        self.pieces.append(piece)
+        breaks = piece.text.count("\n")
         self._line += breaks
-        self._blank = (self._blank or breaks > 0) and not piece.rpartition("\n")[2].strip()
+        self._blank = (self._blank or breaks > 0) and not piece.text.rpartition("\n")[2].strip()
         return line + breaks
 
     def _follow(self, folder: Path, written: str, place: str, depth: int) -> None:
@@ -106,6 +122,7 @@ class Spliced:
         except OSError as error:
             raise BadInput(f"{fault}: {error.strerror}") from error
         self.parts.append(real)
+        content = self._edited[real].encode() if real in self._edited else content
         self._add(content, path, os.path.relpath(path, Path(self._file).parent), depth)
 
     def _allowed(self, real: Path) -> bool:

@@ -13,6 +13,8 @@ from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import AUTHOR, CLAIM, KINDS, SOURCE
 
 MOST_AUTHORS = 50
+OF_DESCRIPTION = "of_description"
+"""A structure's metadata describes its conclusion. What stands under this key is about its description."""
 _PEOPLE = {
     **dict.fromkeys(("author", "authors", "asserted_by"), "ASSERTS"),
     "agreed_by": "AGREES_WITH",
@@ -27,7 +29,7 @@ _DOI = re.compile(r"(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S+
 _ARGUMENT, _TAG, _STATED = range(3)
 
 
-def _listed(value: Any) -> list[Any]:
+def listed(value: Any) -> list[Any]:
     return [one for one in (value if isinstance(value, list) else [value]) if not values.absent(one)]
 
 
@@ -55,7 +57,7 @@ class Metadata:
                 self._cite(claim, url, line)
         for key, value in entries(element.data):
             if key in _SOURCES:
-                for source in _listed(value):
+                for source in listed(value):
                     self._cite(claim, source, line)
             elif key == "date" or (key in values.CLEANERS[CLAIM] and key != "text"):
                 self._set(claim, key, value, line, _ARGUMENT if inherited else _STATED)
@@ -76,7 +78,7 @@ class Metadata:
 
     def _people(self, element: Element) -> Iterator[tuple[str, Ref]]:
         for key, value in entries(element.data):
-            for person in _listed(value) if key in _PEOPLE else ():
+            for person in listed(value) if key in _PEOPLE else ():
                 if author := self._author(person, key, element.line):
                     yield _PEOPLE[key], author
 

@@ -1,16 +1,18 @@
 """Reads an Argdown map."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from daemons.errors import BadInput
 from daemons.formats import kept_ids
+from daemons.formats.argdown.claim_links import add_claim_links, name_of
 from daemons.formats.argdown.draft import Draft, mark_twins
 from daemons.formats.argdown.grammar import parse
 from daemons.formats.argdown.includes import Spliced
 from daemons.formats.argdown.linked import take_linked
-from daemons.formats.argdown.metadata import Metadata
+from daemons.formats.argdown.metadata import OF_DESCRIPTION, Metadata
 from daemons.formats.argdown.relations import Relations
 from daemons.formats.argdown.structures import add_structures
 from daemons.formats.argdown.syntax import Element, Fault, Outline
@@ -18,9 +20,15 @@ from daemons.model.fragment import Document, Ref
 from daemons.settings import Settings
 
 
-def read_argdown(content: bytes, file: str, settings: Settings, given: Sequence[Path] = ()) -> Document:
+def read_argdown(
+    content: bytes,
+    file: str,
+    settings: Settings,
+    given: Sequence[Path] = (),
+    edited: Mapping[Path, str] | None = None,
+) -> Document:
     """An include may reach into a folder of `given` that holds the map."""
-    spliced = Spliced(file, given)
+    spliced = Spliced(file, given, edited)
     try:
         document = _document(parse(text := spliced.text(content)), Draft(file, spliced.place), settings)
         document.id_notes = kept_ids.COMMENT.findall(text)
@@ -46,10 +54,19 @@ def _document(outline: Outline, draft: Draft, settings: Settings) -> Document:
     for ref, members in classes.items():
         if ref not in reconstructed or ref in relations.sketched:
             _add_claim(draft, ref, members)
+    named = {
+        name_of(members[0]): ref if ref in draft.document.nodes else reconstructed[ref].conclusion
+        for ref, members in classes.items()
+        if members[0].title is not None
+    }
     for ref, members in classes.items():
         whole = reconstructed.get(ref)
         for member in members:
-            metadata.describe(whole.conclusion if whole else ref, member, inherited=bool(whole))
+            metadata.describe(claim := whole.conclusion if whole else ref, member, inherited=bool(whole))
+            add_claim_links(draft, claim, member.data, member.line, named)
+            if isinstance(own := member.data.get(OF_DESCRIPTION), dict) and ref in draft.document.nodes:
+                metadata.describe(ref, replace(member, data=own, tags=[], urls=[]))
+                add_claim_links(draft, ref, own, member.line, named)
         if whole:
             metadata.credit_all(whole.statements | ({ref} & relations.sketched), members)
     metadata.finish()

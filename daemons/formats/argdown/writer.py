@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 from unicodedata import normalize
 
-from daemons.formats.argdown import shortcodes
+from daemons.formats.argdown import claim_links, shortcodes
 from daemons.formats.argdown.includes import LARGEST_MEGABYTES
 from daemons.formats.argdown.linked import MARK
 from daemons.formats.native.exportable import exportable
@@ -29,7 +29,7 @@ _PEOPLE = {
     "DISPUTES": "disputed_by",
     "ATTRIBUTED_TO": "attributed_to",
 }
-_HELD = {*_PEOPLE, *ARGUMENT_TARGETS, "PREMISE_OF", "CITES", "CONTRADICTS"}
+_HELD = {*_PEOPLE, *claim_links.KEYS, *ARGUMENT_TARGETS, "PREMISE_OF", "CITES", "CONTRADICTS"}
 # These hold ids, which the map does not keep, or describe an author, who is only a name in it.
 _LOST = {*LISTS, *PROVENANCE, "superseded_by", "neutral"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -108,6 +108,8 @@ class _Map:
                 source = self._props(end)
                 named = {} if source.keys() & {"title", "url", "doi"} else {"title": end.id}
                 data.setdefault("sources", []).append(named | source)
+            elif type_ in claim_links.KEYS:
+                data.setdefault(claim_links.KEYS[type_], []).append(self._names[end])
             elif type_ == "CONTRADICTS":
                 relations += f"\n  >< {self._cited(end)}"
         return f"{self._cited(claim)}: {text}{f' {_yaml(data)}' if data else ''}{relations}"

@@ -62,7 +62,7 @@ def named_words(importing: Importing) -> dict[str, str]:
 def fingerprint(importing: Importing) -> str:
     """Of all that makes one table read in different ways. It is empty where nothing is set."""
     return "".join(
-        f"{name}={value!r}"
+        f"{name}={sorted(value.items()) if isinstance(value, dict) else value!r}"
         for name in ("columns", "date_order", *_WORDS)
         if (value := getattr(importing, name))
     )

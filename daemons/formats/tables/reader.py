@@ -33,7 +33,8 @@ def read_tables(contents: Mapping[Path, bytes], importing: Importing | None = No
         kind: [record for table in tables if table.kind == kind for record in table.records if record.cells]
         for kind in (CLAIMS, LINKS, SOURCES)
     }
-    rows[LINKS] += [record for table in tables for record in table.links]
+    # These come first, so that a table of links beside them can undercut one.
+    rows[LINKS][:0] = [record for table in tables for record in table.links]
     alone = all(table.kind != CLAIMS for table in tables)
     if alone and not edge_list.holds_texts(rows[LINKS]):
         table = tables[0]

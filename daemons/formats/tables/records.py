@@ -61,7 +61,7 @@ class Table:
             )
         except NoHeader as error:
             raise NoHeader(f"{error}. {seen(likely_header(content, str(path)))}") from error
-        self.header, rows = sheet.header, list(sheet.rows)
+        self.header, self.header_line, rows = sheet.header, sheet.header_line, list(sheet.rows)
         self.layout = layout = _layout(self.header, rows, named, importing, export)
         self.kind = layout.kind
         self._refuse_repeats(self.header, layout.meanings, sheet.header_line)
@@ -69,7 +69,7 @@ class Table:
             cause = f"no column type says whether a link supports or attacks. {seen(self.header)}"
             self.faults.refuse(f"line {sheet.header_line}", cause)
         signed = any("-1" in _words_in(column, layout, rows) for column in _RELATION_COLUMNS)
-        self._words = (_SIGNS if signed else {}) | naming.named_words(importing)
+        self.words = (_SIGNS if signed else {}) | naming.named_words(importing)
         unread: set[int] = set()
         self.records: list[Record] = []
         self.links: list[Record] = []
@@ -95,7 +95,7 @@ class Table:
     def _record(self, line: int, row: list[str], meanings: Meanings, unread: set[int]) -> Record:
         found: dict[str, str] = {}
         for at, (column, given) in enumerate(zip(meanings, row, strict=True)):
-            cell = self._words.get(cells.folded(given), given) if column in _RELATION_COLUMNS else given
+            cell = self.words.get(cells.folded(given), given) if column in _RELATION_COLUMNS else given
             if cells.is_empty(cell):
                 continue
             if column is None:

@@ -1,19 +1,21 @@
 """Makes a step in an Argdown map, by the smallest edit that says it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from daemons.formats import kept_ids
 from daemons.formats.addresses import identities
-from daemons.formats.argdown.metadata import entries
+from daemons.formats.argdown import claim_links
+from daemons.formats.argdown.metadata import OF_DESCRIPTION, entries
 from daemons.formats.argdown.reader import read_argdown
 from daemons.formats.argdown.syntax import Element, Relation, Structure
 from daemons.formats.works import one_source_per_work
 from daemons.model.fragment import Document, Edge, Props, Ref
 from daemons.model.vocabulary import AUTHOR, CLAIM, KINDS, PROPERTIES, SOURCE
 from daemons.patching.argdown.page import COMMENT, Page
+from daemons.patching.argdown.parts import Whole
 from daemons.patching.argdown.spelling import escaped, spelt, with_entry
 from daemons.patching.argdown.wording import reworded
 from daemons.patching.decided import Property
@@ -32,17 +34,26 @@ _ONLY_STATEMENTS = "an inference joins only statements, and one of these is an <
 
 
 class ArgdownEditor:
-    def __init__(self, file: Path, settings: Settings) -> None:
-        self._file, self._settings = file, settings
+    def __init__(
+        self, file: Path, settings: Settings, given: Sequence[Path], shared: Collection[Path]
+    ) -> None:
+        """`shared` are the included files that other maps have too, where an edit would change those."""
+        self._file, self._settings, self._given, self._shared = file, settings, given, shared
 
     def read(self, texts: Texts) -> Document:
-        return one_source_per_work(read_argdown(texts[self._file].encode(), str(self._file), self._settings))
+        content = texts[self._file].encode()
+        return one_source_per_work(read_argdown(content, str(self._file), self._settings, self._given, texts))
 
     def attempts(self, reading: Reading, step: Step) -> Iterator[Texts]:
+        whole, blocked = Whole(self._file, reading.texts, self._given), None
         for gently in (True, False):
-            edit = _Edit(self._file, reading, step, gently)
+            edit = _Edit(self._file, whole, reading, step, gently)
             edit.make()
-            yield {self._file: edit.page.text}
+            texts = whole.parted(edit.page.text)
+            if not (blocked := next((one for one in self._shared if texts[one] != reading.texts[one]), None)):
+                yield texts
+        if blocked:
+            raise CannotHold(f"it stands in {blocked.name}, which another map includes too")
 
     def noted(self, texts: Texts, notes: dict[str, str]) -> Texts:
         lines = texts[self._file].split("\n")
@@ -51,14 +62,14 @@ class ArgdownEditor:
         if new := "".join(f"// graph-id {note}\n" for note in notes if note not in present.values()):
             apart = not kept_ids.COMMENT.match(text.rstrip("\n").rpartition("\n")[2])
             text = text.removesuffix("\n") + "\n" + "\n" * (apart and not text.endswith("\n\n")) + new
-        return {self._file: text}
+        return texts | {self._file: text}
 
 
 class _Edit:
     """Without `gently`, it takes the second way where there are two."""
 
-    def __init__(self, file: Path, reading: Reading, step: Step, gently: bool) -> None:
-        self._file, self.page = str(file), Page(reading.texts[file], str(file))
+    def __init__(self, file: Path, whole: Whole, reading: Reading, step: Step, gently: bool) -> None:
+        self._file, self._whole, self.page = str(file), whole, Page(whole.text, str(file))
         self._said, self._derived, self._gently = reading.document, dict(reading.derived), gently
         self._subject, self._wanted = step.subject, step.wanted
 
@@ -71,6 +82,8 @@ class _Edit:
             self._relate(subject.start, subject.type, subject.end)
         elif subject.type == "CONTRADICTS":
             self._unrelate(self._relations(subject))
+        elif subject.type in claim_links.KEYS:
+            self._cross_refer(subject)
         elif subject.type not in _KEYS:
             raise CannotHold(f"Argdown has no {subject.type} link")
         elif subject in self._wanted.edges:
@@ -89,7 +102,36 @@ class _Edit:
         for at in [self.page.outline.elements.index(one) for one in self._members(claim)]:
             yield lambda at=at: self.page.outline.elements[at]  # type: ignore[misc]
 
+    def _is_description(self, element: Element) -> bool:
+        """Whether it heads a structure, so that its plain metadata is about the conclusion."""
+        owners = (one.argument for one in self.page.outline.structures)
+        return element.is_argument and any(one and one.title == element.title for one in owners)
+
+    def _data(self, element: Element) -> Props:
+        data = element.data.get(OF_DESCRIPTION) if self._is_description(element) else element.data
+        return data if isinstance(data, dict) else {}
+
+    def _keys(self, element: Element, *meanings: str) -> list[str]:
+        """As the map spells them."""
+        return [key for key in self._data(element) if next(entries({key: True}))[0] in meanings]
+
+    def _cross_refer(self, link: Edge) -> None:
+        key = claim_links.KEYS[link.type]
+        if link in self._wanted.edges:
+            name = self._statement(link.end)
+            self._extend(self._members(link.start)[0], link.type, name[1:-1] if name[0] == "[" else name)
+            return
+        name = claim_links.name_of(self._members(link.end)[0])
+        for member in self._each(link.start):
+            for spelling in self._keys(member(), key):
+                before = _listed(self._data(member())[spelling])
+                if (rest := [one for one in before if name not in claim_links.spellings(one)]) != before:
+                    self._enter(member(), spelling, rest or None)
+
     def _enter(self, element: Element, key: str, value: Any) -> None:
+        if self._is_description(element):
+            own = {k: v for k, v in (self._data(element) | {key: value}).items() if v is not None}
+            key, value = OF_DESCRIPTION, own or None
         item = self.page.item(element)
         if item.data:
             start, end = item.data
@@ -115,7 +157,7 @@ class _Edit:
                 self._enter(self._members(node)[0], key, value)
 
     def _restate(self, element: Element, key: str, value: Any) -> bool:
-        if given := _keys(element, key):
+        if given := self._keys(element, key):
             self._enter(element, given[0], value)
             return True
         item = self.page.item(element)
@@ -149,16 +191,17 @@ class _Edit:
         self._extend(self._members(claim)[0], link.type, given["url"] if list(given) == ["url"] else entry)
 
     def _extend(self, element: Element, type_: str, entry: Any) -> None:
-        key = next(iter(_keys(element, *_KEYS[type_][:3])), _KEYS[type_][0])
-        before = _listed(element.data.get(key))
+        keys = _KEYS.get(type_) or (claim_links.KEYS[type_],)
+        key = next(iter(self._keys(element, *keys[:3])), keys[0])
+        before = _listed(self._data(element).get(key))
         self._enter(element, key, [*before, entry] if before else entry)
 
     def _unlink(self, link: Edge) -> None:
         claim, other = (link.end, link.start) if link.type == "ASSERTS" else (link.start, link.end)
         props = self._said.nodes[other]
         for member in self._each(claim):
-            for key in _keys(member(), *_KEYS[link.type]):
-                before = _listed(member().data[key])
+            for key in self._keys(member(), *_KEYS[link.type]):
+                before = _listed(self._data(member())[key])
                 if (rest := [one for one in before if not _names(one, props)]) != before:
                     self._enter(member(), key, rest or None)
             for url in [one for one in member().urls if _names(one, props)]:
@@ -187,15 +230,35 @@ class _Edit:
             self._unrelate(self._relations(argument))
         if aim and len(premises) > 1:
             self._infer(argument, premises, aim.end)
+        elif aim and aim.type == "UNDERCUTS":
+            self._undercut(premises[0], aim.end)
         elif aim:
+            self._relate(premises[0], aim.type, aim.end)
+
+    def _undercut(self, source: Ref, argument: Ref) -> None:
+        linked = Ref(CLAIM, self._derived[argument].id)
+        if structure := self._structure(argument):
+            self._undercut_inference(source, structure, self._line(argument))
+        elif any(self.page.ref(one) == linked for one in self.page.outline.elements):
+            self._derived[argument] = linked
+            self._relate(source, "UNDERCUTS", argument)
+        else:
             # Argdown aims an undercut at the objection, and so at all that leaves it.
-            targets = parts_of(aim.end, self._wanted)[0] if aim.type == "UNDERCUTS" else [aim.end]
-            self._relate(premises[0], aim.type, targets[0])
+            self._relate(source, "UNDERCUTS", parts_of(argument, self._wanted)[0][0])
+
+    def _undercut_inference(self, source: Ref, structure: Structure, line: int) -> None:
+        """Under the inference's line, which serves whether or not it is the last or has a title above it."""
+        step = next(one for one in structure.steps if one.inference and one.inference.line == line)
+        statement, page = self._statement(source), self.page
+        under = (one for one in page.outline.elements if line < one.line < step.statement.line)
+        first = min(under, key=lambda one: one.line, default=None)
+        indent = page.indent(first) if first else page.indent(step.statement) + "  "
+        self._put(at := page.line_start(step.statement.line), at, f"{indent}_ {statement}\n")
 
     def _line(self, item: Ref | Edge) -> int:
-        if not (found := re.fullmatch(r"line (\d+)", self._said.places[item])):
+        if not (line := self._whole.line(self._said.places[item])):
             raise CannotHold("this file does not spell it out itself")
-        return int(found[1])
+        return line
 
     def _relations(self, item: Ref | Edge) -> list[Relation]:
         """A map may state one relation from both of its ends. The last comes first."""
@@ -205,7 +268,8 @@ class _Edit:
             return one.type, self.page.ref(one.source), target
 
         every = self.page.outline.relations
-        meant = [key(one) for one in every if one.line == self._line(item)]
+        line = self._line(item)
+        meant = [key(one) for one in every if one.line == line]
         return sorted((one for one in every if key(one) in meant), key=lambda one: -one.line)
 
     def _child(self, relation: Relation) -> Element:
@@ -239,7 +303,7 @@ class _Edit:
                 at, start = self.page.outline.elements.index(element), self.page.item(element).content
                 self._put(start, start, f"[{self._title(element.text)}]: ")
                 self._derived[claim] = self.page.ref(element := self.page.outline.elements[at])
-            return f"<{element.title}>" if element.is_argument else f"[{element.title}]"
+            return claim_links.name_of(element)
         props = self._wanted.nodes[claim]
         data = {key: props[key] for key in PROPERTIES[CLAIM] if key in props and key != "text"}
         # In strict mode, only an argument attacks without contradicting.
@@ -329,11 +393,6 @@ class _Edit:
             step = self.page.outline.structures[which].steps[number - 1]
             if step.number != str(number):
                 self._put(*self.page.item(step.statement).marker, f"({number})")
-
-
-def _keys(element: Element, *meanings: str) -> list[str]:
-    """As the map spells them."""
-    return [key for key in element.data if next(entries({key: True}))[0] in meanings]
 
 
 def _listed(value: Any) -> list[Any]:

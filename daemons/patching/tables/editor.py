@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from daemons.formats import kept_ids
 from daemons.formats.addresses import identities
@@ -12,14 +14,16 @@ from daemons.formats.tables.columns import CLAIMS, LINKS, SOURCES
 from daemons.formats.tables.reader import read_tables
 from daemons.formats.works import one_source_per_work
 from daemons.model.fragment import Document, Edge, Props, Ref
-from daemons.model.vocabulary import ARGUMENT, AUTHOR, CLAIM, CLAIM_LINKS, PROPERTIES, SOURCE
+from daemons.model.vocabulary import AUTHOR, CLAIM, CLAIM_LINKS, PROPERTIES, SOURCE
 from daemons.patching.decided import Property
 from daemons.patching.editor import CannotHold, Reading, Texts
 from daemons.patching.steps import Step, parts_of
-from daemons.patching.tables.grid import Grid
+from daemons.patching.tables.grid import Grid, grids_of
+from daemons.settings.importing import Importing
 
 _PEOPLE = {"ASSERTS": "author", "ATTRIBUTED_TO": "attributed_to"}
 _NAMING = ("supports", "attacks", "contradicts", "parent", "from", "to", "cited_by")
+_ONLY_LINKS = "a table of links alone holds only the claims' texts; add a table of claims"
 _PLACE = re.compile(r"line (\d+)(?: of (.+))?")
 _CLAIMS_WORD = re.compile(r"(.*)(?<![^\W_])(?:claims?|statements|nodes)(?![^\W_])(.*)", re.IGNORECASE)
 # A spreadsheet runs a cell that starts so, and the reader takes off no guard against that.
@@ -27,17 +31,21 @@ _FORMULA = re.compile(r"[=@]|[-+](?![\d.,]+%?\s+[^\W\d]+[\s.])")
 
 
 class TablesEditor:
+    def __init__(self, importing: Importing) -> None:
+        self._importing = importing
+
     def read(self, texts: Texts) -> Document:
-        return one_source_per_work(read_tables({path: text.encode() for path, text in texts.items()}))
+        contents = {path: text.encode() for path, text in texts.items()}
+        return one_source_per_work(read_tables(contents, self._importing))
 
     def attempts(self, reading: Reading, step: Step) -> Iterator[Texts]:
         for plainly in (True, False):
-            edit = _Edit(reading, step, plainly)
+            edit = _Edit(reading, step, plainly, self._importing)
             edit.make()
             yield {path: grid.text for path, grid in edit.grids.items()}
 
     def noted(self, texts: Texts, notes: dict[str, str]) -> Texts:
-        grids, lacking = {path: Grid(path, text) for path, text in texts.items()}, dict(notes)
+        grids, lacking = grids_of(texts, self._importing), dict(notes)
         for grid in grids.values():
             for line in grid.lines:
                 kept = [one for one in grid.get(line, kept_ids.COLUMN).split() if lacking.pop(one, None)]
@@ -68,8 +76,10 @@ def _cell(value: Any) -> str:
 class _Edit:
     """`plainly` stays in the claims' own rows and words. Otherwise it takes ids and further tables."""
 
-    def __init__(self, reading: Reading, step: Step, plainly: bool) -> None:
-        self.grids = {path: Grid(path, text) for path, text in reading.texts.items()}
+    def __init__(self, reading: Reading, step: Step, plainly: bool, importing: Importing) -> None:
+        self.grids, self._importing = grids_of(reading.texts, importing), importing
+        self._alone = not self._table(CLAIMS)
+        """Whether it is an edge list, where a claim has no row of its own."""
         self._said, self._derived, self._plainly = reading.document, reading.derived, plainly
         self._subject, self._wanted = step.subject, step.wanted
         self._new: dict[Ref, tuple[Grid, int]] = {}
@@ -105,14 +115,28 @@ class _Edit:
         return next((grid for grid in self.grids.values() if grid.kind == kind), None)
 
     def _name(self, node: Ref) -> str:
-        if node.label == CLAIM:
+        if node.label == CLAIM and self._alone:
+            if "from_text" not in next(iter(self.grids.values())).columns:
+                return _cell(self._wanted.nodes[node]["text"])
+        elif node.label == CLAIM:
             grid, line = self._row(node)
-            if given := grid.get(line, "id") or (self._plainly and grid.get(line, "text")):
+            if (
+                given := grid.get(line, "handle")
+                or grid.get(line, "id")
+                or (self._plainly and grid.get(line, "text"))
+            ):
                 return given
         return self._derived.get(node, node).id
 
     def _names(self, node: Ref, name: str) -> bool:
         props = self._said.nodes[node]
+        if (
+            node.label == CLAIM
+            and name
+            and self._stands(node)
+            and Grid.get(*self._row(node), "handle") == name
+        ):
+            return True
         known = (self._derived[node].id, *(props.get(key) for key in ("text", "name", "title", "url", "doi")))
         return cells.whole(name) in known or bool(identities(props) & identities({"url": name}))
 
@@ -129,6 +153,8 @@ class _Edit:
         return changed
 
     def _extend(self, node: Ref, column: str, name: str) -> None:
+        if self._alone:
+            raise CannotHold(_ONLY_LINKS)
         grid, line = self._row(node)
         grid.set(line, column, "; ".join(filter(None, (grid.get(line, column), _cell(name)))))
 
@@ -136,7 +162,10 @@ class _Edit:
         if node.label == AUTHOR:
             raise CannotHold("a table holds only an author's name")
         (grid, line), value = self._row(node), _cell(self._wanted.nodes[node].get(key))
-        if node.label == SOURCE and grid.kind == CLAIMS:
+        if self._alone:
+            self._reword_ends(node, key, value)
+            return
+        if node.label == SOURCE and grid.kind == CLAIMS and not grid.get(line, "labels"):
             for link in self._said.edges:
                 if link.type == "CITES" and link.end == node:
                     self._unlink(link)
@@ -152,6 +181,14 @@ class _Edit:
                     if old in other.get(at, column):
                         self._swap(other, at, column, node, value if self._plainly else self._name(node))
 
+    def _reword_ends(self, node: Ref, key: str, text: str) -> None:
+        if key != "text":
+            raise CannotHold(_ONLY_LINKS)
+        for grid in self.grids.values():
+            for line, column in product(grid.lines, ("from", "to", "from_text", "to_text")):
+                if normalize("NFC", grid.get(line, column)) == self._said.nodes[node]["text"]:
+                    grid.set(line, column, text)
+
     def _link(self, link: Edge) -> None:
         if link.type in _PEOPLE:
             claim, author = (link.end, link.start) if link.type == "ASSERTS" else (link.start, link.end)
@@ -164,6 +201,8 @@ class _Edit:
             raise CannotHold(f"a table has no {link.type} link")
 
     def _cite(self, claim: Ref, source: Ref) -> None:
+        if self._alone:
+            raise CannotHold(_ONLY_LINKS)
         props = self._wanted.nodes[source]
         given = {key: _cell(props[key]) for key in PROPERTIES[SOURCE] if key in props}
         name = given.get("doi") or given.get("url") or given.get("title", "")
@@ -215,16 +254,17 @@ class _Edit:
     def _reshape(self, argument: Ref) -> None:
         (were, old), (premises, aim) = parts_of(argument, self._said), parts_of(argument, self._wanted)
         for claim in premises:
-            if claim not in self._said.nodes:
-                grid, props = self._table(CLAIMS), self._wanted.nodes[claim]
-                assert grid
+            if claim not in self._said.nodes and (grid := self._table(CLAIMS)):
+                props = self._wanted.nodes[claim]
                 given = {key: _cell(props[key]) for key in PROPERTIES[CLAIM] if key in props}
                 with_id = "id" in grid.columns or not self._plainly
+                given |= _as_node(grid, claim)
                 self._new[claim] = grid, grid.add(given | ({"id": claim.id} if with_id else {}))
-        if old and aim and were == premises and (rows := self._rows(were, old.type, old.end)):
+        rows = self._rows(were, old.type, old.end) if old and were == premises else []
+        if aim and rows and not any(grid.relation(line, "type")[1] for grid, line in rows):
             for grid, line in rows:
                 column = "type" if grid.kind == LINKS else "relation"
-                grid.set(line, column, _side(aim.type, grid.get(line, column)))
+                grid.set(line, column, grid.word(aim.type, column))
                 if grid.kind == LINKS and not self._plainly:
                     grid.set(line, "argument", self._derived[argument].id)
             return
@@ -239,10 +279,11 @@ class _Edit:
         for grid in self.grids.values():
             word, target = ("type", "to") if grid.kind == LINKS else ("relation", "parent")
             for line in grid.lines:
-                if self._names(end, grid.get(line, target)) and cells.relation(grid.get(line, word)) == type_:
-                    cell = grid.get(line, "from")
+                said, passive = grid.relation(line, word)
+                if said == type_ and self._names(end, grid.get(line, "from" if passive else target)):
+                    cell = grid.get(line, target if passive else "from")
                     named = any(self._names(s, n) for s in starts for n in (cell, *cells.listed(cell)))
-                    if named or (grid, line) in map(self._row, starts):
+                    if named or (grid.kind == CLAIMS and (grid, line) in map(self._row, starts)):
                         found.append((grid, line))
         return found
 
@@ -253,25 +294,39 @@ class _Edit:
             else:
                 grid.set(line, "parent", "")
                 grid.set(line, "relation", "")
-        if len(starts) == 1:
+        if len(starts) == 1 and not self._alone:
             self._swap(*self._row(starts[0]), type_.lower(), end)
 
     def _join(self, starts: list[Ref], type_: str, end: Ref, argument: Ref | None = None) -> None:
-        table, column, (grid, line) = self._table(LINKS), type_.lower(), self._row(starts[0])
+        table, column = self._table(LINKS), type_.lower()
         props = self._wanted.nodes[argument] if argument else {}
         if not table and len(starts) == 1 and column in _NAMING and "scheme" not in props:
+            grid, line = self._row(starts[0])
             if "parent" in grid.columns and argument and not grid.get(line, "parent"):
-                usual = next(filter(None, (grid.get(at, "relation") for at in grid.lines)), "")
                 grid.set(line, "parent", self._name(end))
-                grid.set(line, "relation", _side(type_, usual))
+                grid.set(line, "relation", grid.word(type_, "relation"))
             else:
                 self._extend(starts[0], column, self._name(end))
             return
         table = table or self._create(LINKS, "from", "to", "type", "argument")
-        given = {"from": "; ".join(map(self._name, starts)), "to": self._name(end), "type": column}
-        if argument and argument.label == ARGUMENT and "argument" in table.columns:
+        given = {
+            "to": self._name(end),
+            "type": table.word(type_, "type"),
+            "scheme": _cell(props.get("scheme")),
+        }
+        if argument and ("argument" in table.columns or len(starts) > 1):
             given["argument"] = self._derived.get(argument, argument).id
-        table.add(given | {"scheme": _cell(props.get("scheme"))})
+        if "direction" in table.columns:
+            given["direction"] = "Directed"
+        # A row for each premise, since neither an edge list nor a graph tool takes several in one cell.
+        for start in starts:
+            worded = {"from_text": start, "to_text": end}
+            texts = {
+                key: self._wanted.nodes[one].get("text")
+                for key, one in worded.items()
+                if key in table.columns
+            }
+            table.add(given | {"from": self._name(start)} | {key: _cell(text) for key, text in texts.items()})
 
     def _create(self, kind: str, *header: str) -> Grid:
         first, grid = next(iter(self.grids.items()))
@@ -279,12 +334,12 @@ class _Edit:
         path = first.with_stem(f"{named[1]}{kind}{named[2]}" if named else f"{first.stem}-{kind}")
         if path in self.grids:
             raise CannotHold(f"it needs a table of {kind}, and {path.name} is another kind of table")
-        self.grids[path] = Grid(path, grid.delimiter.join(header) + "\n")
+        self.grids[path] = grids_of({path: grid.delimiter.join(header) + "\n"}, self._importing)[path]
         return self.grids[path]
 
 
-def _side(type_: str, like: str) -> str:
-    """In the table's own words, if those are pro and con."""
-    short = {"SUPPORTS": "pro", "ATTACKS": "con"}
-    word = short.get(type_, type_.lower()) if like.lower() in short.values() else type_.lower()
-    return word.upper() if like.isupper() else word.title() if like.istitle() else word
+def _as_node(grid: Grid, claim: Ref) -> Props:
+    """The cells that a graph tool needs in a new claim's row."""
+    labels = (grid.get(line, "labels") for line in grid.lines)
+    needed = {"handle": claim.id, "labels": next((one for one in labels if "claim" in one.lower()), CLAIM)}
+    return {column: cell for column, cell in needed.items() if column in grid.columns}

@@ -3,23 +3,35 @@
 import re
 from pathlib import Path
 
-from daemons.formats.tables import cells, columns
-from daemons.formats.tables.sets import named_kind
-from daemons.formats.tables.sheet import read_sheet
+from daemons.formats.tables import cells
+from daemons.formats.tables.columns import CLAIMS
+from daemons.formats.tables.reader import tables_of
+from daemons.formats.tables.records import Table
+from daemons.patching.editor import Texts
+from daemons.settings.importing import Importing
+
+_STAND_INS = {"text": ("title", "name"), "id": ("handle",)}
+"""The columns of a tool's export that serve where it lacks ours."""
+
+
+def grids_of(texts: Texts, importing: Importing) -> dict[Path, "Grid"]:
+    tables = tables_of({path: text.encode() for path, text in texts.items()}, importing)
+    return {table.path: Grid(table, texts[table.path]) for table in tables}
 
 
 class Grid:
-    def __init__(self, path: Path, text: str) -> None:
-        named = named_kind(path)
-        sheet = read_sheet(text.encode(), str(path), lambda row: columns.kind_of(row, named)[1], "")
-        self.kind = str(columns.kind_of(sheet.header, named)[0])
-        self.columns = columns.meanings(self.kind, sheet.header, named)
-        self.lines = [line for line, _ in sheet.rows]
+    def __init__(self, table: Table, text: str) -> None:
+        path, self.kind, self._words = table.path, table.kind, table.words
+        self.columns = list(table.layout.meanings)
+        for ours, others in _STAND_INS.items() if table.layout.export and self.kind == CLAIMS else ():
+            if ours not in self.columns and (found := [one for one in others if one in self.columns]):
+                self.columns[self.columns.index(found[0])] = ours
+        self.lines = [record.line for record in table.records]
         """Where each row below the header starts. It stays the row's name while the grid is edited."""
-        self._header, self._ended = sheet.header_line, text.endswith("\n")
+        self._header, self._ended = table.header_line, text.endswith("\n")
         splits = {one: _split(text, one) for one in ("\t,;|" if path.suffix.lower() == ".tsv" else ",\t;|")}
         self.delimiter = next(
-            (one for one in splits if list(map(_value, splits[one].get(self._header, ()))) == sheet.header),
+            (one for one in splits if list(map(_value, splits[one].get(self._header, ()))) == table.header),
             ",",
         )
         self._rows = splits[self.delimiter]
@@ -30,6 +42,22 @@ class Grid:
 
     def get(self, line: int, column: str) -> str:
         return "\n".join(self.filled(line, column).values())
+
+    def relation(self, line: int, column: str) -> tuple[str | None, bool]:
+        """The type of link that a cell names, and whether it is in the passive."""
+        word = self._words.get(cells.folded(cell := self.get(line, column)), cell)
+        return cells.known_relation(word), cells.is_passive(word)
+
+    def word(self, type_: str, column: str) -> str:
+        """For a type of link: as another row has it, or the user has named it, or like the other words."""
+        used = (self.get(at, column) for at in self.lines if self.relation(at, column) == (type_, False))
+        named = (theirs for theirs, ours in self._words.items() if ours == type_.lower())
+        if known := next(used, None) or next(named, None):
+            return known
+        like = next((self.get(at, column) for at in self.lines if self.relation(at, column)[0]), "")
+        short = {"SUPPORTS": "pro", "ATTACKS": "con"}
+        word = short.get(type_, type_.lower()) if like.lower() in short.values() else type_.lower()
+        return word.upper() if like.isupper() else word.title() if like.istitle() else word
 
     def filled(self, line: int, column: str) -> dict[int, str]:
         """By position, since a column such as `source` may be repeated."""

@@ -10,7 +10,8 @@ from daemons.model.finding import Observation
 from daemons.model.graph import ArgumentGraph, is_text
 from daemons.model.witness import Degree, Unlinked, Valued
 from daemons.rules.reuse.placement import REFUSED, Placement
-from daemons.rules.reuse.repeats import Repeat, repeats
+from daemons.rules.reuse.repeats import Repeat
+from daemons.rules.reuse.survey import survey
 from daemons.rules.shared import requirements
 from daemons.rules.shared.candidate_pairs import READ, Pair, candidates, judgeable, unreadable
 from daemons.rules.shared.paraphrases import THE_SAME, Match, matches, signals_of, thresholds
@@ -22,12 +23,14 @@ _JUDGED = 2
 
 
 def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
-    placement = Placement(scene)
+    leaves_repeats = scene.is_on("reuse", "same-claim")
+    surveyed = survey(scene, shared=leaves_repeats)
+    placement = surveyed.placement
     descents, inheritance, untold = Descents(scene, placement), cache(partial(_inheritance, scene)), 0
     found: dict[int, list[tuple[Pair, Match]]] = defaultdict(list)
     repeated: set[int] = set()
-    if leaves_repeats := scene.is_on("reuse", "same-claim"):
-        for repeat in repeats(scene, placement):
+    if leaves_repeats:
+        for repeat in surveyed.repeats:
             repeated.update(repeat.claims)
             if pair := descents.within(repeat):
                 found[pair.claim].append((pair, repeat.matches[0]))

@@ -145,7 +145,8 @@ class _Search:
     def beyond(self, grown: set[int]) -> Iterator[Pair]:
         """For each of these groups, the nearest pair that leads out of it."""
         group = self._group()
-        chosen = np.flatnonzero(np.isin(group, list(grown))).tolist()
+        # `grown` is of the whole graph, so going through it for each debate would take quadratic time.
+        chosen = [place for place, own in enumerate(group.tolist()) if own in grown]
         if not chosen or len(self._texts) > LARGEST:
             return
         nearest, served = self._nearest(), set()

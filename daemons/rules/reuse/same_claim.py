@@ -9,7 +9,8 @@ from daemons.model.graph import ArgumentGraph
 from daemons.model.witness import Unlinked
 from daemons.rules.reuse.existing_descent import Descents
 from daemons.rules.reuse.placement import REFUSED, Placement, Role
-from daemons.rules.reuse.repeats import LARGEST, Repeat, repeats
+from daemons.rules.reuse.repeats import LARGEST, Repeat
+from daemons.rules.reuse.survey import survey
 from daemons.rules.shared import requirements
 from daemons.rules.shared.candidate_pairs import READ, unreadable
 from daemons.rules.shared.paraphrases import THE_SAME, signals_of, thresholds
@@ -20,10 +21,12 @@ _VERBS = {"SUPPORTS": "support", "ATTACKS": "attack", "UNDERCUTS": "undercut"}
 
 
 def same_claim(scene: Scene) -> Iterator[Observation | Unchecked]:
-    placement = Placement(scene)
+    leaves_descents = scene.is_on("reuse", "existing-descent")
+    surveyed = survey(scene, shared=leaves_descents)
+    placement = surveyed.placement
     targets, descents = _targets(scene.graph, placement), Descents(scene, placement)
-    for repeat in repeats(scene, placement):
-        if not (scene.is_on("reuse", "existing-descent") and descents.within(repeat)):
+    for repeat in surveyed.repeats:
+        if not (leaves_descents and descents.within(repeat)):
             yield _sameness(scene, placement, repeat, targets)
     yield from unreadable(scene)
 
