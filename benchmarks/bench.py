@@ -15,6 +15,8 @@ from time import perf_counter
 from timeit import timeit
 from typing import Any, NamedTuple, TypeVar
 
+import tomlkit
+
 from benchmarks.command import Use, run_command
 from benchmarks.generator import generate
 from benchmarks.sample import TODAY, Sample
@@ -58,6 +60,15 @@ class Figure(NamedTuple):
     def missed(self) -> bool:
         slow = bool(self.baseline and self.target and self.seconds > self.baseline * self.target)
         return slow or (self.megabytes or 0) > self.most_megabytes
+
+
+def only_structural(home: Path) -> list[str]:
+    """Has a home's commands run only the rules of `STRUCTURAL`, and names their daemons."""
+    planted = {rule.name for daemon in STRUCTURAL for rule in daemon.rules}
+    daemons = registry.chosen(registry.installed(), [daemon.name for daemon in STRUCTURAL])
+    off = {d.name: {"off": [rule.name for rule in d.rules if rule.name not in planted]} for d in daemons}
+    (home / "daemons.toml").write_text(tomlkit.dumps({"daemons": off}), encoding="utf-8")
+    return list(off)
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:
@@ -112,7 +123,7 @@ class Bench:
         with TemporaryDirectory(dir=self.workspace.home) as folder:
             for number, part in enumerate(sample.parts(_NODES_PER_FILE)):
                 Path(folder, f"{number:03}.json").write_text(dumps(part), encoding="utf-8")
-            use = run_command(self.workspace, "import", folder, "--as", "Benchmark")
+            use = run_command(self.workspace.home, "import", folder, "--as", "Benchmark")
         self.require_size(sample)
         self.loaded = sample
         return use

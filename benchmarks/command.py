@@ -4,12 +4,11 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
 import psutil
-
-from daemons.workspace import Workspace
 
 _SAMPLE_SECONDS = 0.1
 
@@ -20,11 +19,11 @@ class Use(NamedTuple):
     """The most that it and its children held at once."""
 
 
-def run_command(workspace: Workspace, *arguments: str) -> Use:
+def run_command(home: Path, *arguments: str) -> Use:
     environment = {key: value for key, value in os.environ.items() if not key.startswith("NEO4J_")}
     command, start, peak = [sys.executable, "-m", "daemons", *arguments], perf_counter(), 0
     with psutil.Popen(
-        command, env=environment | {"DAEMONS_HOME": str(workspace.home)}, stdout=subprocess.DEVNULL
+        command, env=environment | {"DAEMONS_HOME": str(home)}, stdout=subprocess.DEVNULL
     ) as process:
         while True:
             with suppress(psutil.NoSuchProcess):

@@ -1,6 +1,6 @@
 """Each part is a module with `measure(bench)`, which yields figures. A new part is one more entry here."""
 
-from benchmarks.parts import deciding, extremes, importing, judged, mapped, pages, structural, ticks
+from benchmarks.parts import deciding, extremes, files, importing, judged, mapped, pages, structural, ticks
 
 PARTS = {
     "import": importing.measure,
@@ -13,5 +13,5 @@ PARTS = {
     "mapped": mapped.measure,
     "extremes": extremes.measure,
 }
-WITHOUT_DATABASE = {"judged": judged.measure}
+WITHOUT_DATABASE = {"files": files.measure, "judged": judged.measure}
 """These are given the number of claims and the seed."""

@@ -4,12 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from statistics import median
 
-import tomlkit
-
-from benchmarks.bench import QUERIES, STRUCTURAL, Bench, Figure, timed
+from benchmarks.bench import QUERIES, STRUCTURAL, Bench, Figure, only_structural, timed
 from benchmarks.command import run_command
 from benchmarks.sample import TODAY, Faults
-from daemons.rules import registry
 from daemons.runs.check import check
 from daemons.runs.snapshot import take_snapshot
 
@@ -35,10 +32,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
 
 def _as_a_command(bench: Bench, rules: float) -> Figure:
-    daemons = registry.chosen(registry.installed(), [daemon.name for daemon in STRUCTURAL])
-    off = {d.name: {"off": [rule.name for rule in d.rules if rule.name not in _RULES]} for d in daemons}
-    (bench.workspace.home / "daemons.toml").write_text(tomlkit.dumps({"daemons": off}), encoding="utf-8")
-    use = run_command(bench.workspace, "run", *off)
+    use = run_command(bench.workspace.home, "run", *only_structural(bench.workspace.home))
     return Figure(
         "`daemons run`, against their read and rules", use.seconds, rules, 3, use.megabytes, _MOST_MEGABYTES
     )

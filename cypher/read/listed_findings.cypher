@@ -3,5 +3,5 @@ MATCH (f:DaemonMade) WHERE f.status = $status AND f:Finding
   AND ($daemon IS NULL OR f.daemon = $daemon) AND ($rule IS NULL OR f.rule = $rule)
   AND ($status <> 'open' OR (coalesce(f.snoozed_until, '') > $now) = $snoozed)
 WITH f ORDER BY $status = 'open' AND coalesce(f.urgent, false) DESC, f.weight DESC, f.id
-RETURN collect([f.id, coalesce(f.about[0], ''), coalesce(f.assignee, '')]
-  + CASE WHEN $searched THEN [f.rule, f.summary, f.daemon] + f.about + f.texts ELSE [] END) AS rows
+RETURN collect(CASE WHEN $bare THEN f.id ELSE [f.id, coalesce(f.about[0], ''), coalesce(f.assignee, '')]
+  + CASE WHEN $searched THEN [f.rule, f.summary, f.daemon] + f.about + f.texts ELSE [] END END) AS rows

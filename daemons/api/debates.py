@@ -14,7 +14,6 @@ from daemons.debates.search import LONGEST_SEARCH, SAYS_IT, Found, FoundClaim, S
 from daemons.debates.tables import Debate
 from daemons.errors import Blocked, NotFound
 from daemons.model.events import timestamp
-from daemons.review import lookup
 from daemons.review.views import RecordView
 from daemons.signals.bundle import Signals
 from daemons.workspace import Workspace
@@ -106,9 +105,8 @@ class Debates(Part):
     def _waiting(self) -> list[str]:
         """The first claim of each finding in the queue."""
         now = timestamp(self._space.clock())
-        return [
-            *self._space.database.read(lambda reader: lookup.listed(reader, now, lookup.Listing())).values()
-        ]
+        claims: list[str] = self._space.database.read(lambda reader: reader.value("waiting_claims", now=now))
+        return claims
 
 
 def _view(debate: Debate, open_findings: int) -> DebateView:

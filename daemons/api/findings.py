@@ -92,9 +92,9 @@ class Findings(Part):
         stored = Status.OPEN if (snoozed := status == "snoozed") else Status(status)
         listing = lookup.Listing(stored, self._raiser(daemon, rule), rule, snoozed, search, assignee)
         now = timestamp(self._space.clock())
-        claims = self._space.database.read(lambda reader: lookup.listed(reader, now, listing))
         if not debate:
-            return list(claims)
+            return self._space.database.read(lambda reader: lookup.listed_ids(reader, now, listing))
+        claims = self._space.database.read(lambda reader: lookup.listed(reader, now, listing))
         with self._session.catalog() as tables:
             wanted, of_claim = named(tables, debate), tables.of_claims(claims.values())
         return [id_ for id_, claim in claims.items() if of_claim.get(claim) == wanted]

@@ -37,7 +37,6 @@ from daemons.model.finding import Status
 from daemons.model.graph import ArgumentGraph
 from daemons.notifications.delivery import deliver_pending
 from daemons.notifications.destinations import addresses
-from daemons.notifications.notifying import add_notifying
 from daemons.review import lookup
 from daemons.review.views import RecordView, record_view
 from daemons.rules.registry import chosen, plugin_faults
@@ -49,7 +48,6 @@ from daemons.runs.snapshot import decided
 from daemons.scheduling.flag_timer import tend_flags
 from daemons.scheduling.judgment_timer import tend_judgments
 from daemons.scheduling.leader import Leader, logged_progress
-from daemons.scheduling.scheduler import Service
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 from daemons.sources import watching
@@ -162,6 +160,10 @@ class Runs(Part):
 
     def scheduler(self, stop: threading.Event, host: str | None = None, engine: str = "local") -> Leader:
         """Ready to `serve` until `stop` is set. `host` takes the place of the web page's in the settings."""
+        # Only `serve` needs these.
+        from daemons.notifications.notifying import add_notifying
+        from daemons.scheduling.scheduler import Service
+
         space = self._session.unexamined
         # The scheduler waits for a database that is down, and the gate examines it before its first write.
         with suppress(DatabaseDown):
@@ -273,6 +275,7 @@ def _do(chore: Callable[[Workspace], list[str]], space: Workspace, tell: Callabl
 
 
 def _watch(space: Workspace, stop: threading.Event) -> None:
+
     if said := watching.watch_sources(space, logged_progress(), stop.is_set):
         _log.info("%s", said)
 

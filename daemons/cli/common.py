@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from daemons import startup
 from daemons.cli.output import progress_bars, say
 from daemons.model.actor import Person
 
@@ -63,6 +64,7 @@ def person(name: str | None) -> Person:
 
 def connect() -> "Client":
     # Imported here, so that `daemons --help` waits for no library.
+    startup.load("daemons.api")
     from daemons.api import Client
 
     return Client.open(say, progress_bars)

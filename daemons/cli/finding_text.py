@@ -71,10 +71,8 @@ def print_full(view: FullFinding) -> None:
         paragraph(f"Debate {view['debate']}: {one_line(view['debate_title'], 90)}")
     line()
     if view["agent"]:
-        line(
-            f"It rests on an agent's word{', and opens a new line of inquiry' * (view['kind'] == 'question')}:",
-            "bold",
-        )
+        inquiry = ", and opens a new line of inquiry" if view["kind"] == "question" else ""
+        line(f"It rests on an agent's word{inquiry}:", "bold")
     paragraph(view["summary"])
     texts = zip(view["about"], view["texts"], strict=True)
     claims = [f"{id_}: “{text}”{_background(view, id_)}" for id_, text in texts]

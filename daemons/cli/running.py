@@ -8,6 +8,7 @@ import typer
 from daemons.cli.common import DaemonNames, connect, person
 from daemons.cli.finding_text import print_list
 from daemons.cli.output import AsJson, emit_json, line, paragraph
+from daemons.startup import child_ahead
 
 if TYPE_CHECKING:
     from daemons.api.runs import Report
@@ -48,7 +49,7 @@ def _print_next_steps(id_: str, browser: str | None) -> None:
 @app.command()
 def run(names: DaemonNames = None, as_json: AsJson = False) -> None:
     """Take up verdicts from Neo4j Browser, run the daemons once, and deliver pending interrupts."""
-    with connect() as client:
+    with child_ahead(), connect() as client:
         reports = client.runs.run(names, None if as_json else _print_report)
     if as_json:
         emit_json({"runs": [report.view() for report in reports]})

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from daemons.exporting import turtle
 from daemons.formats.aif import writer as aif
-from daemons.formats.argdown import writer as argdown
 from daemons.formats.faults import shown
 from daemons.formats.files import collector_paused
 from daemons.formats.native import writer as native
@@ -14,11 +13,20 @@ from daemons.model.fragment import Fragment
 from daemons.model.vocabulary import MACHINE_EDGES, PROPERTIES, PROVENANCE
 
 Format = Literal["native", "aif", "turtle", "argdown"]
+
+
+def _argdown(graph: Fragment, left_out: list[str]) -> str:
+    # It brings a parser and YAML, which most commands need not wait for.
+    from daemons.formats.argdown.writer import dumps
+
+    return dumps(graph, left_out)
+
+
 _WRITERS: dict[Format, Callable[[Fragment, list[str]], str]] = {
     "native": native.dumps,
     "aif": aif.dumps,
     "turtle": turtle.dumps,
-    "argdown": argdown.dumps,
+    "argdown": _argdown,
 }
 
 

@@ -9,10 +9,11 @@ from typing_extensions import TypedDict
 
 from daemons.formats.json_lines import lines_of
 from daemons.model.finding import Finding
-from daemons.model.fragment import Document, Ref
+from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import ARGUMENT, CLAIM, SOURCE
 from daemons.review.views import FindingView, finding_view
+from daemons.runs.check import Outline
 
 _LINE = re.compile(r"line (?P<line>\d+)(?: of (?P<table>.+))?", re.DOTALL)
 _IN_JSON = re.compile(r"node |\w+\[\d+\]$")
@@ -31,14 +32,14 @@ class LocatedView(FindingView):
 
 
 def located(
-    findings: Sequence[Finding], graph: ArgumentGraph, documents: Iterable[Document]
+    findings: Sequence[Finding], graph: ArgumentGraph, documents: Iterable[Outline]
 ) -> list[LocatedView]:
     """For each finding: its claims in each file that has them, then its witness's arguments and sources."""
     named = [_named(finding) for finding in findings]
     wanted = {ref for refs in named for ref in refs}
     found: dict[Ref, list[Location]] = defaultdict(list)
     for document in documents:
-        places = {ref: at for ref, at in document.places.items() if ref in wanted and isinstance(ref, Ref)}
+        places = document.places(wanted)
         lines = _json_lines(document.file, {place for place in places.values() if _IN_JSON.match(place)})
         for ref, place in places.items():
             file, line = document.file, lines.get(place)

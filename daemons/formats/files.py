@@ -12,12 +12,9 @@ from pathlib import Path
 from daemons.errors import BadInput
 from daemons.formats import strict_json
 from daemons.formats.aif.reader import is_aif, read_aif
-from daemons.formats.argdown.includes import parts_of
-from daemons.formats.argdown.reader import read_argdown
 from daemons.formats.faults import NotRead
 from daemons.formats.kept_ids import with_kept_ids
 from daemons.formats.kialo.outline import HEAD, is_kialo
-from daemons.formats.kialo.reader import read_kialo
 from daemons.formats.native.reader import read_native
 from daemons.formats.rdf.reader import holds_arguments, is_rdf, read_rdf
 from daemons.formats.retraction_watch import Notices, read_notices
@@ -44,6 +41,13 @@ _BINARY = (b"%PDF", b"PK\x03", b"\x89PNG")
 _MOST_NAMED = 3
 
 
+def _read_kialo(content: bytes, file: str) -> Document:
+    # Every command imports this module, so a reader with a large parser is loaded by its first file.
+    from daemons.formats.kialo.reader import read_kialo
+
+    return read_kialo(content, file)
+
+
 def _read_json(content: bytes, file: str, settings: Settings) -> Document:
     data = strict_json.parse(content, file)
     if not isinstance(data, dict):
@@ -58,7 +62,7 @@ def _read_tables(content: bytes, file: str, settings: Settings) -> Document:
         if _IN_CELLS.search(content):
             cause = "a Kialo export that a spreadsheet has saved again; import the .txt file that Kialo gave"
             raise BadInput(f"{file}: line 1: it is {cause}")
-        return read_kialo(content, file)
+        return _read_kialo(content, file)
     given, limit = Path(file), settings.importing.max_megabytes
     return read_tables(
         {one: content if one == given else _content(one, limit) for one in sets.members(given)},
@@ -71,12 +75,14 @@ def _read_text(content: bytes, file: str, settings: Settings) -> Document:
         raise NotRead(
             f'{file}: line 1: not a Kialo export; expected "Discussion Title:" or "Discussion Name:"'
         )
-    return read_kialo(content, file)
+    return _read_kialo(content, file)
 
 
 def _read(content: bytes, path: Path, settings: Settings, given: Sequence[Path]) -> Document:
     file, suffix, head = str(path), path.suffix.lower(), _bare(content)
     if suffix in _ARGDOWN:
+        from daemons.formats.argdown.reader import read_argdown
+
         return one_source_per_work(read_argdown(content, file, settings, given))
     if suffix in _READERS:
         return one_source_per_work(_READERS[suffix](content, file, settings))
@@ -86,7 +92,7 @@ def _read(content: bytes, path: Path, settings: Settings, given: Sequence[Path])
     if suffix in (".ttl", ".nt") or (is_rdf(head) and not head.startswith(_BINARY)):
         return read_rdf(content, file, settings)
     if _KIALO_TITLE.match(head):
-        return one_source_per_work(read_kialo(content, file))
+        return one_source_per_work(_read_kialo(content, file))
     if suffix in _JSON and not head.lstrip().startswith((b"<", *_BINARY)):
         return _read_json(content, file, settings)
     raise NotRead(f"{file}: neither its name nor its content is that of a format that is read")
@@ -154,7 +160,11 @@ def read_retractions(path: Path, settings: Settings, progress: Progress) -> Noti
 
 
 def included(path: Path, given: Sequence[Path]) -> list[Path]:
-    return parts_of(path, given) if path.suffix.lower() in _ARGDOWN else []
+    if path.suffix.lower() not in _ARGDOWN:
+        return []
+    from daemons.formats.argdown.includes import parts_of
+
+    return parts_of(path, given)
 
 
 def _bare(content: bytes) -> bytes:

@@ -1,11 +1,13 @@
 """Puts documents beside what is already known. One id with two meanings is never merged or overwritten."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from daemons.formats.faults import Faults, shown
 from daemons.model.fragment import Document, Edge, Fragment, Props, Ref
+from daemons.model.graph import Columns
 from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, CLAIM
 
 
@@ -40,23 +42,25 @@ def in_scope(document: Document, scope: str | None) -> Document:
     return replace(renamed(document, refs), scope=scope)
 
 
-class Merger:
-    """A fragment that grows by a document at a time. What came first keeps its ids and its values."""
+class _Settling(ABC):
+    """What came first keeps its ids and its values."""
 
-    def __init__(self, known: Fragment | None = None) -> None:
-        self.fragment = Fragment()
-        self._shapes: dict[Ref, set[Edge]] = defaultdict(set)
-        self.know(known or Fragment())
+    def __init__(self) -> None:
+        # A set for each argument would be twice the size.
+        self._shapes: dict[Ref, tuple[Edge, ...]] = {}
 
     def know(self, fragment: Fragment) -> None:
         """Take in nodes and edges as they are, such as those fetched from the graph."""
-        nodes, edges = self.fragment.nodes, self.fragment.edges
-        for ref, props in fragment.nodes.items():
-            nodes[ref] = props | nodes.get(ref, {})
-        for edge, props in fragment.edges.items():
-            edges.setdefault(edge, props)
-            if argument := argument_of(edge):
-                self._shapes[argument].add(edge)
+        self._keep(fragment)
+        for argument, shape in shapes(fragment.edges).items():
+            self._shapes[argument] = tuple(shape.union(self._shapes.get(argument, ())))
+
+    @abstractmethod
+    def _keep(self, fragment: Fragment) -> None: ...
+
+    @abstractmethod
+    def _known(self, ref: Ref) -> Props | None:
+        """A known node's properties: at least a claim's text."""
 
     def add(self, document: Document) -> Document:
         """Settle a document and take it in. One that is refused leaves nothing behind."""
@@ -74,7 +78,7 @@ class Merger:
             self._refuse_clashes(document, remedy="give this file another name")
             return document
         # A file that moved once stays moved, even if what it clashed with has gone since.
-        if any(ref in self.fragment.nodes for ref in scoped.values()) or any(self._clashes(document)):
+        if any(self._known(ref) is not None for ref in scoped.values()) or any(self._clashes(document)):
             document = renamed(document, scoped)
         return document
 
@@ -87,7 +91,7 @@ class Merger:
         local = [ref for ref in own if ref.label in (CLAIM, ARGUMENT)]
         if local and all(ref.id.startswith(f"{document.scope}:") for ref in local):
             return renamed(document, scoped)
-        moved = {ref: to for ref, to in scoped.items() if ref not in own and to in self.fragment.nodes}
+        moved = {ref: to for ref, to in scoped.items() if ref not in own and self._known(to) is not None}
         moved |= {ref: to for ref, to in scoped.items() if to in own}
         while True:
             # An argument may clash only because a premise has moved.
@@ -110,11 +114,46 @@ class Merger:
 
     def _clashes(self, document: Document) -> Iterator[tuple[Ref, str]]:
         for ref, props in document.nodes.items():
-            if ref.label == CLAIM and (known := self.fragment.nodes.get(ref)) and _other_text(known, props):
+            if ref.label == CLAIM and (known := self._known(ref)) and _other_text(known, props):
                 yield ref, f"another text ({shown(known['text'])})"
         for argument, shape in shapes(document.edges).items():
-            if argument in self._shapes and _other_argument(self._shapes[argument], shape):
+            if argument in self._shapes and _other_argument(set(self._shapes[argument]), shape):
                 yield argument, "other premises or another target"
+
+
+class Merger(_Settling):
+    """A fragment that grows by a document at a time."""
+
+    def __init__(self, known: Fragment | None = None) -> None:
+        super().__init__()
+        self.fragment = Fragment()
+        self.know(known or Fragment())
+
+    def _keep(self, fragment: Fragment) -> None:
+        nodes, edges = self.fragment.nodes, self.fragment.edges
+        for ref, props in fragment.nodes.items():
+            nodes[ref] = props | nodes.get(ref, {})
+        for edge, props in fragment.edges.items():
+            edges.setdefault(edge, props)
+
+    def _known(self, ref: Ref) -> Props | None:
+        return self.fragment.nodes.get(ref)
+
+
+class ColumnMerger(_Settling):
+    """Keeps only what rules can see, which takes far less memory than a fragment."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns = Columns()
+
+    def _keep(self, fragment: Fragment) -> None:
+        self.columns.add(fragment)
+
+    def _known(self, ref: Ref) -> Props | None:
+        if (at := self.columns.at.get(ref)) is None:
+            return None
+        return {"text": self.columns.text[at]} if ref.label == CLAIM else {}
 
 
 def _other_text(known: Props, props: Props) -> bool:

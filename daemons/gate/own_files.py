@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-from pyshacl import Shape, ShapesGraph
-from pyshacl.pytypes import SHACLExecutor
 from rdflib import OWL, RDF, SH, BNode, Graph, Literal, URIRef
 from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.term import Node
@@ -14,6 +12,9 @@ from rdflib.term import Node
 from daemons.errors import Refused
 from daemons.gate.rdf import GD, term
 from daemons.model.vocabulary import ENDS, PROPERTIES
+
+if TYPE_CHECKING:
+    from pyshacl import Shape
 
 MAX_BYTES = 1_000_000
 _MAX_NESTING = 10
@@ -36,6 +37,8 @@ class ShapeFile:
     """It has a graph of its own, so nothing that it says can reach another file's shapes."""
 
     def __init__(self, path: Path) -> None:
+        from pyshacl import ShapesGraph
+
         self.path, self._text = path, ""
         self.graph = self._parsed()
         self._check_terms()
@@ -100,7 +103,9 @@ class ShapeFile:
         why = _TARGETS if name.startswith("target") else "see docs/extending.md for what is"
         self._refuse(f"sh:{name} is not supported; {why}", name)
 
-    def _take(self, shape: Shape) -> None:
+    def _take(self, shape: "Shape") -> None:
+        from pyshacl.pytypes import SHACLExecutor
+
         if self._steps(shape.node, 0) > 1:
             self._refuse("a shape follows two edges in a row; the gate sees only a node and its neighbours")
         # pySHACL finds a malformed constraint only when it first has a node to judge.

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from pyshacl.pytypes import SHACLExecutor
 from rdflib import SH, Graph, Literal, URIRef
 from rdflib.term import Node
 
@@ -90,6 +89,8 @@ class OwnShapes:
 
 
 def _judged(file: ShapeFile, data: Graph, refs: Sequence[Ref], edges: bool) -> Iterator[Violation]:
+    from pyshacl.pytypes import SHACLExecutor
+
     for shape, labels in file.targeted:
         # One node at a time, since a nested shape's result names the far node and not the one at fault.
         for ref in (ref for ref in refs if ref.label in labels):

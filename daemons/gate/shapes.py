@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyshacl import ShapesGraph
-from pyshacl.pytypes import SHACLExecutor
 from rdflib import RDF, SH, Graph
 from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.term import Node
@@ -31,6 +29,9 @@ class Violation(NamedTuple):
 
 class Shapes:
     def __init__(self, folder: Path) -> None:
+        # Imported late throughout the gate, so that a command which only reads does not wait for it.
+        from pyshacl import ShapesGraph
+
         self.graph = Graph()
         for name in _FILES:
             self._load(folder / f"{name}.shapes.ttl")
@@ -72,6 +73,8 @@ class Shapes:
         return term(item.type) in self._types if isinstance(item, Edge) else self.covers(item.label)
 
     def _results(self, data: Graph) -> Iterable[dict[Node, Node]]:
+        from pyshacl.pytypes import SHACLExecutor
+
         # Most shapes target nothing in a small write, and pySHACL is slow to find that out.
         present = {*data.objects(None, RDF.type), *data.predicates()}
         due = [shape for shape, nodes, terms in self._shapes if nodes or not present.isdisjoint(terms)]

@@ -1,5 +1,6 @@
 """The read-only picture that daemons see: columns and integer indexes, so that a million claims fit."""
 
+from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -193,30 +194,49 @@ class ArgumentGraph:
 
     @classmethod
     def of(cls, fragment: Fragment) -> "ArgumentGraph":
-        keys = PROPERTIES | {JUDGMENT: JUDGMENT_COLUMNS}
-        nodes = {label: Nodes(label, []) for label in keys}
-        text: list[str] = []
-        at: dict[Ref, int] = {}
+        columns = Columns()
+        columns.add(fragment)
+        return cls(*columns.parts())
+
+
+class Columns:
+    """A graph that grows by a fragment at a time. What came first keeps its values.
+
+    An edge's ends must have come by the time that it does.
+    """
+
+    def __init__(self) -> None:
+        self._keys = PROPERTIES | {JUDGMENT: JUDGMENT_COLUMNS}
+        self._nodes = {label: Nodes(label, []) for label in self._keys}
+        self._rows = {type_: array("q") for type_ in ENDS}
+        self.text: list[str] = []
+        self.at: dict[Ref, int] = {}
+
+    def add(self, fragment: Fragment) -> None:
+        at = self.at
         for ref, props in fragment.nodes.items():
-            if ref.label not in nodes or (ref.label == CLAIM and not is_text(props.get("text"))):
+            if ref.label not in self._nodes or (ref.label == CLAIM and not is_text(props.get("text"))):
                 continue
-            column = nodes[ref.label]
-            at[ref] = len(column)
-            column.ids.append(ref.id)
-            for key in (*keys[ref.label], "daemon"):
-                if key == "text":
-                    text.append(props[key])
-                elif key in props:
-                    column.props.setdefault(key, {})[at[ref]] = props[key]
-        rows: dict[str, list[tuple[int, int, bool]]] = {type_: [] for type_ in ENDS}
+            nodes = self._nodes[ref.label]
+            if ref not in at:
+                at[ref] = len(nodes)
+                nodes.ids.append(ref.id)
+                if ref.label == CLAIM:
+                    self.text.append(props["text"])
+            for key in (*self._keys[ref.label], "daemon"):
+                if key in props and key != "text":
+                    nodes.props.setdefault(key, {}).setdefault(at[ref], props[key])
         for (type_, start, end), props in fragment.edges.items():
             if ENDS.get(type_) == (start.label, end.label) and start in at and end in at:
-                rows[type_].append((at[start], at[end], "daemon" in props))
+                self._rows[type_].extend((at[start], at[end], "daemon" in props))
+
+    def parts(self) -> tuple[dict[str, Nodes], list[str], dict[str, Edges]]:
+        """What an `ArgumentGraph` is made of. Nothing may be added afterwards."""
         edges = {}
-        for type_, (start_label, end_label) in ENDS.items():
-            starts, ends, machine = np.array(rows[type_], dtype=np.int64).reshape(-1, 3).T
-            edges[type_] = Edges(starts, ends, (len(nodes[start_label]), len(nodes[end_label])), machine > 0)
-        return cls(nodes, text, edges)
+        for type_, (start, end) in ENDS.items():
+            starts, ends, machine = np.frombuffer(self._rows[type_], dtype=np.int64).reshape(-1, 3).T
+            edges[type_] = Edges(starts, ends, (len(self._nodes[start]), len(self._nodes[end])), machine > 0)
+        return self._nodes, self.text, edges
 
 
 def is_text(value: object) -> bool:

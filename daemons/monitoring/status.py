@@ -8,9 +8,8 @@ from typing_extensions import TypedDict
 
 from daemons.importing.origins import unfinished_imports
 from daemons.model.events import timestamp
-from daemons.model.finding import Status
 from daemons.model.fragment import Props
-from daemons.review import daemon_state, lookup
+from daemons.review import daemon_state
 from daemons.review.brakes import RejectionPoint, RuleRejections, Window, version_of
 from daemons.review.daemon_state import state_of
 from daemons.rules.registry import plugin_faults
@@ -89,9 +88,15 @@ def status_of(workspace: Workspace) -> ServiceStatus:
     brakes, now = workspace.settings.brakes, workspace.clock()
 
     def read(reader: Reader) -> ServiceStatus:
+        counts = {row["daemon"]: row.data() for row in reader.rows("finding_counts", now=timestamp(now))}
         return {
-            "daemons": [_daemon_status(reader, daemon, brakes, now) for daemon in workspace.daemons],
-            "agents": [_agent_status(reader, state, workspace) for state in daemon_state.agents(reader)],
+            "daemons": [
+                _daemon_status(reader, d, counts.get(d.name, {}), brakes, now) for d in workspace.daemons
+            ],
+            "agents": [
+                _agent_status(reader, state, counts.get(state["name"], {}), workspace)
+                for state in daemon_state.agents(reader)
+            ],
             "plugin_faults": [
                 {"name": fault.name, "source": fault.source, "cause": fault.cause, "message": str(fault)}
                 for fault in plugin_faults()
@@ -105,11 +110,11 @@ def status_of(workspace: Workspace) -> ServiceStatus:
     return workspace.database.read(read)
 
 
-def _agent_status(reader: Reader, state: Props, workspace: Workspace) -> AgentStatus:
+def _agent_status(reader: Reader, state: Props, counts: Props, workspace: Workspace) -> AgentStatus:
     agent = Daemon(
         state["name"], "", f"An agent that {state['added_by']} added. It may propose, and decides nothing."
     )
-    status = _daemon_status(reader, agent, workspace.settings.brakes, workspace.clock())
+    status = _daemon_status(reader, agent, counts, workspace.settings.brakes, workspace.clock())
     status |= {
         "max_open": workspace.settings.agents.max_open,
         "last_run_at": max(state.get("wrote_at", ()), default=None),
@@ -130,11 +135,12 @@ def _why_paused(state: Props, window: Window) -> str | None:
     return why
 
 
-def _daemon_status(reader: Reader, daemon: Daemon, brakes: Brakes, now: datetime) -> DaemonStatus:
+def _daemon_status(
+    reader: Reader, daemon: Daemon, counts: Props, brakes: Brakes, now: datetime
+) -> DaemonStatus:
     name = daemon.name
     state, window = state_of(reader, name), Window.of(reader, name, brakes)
-    queue = lookup.waiting(reader, timestamp(now), name)
-    oldest = min((record.props["opened_at"] for record in queue), default=None)
+    oldest = counts.get("oldest")
     return {
         "name": name,
         "state": state["state"],
@@ -153,9 +159,9 @@ def _daemon_status(reader: Reader, daemon: Daemon, brakes: Brakes, now: datetime
         "blocked": state.get("blocked", []),
         "failures": state.get("failures", 0),
         "held_back": state.get("held_back", 0),
-        "open": len(queue),
+        "open": counts.get("waiting", 0),
         "oldest_open_days": (now - datetime.fromisoformat(oldest)).days if oldest else None,
-        "confirmed": len(lookup.listed(reader, timestamp(now), lookup.Listing(Status.CONFIRMED, name))),
+        "confirmed": counts.get("confirmed", 0),
         "decided": len(window.decisions),
         "rejected": window.rejected,
         "rejection_lower_bound": round(window.lower_bound, 3),

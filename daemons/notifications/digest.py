@@ -15,11 +15,13 @@ from daemons.notifications.log_watch import HEAD_LOST
 from daemons.notifications.page_address import page_address
 from daemons.review.daemon_state import state_of
 from daemons.store.reader import Reader
+from daemons.store.values import native
 from daemons.workspace import Workspace
 
 SHOWN = 10
 _DECIDED = ("accepted", "confirmed", "rejected", "undone", "reopened", "snoozed", "noted")
-_CLOSED = ("expired", "resolved", "invalidated", "withdrawn")
+_CLOSED = [f"finding.{kind}" for kind in ("expired", "resolved", "invalidated", "withdrawn")]
+_READ = [*(f"finding.{kind}" for kind in _DECIDED), "run.committed", "run.finished", *interrupts.KINDS]
 
 
 class InterruptItem(TypedDict):
@@ -109,10 +111,9 @@ def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int
     start = since or now - timedelta(days=1)
 
     def read(reader: Reader) -> Digest:
-        head, tally = periods.last_event(reader), _Tally()
+        head = periods.last_event(reader)
         first = periods.last_event_before(reader, start) if after is None or after > head else after
-        for page in periods.pages(reader, first, head):
-            tally.add(reader, page)
+        tally = _Tally(reader, first, head)
         waiting = {row["daemon"]: row["waiting"] for row in reader.rows("waiting_counts", now=timestamp(now))}
         conditions = _conditions(reader, workspace)
         pending = [one for one in tally.interrupts.values() if interrupts.is_pending(reader, one)]
@@ -140,36 +141,31 @@ def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int
 
 
 class _Tally:
-    def __init__(self) -> None:
+    """What daemons raise and close grows with the graph, so the database counts that."""
+
+    def __init__(self, reader: Reader, after: int, until: int) -> None:
+        ((groups, heaviest),) = reader.rows("new_findings", after=after, until=until, limit=SHOWN)
+        self.heaviest: list[NewItem] = [cast("NewItem", native(finding)) for finding in heaviest]
         self.new: Counter[str] = Counter()
+        for group in groups:
+            self.new[str(payload_of(group).get("daemon", "unknown"))] += group["count"]
+        closed = reader.rows("event_counts", after=after, until=until, kinds=_CLOSED)
+        self.closed = Counter({kind.removeprefix("finding."): count for kind, count in closed})
         self.decided: Counter[str] = Counter()
-        self.closed: Counter[str] = Counter()
         self.committed: Counter[str] = Counter()
         self.failed: Counter[str] = Counter()
-        self.heaviest: list[NewItem] = []
         self.decisions: deque[DecidedItem] = deque(maxlen=SHOWN)
         self.interrupts: dict[object, interrupts.Interrupt] = {}
-
-    def add(self, reader: Reader, events: list[Props]) -> None:
-        for event in events:
+        for event in periods.events(reader, after, until, _READ):
             if found := interrupts.of_event(event):
                 # A daemon's latest pause, or a judgment's latest dispute, is the only one that can stand.
                 lasting = found.cause == "stopped" or found.subject.startswith("j-")
                 self.interrupts[(found.topic, found.rule) if lasting else found.event] = found
             self._count(event, payload_of(event))
-        if ids := {event["subject"] for event in events if _is_new(event)}:
-            ids |= {finding["id"] for finding in self.heaviest}
-            self.heaviest = cast(
-                "list[NewItem]", reader.records("heaviest_findings", ids=list(ids), limit=SHOWN)
-            )
 
     def _count(self, event: Props, payload: Props) -> None:
         about, _, kind = str(event["kind"]).partition(".")
-        if _is_new(event):
-            self.new[str(payload.get("daemon", "unknown"))] += 1
-        elif about == "finding" and kind in _CLOSED:
-            self.closed[kind] += 1
-        elif about == "finding" and kind in _DECIDED:
+        if about == "finding" and kind in _DECIDED and not _is_seen_again(event):
             self.decided[kind] += 1
             id_, at, by, reason = (event[key] for key in ("subject", "at", "actor", "reason"))
             self.decisions.append(
@@ -200,9 +196,8 @@ def _item(one: interrupts.Interrupt) -> InterruptItem:
     return {"cause": one.cause, "subject": one.subject, "at": one.at, "text": one.text, "event": one.event}
 
 
-def _is_new(event: Props) -> bool:
-    seen_again = event["kind"] == "finding.reopened" and str(event["actor"]).startswith("daemon:")
-    return bool(seen_again or event["kind"] == "finding.raised")
+def _is_seen_again(event: Props) -> bool:
+    return event["kind"] == "finding.reopened" and str(event["actor"]).startswith("daemon:")
 
 
 def _counted(kinds: Counter[str]) -> KindCounts:

@@ -18,6 +18,8 @@ from daemons.workspace import Workspace
 # A run that is due may still be waiting behind the others.
 _GRACE = timedelta(minutes=10)
 _QUOTED = 200
+KINDS = ["daemon.paused", "rule.paused", "graph.purged"]
+"""The events that may interrupt. So may any other that is contested."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,7 @@ class Interrupt:
 
 
 def logged(reader: Reader, after: int, until: int) -> list[Interrupt]:
-    kinds = ["daemon.paused", "rule.paused", "graph.purged"]
-    events = reader.records("interrupting_events", after=after, until=until, kinds=kinds)
+    events = reader.records("interrupting_events", after=after, until=until, kinds=KINDS)
     return [found for event in events if (found := of_event(event))]
 
 

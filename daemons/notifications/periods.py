@@ -20,13 +20,17 @@ def last_event_before(reader: Reader, moment: datetime) -> int:
     head, at = last_event(reader), timestamp(moment)
 
     def is_later(after: int) -> bool:
-        found = reader.records("event_lines", after=after, until=head, limit=1)
+        found = reader.records("event_time", after=after, until=head)
         return not found or str(found[0]["at"]) >= at
 
     return bisect_left(range(head), True, key=is_later)
 
 
-def pages(reader: Reader, after: int, until: int) -> Iterator[list[Props]]:
-    while page := reader.records("event_lines", after=after, until=until, limit=_PAGE):
-        yield page
+def events(reader: Reader, after: int, until: int, kinds: list[str]) -> Iterator[Props]:
+    """Those of these kinds, those of judgments, and any that may be contested."""
+    while True:
+        page = reader.records("telling_events", after=after, until=until, kinds=kinds, limit=_PAGE)
+        yield from page
+        if len(page) < _PAGE:
+            return
         after = page[-1]["seq"]

@@ -16,7 +16,6 @@ from daemons.formats.tables import sets
 from daemons.importing import origins
 from daemons.model.fragment import Document, Fragment, Ref
 from daemons.patching import diffs
-from daemons.patching.argdown.editor import ArgdownEditor
 from daemons.patching.carrying import Carrier
 from daemons.patching.decided import Decided, read_decided
 from daemons.patching.editor import CannotHold, Editor, Reading, Texts
@@ -115,6 +114,9 @@ def patch_file(
 
 def _editor(file: Path, around: Surroundings) -> Editor | None:
     if (suffix := file.suffix.lower()) in (".argdown", ".ad"):
+        # It brings a parser and YAML, which most commands need not wait for.
+        from daemons.patching.argdown.editor import ArgdownEditor
+
         return ArgdownEditor(file, around.settings, around.given, _shared(file, around))
     if suffix in sets.SUFFIXES:
         return TablesEditor(around.settings.importing)

@@ -1,7 +1,7 @@
 """Finds stored findings."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from daemons.errors import BadInput, NotFound
 from daemons.model.actor import folded
@@ -51,11 +51,24 @@ def with_status(
 def listed(reader: Reader, now: str, listing: Listing) -> dict[str, str]:
     """The first claim of each, by id and heaviest first. Among open findings, the urgent ones come first."""
     words = terms(listing.search)
-    filters = listing._asdict() | {"status": listing.status.value}
-    rows = reader.value("listed_findings", now=now, searched=bool(words), **filters)
+    rows = _rows(reader, now, listing, searched=bool(words))
     if listing.assignee is not None:
         rows = [row for row in rows if folded(row[2]) == folded(listing.assignee)]
     return {row[0]: row[1] for row in rows if all(word in _folded(" ".join(row)) for word in words)}
+
+
+def listed_ids(reader: Reader, now: str, listing: Listing) -> list[str]:
+    """In the same order. Where the database can apply every filter, nothing else travels."""
+    if listing.search or listing.assignee is not None:
+        return list(listed(reader, now, listing))
+    return _rows(reader, now, listing, bare=True)
+
+
+def _rows(
+    reader: Reader, now: str, listing: Listing, *, searched: bool = False, bare: bool = False
+) -> list[Any]:
+    filters = listing._asdict() | {"status": listing.status.value}
+    return list(reader.value("listed_findings", now=now, searched=searched, bare=bare, **filters))
 
 
 def terms(search: str) -> list[str]:
@@ -76,4 +89,4 @@ def with_ids(reader: Reader, ids: list[str]) -> list[Record]:
 
 def waiting(reader: Reader, now: str, daemon: str | None = None) -> list[Record]:
     """The queue: the open findings that are not snoozed."""
-    return with_ids(reader, [*listed(reader, now, Listing(daemon=daemon))])
+    return with_ids(reader, listed_ids(reader, now, Listing(daemon=daemon)))

@@ -42,7 +42,8 @@ class Proposal:
     value: Annotated[
         str,
         Field(
-            description="For kind: fact, value, policy, question. For terminus: empirical, definitional, value, fittingness."
+            description="For kind: fact, value, policy, question. "
+            "For terminus: empirical, definitional, value, fittingness."
         ),
     ] = ""
     parts: Annotated[list[str], Field(description="Two or more claims that together say `claim`.")] = field(

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.metadata import entry_points
 
 from daemons.errors import BadInput
-from daemons.rules import coherence, completeness, plugins, reuse, staleness, stance, strawman, upkeep
+from daemons.rules import plugins
 from daemons.rules.spec import Daemon, Rule
 from daemons.settings import Settings
 from daemons.settings.spelling import did_you_mean
@@ -30,6 +30,9 @@ def _plugins() -> tuple[list[Daemon], list[plugins.PluginFault]]:
 
 
 def shipped() -> tuple[Daemon, ...]:
+    # Imported here, so that a child process loads only the daemons that it is given.
+    from daemons.rules import coherence, completeness, reuse, staleness, stance, strawman, upkeep
+
     # Those that need no model come first, so that their findings never wait for one.
     modules = staleness, completeness, coherence, reuse, stance, strawman, upkeep
     return tuple(module.DAEMON for module in modules)

@@ -1,6 +1,7 @@
 """`check`: every finding, uncapped, with nothing written."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,9 +9,9 @@ from pathlib import Path
 from daemons.errors import BadInput
 from daemons.formats.decisions import Carried, holds_decisions, likeness
 from daemons.formats.files import find_files, read_file
-from daemons.formats.merge import Merger
+from daemons.formats.merge import ColumnMerger
 from daemons.model.finding import Finding, heaviest_first
-from daemons.model.fragment import Document, Edge, Ref
+from daemons.model.fragment import Document, Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.learned import with_learned
 from daemons.model.record import Record, finding_props
@@ -28,9 +29,28 @@ class Checked:
     unchecked: list[dict[str, str]] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Outline:
+    """What is kept of a document once its content is in the graph."""
+
+    file: str
+    skipped: list[str]
+    _places: str
+    """As one text, since few are ever looked up, and objects for each node would be four times the size."""
+
+    @classmethod
+    def of(cls, document: Document) -> "Outline":
+        places = [(*ref, document.places.get(ref, "")) for ref in document.nodes]
+        return cls(document.file, document.skipped, json.dumps(places, separators=(",", ":")))
+
+    def places(self, wanted: Container[Ref]) -> dict[Ref, str]:
+        rows = json.loads(self._places)
+        return {Ref(label, id_): place for label, id_, place in rows if (label, id_) in wanted}
+
+
 @dataclass
 class Files:
-    documents: list[Document] = field(default_factory=list)
+    documents: list[Outline] = field(default_factory=list)
     """The sound ones: their nodes' places, by the ids that they have in the graph, and what was skipped."""
     wrong: dict[str, str] = field(default_factory=dict)
     """The message about each of the others."""
@@ -89,22 +109,16 @@ def verdicts(
     return {finding.id: found for finding in findings if (found := verdict(finding))}
 
 
-def _outline(document: Document) -> Document:
-    """The content is in the graph, and need not be held twice while the rules run."""
-    places: dict[Ref | Edge, str] = {ref: document.places.get(ref, "") for ref in document.nodes}
-    return Document(file=document.file, places=places, skipped=document.skipped)
-
-
 def graph_of_files(
     paths: Sequence[Path], settings: Settings, progress: Progress, passed_over: list[str] | None = None
 ) -> tuple[ArgumentGraph, Files]:
     """The sound files as one graph, and what is wrong with each of the others."""
     files = [file for file in find_files(paths, passed_over, settings) if not holds_decisions(file)]
-    merger, read = Merger(), Files()
+    merger, read = ColumnMerger(), Files()
     for done, path in enumerate(files, 1):
         try:
-            read.documents.append(_outline(merger.add(read_file(path, settings, paths))))
+            read.documents.append(Outline.of(merger.add(read_file(path, settings, paths))))
         except BadInput as error:
             read.wrong[str(path)] = str(error)
         progress("Reading files", done, len(files))
-    return with_learned(ArgumentGraph.of(merger.fragment), {}), read
+    return with_learned(ArgumentGraph(*merger.columns.parts()), {}), read

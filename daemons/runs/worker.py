@@ -2,10 +2,6 @@
 
 import atexit
 import faulthandler
-import multiprocessing
-import os
-import signal
-import sys
 import threading
 import time
 import traceback
@@ -17,6 +13,7 @@ from typing import NamedTuple, Self
 
 import psutil
 
+from daemons import startup
 from daemons.errors import DaemonsError
 from daemons.model.fragment import Edge, Props
 from daemons.model.record import Record
@@ -71,7 +68,7 @@ class Worker:
 
     def __init__(self, stop: threading.Event | None = None) -> None:
         self.stop = stop or threading.Event()
-        self._child: tuple[BaseProcess, Connection] | None = None
+        self._child: startup.Child | None = None
         self.share: Computed | None = None
         """Set where other machines are to have what the models give."""
         self._scene: Scene | None = None
@@ -140,25 +137,16 @@ class Worker:
                     self.share(*reply)
         raise Stopped
 
-    def _started(self) -> tuple[BaseProcess, Connection]:
+    def _started(self) -> startup.Child:
         if self._child is None:
-            # A fork would copy the scheduler's threads' locks and the driver's sockets.
-            context = multiprocessing.get_context("spawn")
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), daemon=True)
-            process.start()
-            theirs.close()
-            self._child = process, ours
+            self._child = startup.child()
             # At exit, multiprocessing would wait for ever on a child that ignores SIGTERM.
             atexit.register(self._end)
         return self._child
 
     def _end(self) -> None:
         if self._child:
-            process, pipe = self._child
-            process.kill()
-            process.join()
-            pipe.close()
+            startup.end(self._child)
             atexit.unregister(self._end)
         self._child = self._scene = None
 
@@ -170,8 +158,8 @@ def _resident(process: BaseProcess) -> int:
     return 0
 
 
-def _serve(pipe: Connection) -> None:
-    _prepare_child()
+def serve(pipe: Connection) -> None:
+    """The child's side. `startup` calls it by name."""
     scene: Scene | None = None
     while True:
         try:
@@ -197,20 +185,3 @@ def _serve(pipe: Connection) -> None:
             pipe.send(Crashed(f"{type(error).__name__}: {error} (in {place.name}, line {place.lineno})"))
         finally:
             faulthandler.cancel_dump_traceback_later()
-
-
-def _prepare_child() -> None:
-    # The parent decides when we end. A signal to the whole group must not look like a crash.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
-    for name in [name for name in os.environ if name.startswith(("NEO4J_", "ANTHROPIC_"))]:
-        del os.environ[name]
-    # What a rule prints must not get into the command's JSON.
-    os.dup2(sys.stderr.fileno(), 1)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -42,7 +42,7 @@ class Remembered:
                 vectors = self.compute([texts[hash_] for hash_ in hashes])
                 self.cache.put(new := {hash_: v.tobytes() for hash_, v in zip(hashes, vectors, strict=True)})
                 if self.cache.computed:
-                    self.cache.computed(self.cache.model_key, new)
+                    self.cache.computed(self.cache.name, new)
 
 
 def rounded(value: float | Vectors) -> float:

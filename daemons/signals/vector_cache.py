@@ -26,9 +26,12 @@ def embedding_id(model_key: str, text_hash: str) -> str:
 class VectorCache:
     """One model's vectors, as little-endian float32 bytes by text hash."""
 
-    def __init__(self, cache_dir: Path, model_key: str, computed: Computed | None = None, conversion: str = "") -> None:
+    def __init__(
+        self, cache_dir: Path, model_key: str, computed: Computed | None = None, conversion: str = ""
+    ) -> None:
         self.model_key, self.computed = model_key, computed
-        self._path = cache_dir / "vectors" / f"{digest(conversion + model_key)[:24]}.sqlite"
+        self.name = conversion + model_key
+        self._path = cache_dir / "vectors" / f"{digest(self.name)[:24]}.sqlite"
 
     def missing(self, text_hashes: Iterable[str]) -> list[str]:
         wanted = list(dict.fromkeys(text_hashes))

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from daemons.errors import BadInput
 from daemons.formats.files import find_files
-from daemons.formats.merge import Merger
+from daemons.formats.merge import ColumnMerger, Merger
 from daemons.formats.native.reader import read_native
 from daemons.formats.native.writer import dumps
 from daemons.model.date_spellings import iso
-from daemons.model.fragment import Ref, edge
+from daemons.model.fragment import Document, Ref, edge
+from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import ARGUMENT_TARGETS, ENDS, PROVENANCE
 from tests.graphs import Sketch
 
@@ -149,3 +150,24 @@ def test_a_known_id_with_another_text_is_refused(read):
 def test_what_moves_write_survives_a_round_trip():
     written = Sketch().claim("p", common_ground=True, reaffirmed_sources=["s1", "s2"])
     assert read_native(json.loads(dumps(written)), "f").nodes == written.nodes
+
+
+def test_files_merged_as_columns_give_the_graph_of_their_merged_fragment():
+    old, new = Ref("Claim", "old"), Ref("Claim", "new")
+    source, cites = Ref("Source", "s"), edge("old", "CITES", "s")
+    documents = [
+        Document({old: {"text": "Old.", "kind": "fact"}, source: {}}, {cites: {}}),
+        Document(
+            {new: {"text": "New."}, old: {"text": "Old.", "kind": "value", "as_of": "2020"}, source: {}},
+            {cites: {"daemon": "reuse"}, edge("new", "CITES", "s"): {}},
+        ),
+    ]
+    whole, lean = Merger(), ColumnMerger()
+    for document in documents:
+        assert lean.add(document) == whole.add(document)
+    with pytest.raises(BadInput, match="another text"):
+        lean.add(Document({old: {"text": "Other."}}))
+    ours, theirs = ArgumentGraph(*lean.columns.parts()), ArgumentGraph.of(whole.fragment)
+    assert (ours.nodes, ours.text, ours["CITES"].pairs()) == (theirs.nodes, theirs.text, [(0, 0), (1, 0)])
+    assert ours.claims.props == {"kind": {0: "fact"}, "as_of": {0: "2020"}}
+    assert not ours["CITES"].machine.any()

@@ -105,3 +105,22 @@ def test_a_status_set_by_hand_stands_in_no_decisions_way(world, proposal):
     assert world.events("status.restored") == []
     assert world.decide("accept", proposal).done
     assert (len(world.cypher(SAME)), len(world.events("status.restored"))) == (1, 1)
+
+
+def test_the_status_counts_what_waits_apart_from_the_snoozed_and_the_confirmed(world):
+    def counts():
+        (staleness,) = (one for one in status_of(world.space)["daemons"] if one["name"] == "staleness")
+        return staleness["open"], staleness["oldest_open_days"], staleness["confirmed"]
+
+    assert counts() == (0, None, 0)
+    world.load(expired_claims(3))
+    world.run("staleness")
+    world.wait(days=2)
+    first, second, third = (record.id for record in world.queue("expired"))
+    accept(world, first)
+    world.decide("snooze", second, until="3d")
+    assert counts() == (1, 2, 1)
+    reject(world, third)
+    assert counts() == (0, None, 1)
+    world.wait(days=5)
+    assert counts() == (1, 7, 1)

@@ -45,7 +45,8 @@ def aged_evidence(scene: Scene) -> Iterator[Observation | Unchecked]:
     due = ages.ageing(graph) & ~ages.fresh(scene.today)
     dated = ages.evidence > ABSENT
     if scene.is_on("staleness", "passed-forecast"):
-        due[[claim for claim, _ in overtaken(scene) if not graph.claims.get(claim, "kind")]] = False
+        kindless = (claim for claim in np.flatnonzero(due).tolist() if not graph.claims.get(claim, "kind"))
+        due[[claim for claim, _ in overtaken(scene, kindless)]] = False
     aged = np.flatnonzero(due & dated & ~ages.doubtful).tolist()
     cues = {claim: how_it_ages(graph, claim) for claim in aged}
     raised = _still_standing(scene)

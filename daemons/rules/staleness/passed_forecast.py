@@ -1,6 +1,6 @@
 """`passed-forecast`: a claim still foretells something for a year that is over."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from daemons.model.dates import last_day
 from daemons.model.finding import Move, Observation
@@ -12,7 +12,7 @@ from daemons.signals.evidence_cues import forecast_year
 
 def passed_forecast(scene: Scene) -> Iterator[Observation]:
     graph, claims = scene.graph, scene.graph.claims
-    for claim, year in overtaken(scene):
+    for claim, year in overtaken(scene, range(len(claims))):
         node, reviewed = claims.ref(claim), claims.get(claim, "reviewed_at")
         yield Observation(
             about=(node.id,),
@@ -24,11 +24,12 @@ def passed_forecast(scene: Scene) -> Iterator[Observation]:
         )
 
 
-def overtaken(scene: Scene) -> Iterator[tuple[int, int]]:
-    """Each claim whose forecast's year is over, with that year, unless it has been reviewed since."""
-    claims = scene.graph.claims
-    for claim, text in enumerate(scene.graph.text):
-        if (year := forecast_year(text)) and year < scene.today.year and not claims.get(claim, "valid_until"):
+def overtaken(scene: Scene, among: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """Each of these whose forecast's year is over, with that year, unless it has been reviewed since."""
+    claims, text = scene.graph.claims, scene.graph.text
+    for claim in among:
+        year = forecast_year(text[claim])
+        if year and year < scene.today.year and not claims.get(claim, "valid_until"):
             reviewed = claims.get(claim, "reviewed_at")
             if reviewed is None or ((day := last_day(reviewed)) and day.year <= year):
                 yield claim, year
