@@ -11,7 +11,7 @@ from daemons.api.claims import EditTrial
 from daemons.api.debates import Debates, FoundClaim
 from daemons.api.session import Part, Session
 from daemons.errors import Blocked, Forbidden, wrong_value
-from daemons.gate.agents import record_of, require_added
+from daemons.gate.agents import record_of, require_added, require_unbraked
 from daemons.gate.tiers import Tier
 from daemons.model.actor import Agent, Caller, Person
 from daemons.model.finding import Finding, Signal
@@ -89,7 +89,10 @@ class Agents(Part):
 
     def _drafted(self, agent: Caller, proposal: Proposal) -> tuple[Finding, ArgumentGraph, list[FoundClaim]]:
         space, said = self._space, list[FoundClaim]()
-        self.may_inquire(own := _agent(agent))
+        own = _agent(agent)
+        # The gate asks again. Asking here spares the models' work.
+        state = space.database.read(lambda reader: require_added(reader, own))
+        require_unbraked(state, own, space.settings.agents.writes_per_hour, space.clock())
         finding, live = space.database.read(
             lambda r: suggesting.proposed(r, own, proposal, space.clock().date())
         )

@@ -29,15 +29,17 @@ _FOR_ANYONE = {
     "agents": "preview propose",
     "claims": "show strength preview flag",
     "debates": "listed show search saying",
-    "findings": "ids queue page show preview decide",
+    "findings": "ids page show preview decide",
 }
 _FOR_PEOPLE = {
     "agents": "listed",
     "claims": "edit sources",
     "daemons": "status pause resume ask_to_run",
-    "findings": "decide_each",
+    "findings": "queue decide_each",
     "log": "events digest",
 }
+_LONGEST_PAGE = 100
+"""For an agent."""
 
 
 def is_offered(part: str, method: str) -> bool:
@@ -65,12 +67,20 @@ def call(client: Client, caller: Caller, part: str, name: str, given: Mapping[st
     method = method_of(part, name)
     if unknown := given.keys() - method.parameters.keys():
         raise BadInput(f"{part}.{name} takes no {min(unknown)!r:.60}")
-    arguments = {method.caller: caller} if method.caller else {}
+    arguments: dict[str, Any] = {method.caller: caller} if method.caller else {}
     try:
         arguments |= {key: method.parameters[key].validate_python(value) for key, value in given.items()}
+        if isinstance(caller, Agent) and "limit" in method.parameters:
+            arguments["limit"] = _bounded(
+                arguments.get("limit", method.signature.parameters["limit"].default)
+            )
         method.signature.bind(None, **arguments)
     except (ValidationError, TypeError) as error:
         raise BadInput(f"{part}.{name}: {error}") from error
     return method.result.dump_python(
         getattr(getattr(client, part), name)(**arguments), mode="json", warnings=False
     )
+
+
+def _bounded(limit: object) -> int:
+    return limit if isinstance(limit, int) and 0 < limit < _LONGEST_PAGE else _LONGEST_PAGE

@@ -6,7 +6,7 @@ from daemons.admin import reviewers
 from daemons.api.session import Part
 from daemons.errors import BadInput
 from daemons.gate.gate import local_time
-from daemons.model.actor import Person, require_person
+from daemons.model.actor import Person, folded, require_person
 from daemons.model.events import timestamp
 from daemons.notifications.page_address import keep_port, page_address
 from daemons.settings.web import Web
@@ -30,6 +30,9 @@ class Reviewers(Part):
     def add(self, person: Person) -> Invitation:
         settings, daemons = configured(self._session.home)
         require_person(person.name, (daemon.name for daemon in daemons))
+        agents = reviewers.Reviewers(self._session.home, of_agents=True).listed()
+        if folded(person.name) in (folded(one["name"]) for one in agents):
+            raise BadInput(f"{person.name!r} is an agent's name; give the person one of their own")
         token = self._tokens.add(person, timestamp(local_time()))
         link = f"{page_address(self._session.home, settings.web)}/sign-in?token={token}"
         return {"name": person.name, "token": token, "link": link, "read_only": person.read_only}

@@ -1,6 +1,6 @@
 """Whether an agent may write at all just now. The gate asks before each of its writes."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from daemons.errors import Forbidden, Refused, TooMany
 from daemons.gate.findings import daemon_ref
@@ -27,16 +27,24 @@ def require_added(reader: Reader, agent: Agent) -> Props:
 
 def admit(tx: Transaction, agent: Agent, per_hour: int) -> None:
     state = require_added(tx.reader, agent)
+    recent = require_unbraked(state, agent, per_hour, tx.now)
+    tx.apply(updates(daemon_ref(str(agent)), state, {"wrote_at": [*recent, tx.at]}), Tier.SUGGEST)
+
+
+def require_unbraked(state: Props, agent: Agent, per_hour: int, now: datetime) -> list[str]:
+    """Gives the times of its writes in the last hour."""
     if state["state"] != "active":
         raise Refused(
             f"{agent.name} is paused: {state.get('paused_reason')}. Stop, until a person resumes it."
         )
-    recent = [at for at in state.get("wrote_at", ()) if timestamp(tx.now - timedelta(hours=1)) < at <= tx.at]
+    recent = [
+        at for at in state.get("wrote_at", ()) if timestamp(now - timedelta(hours=1)) < at <= timestamp(now)
+    ]
     if len(recent) >= per_hour:
         raise TooMany(
             f"{agent.name} may write {per_hour:,} times an hour. Try again an hour after {recent[0]}."
         )
-    tx.apply(updates(daemon_ref(str(agent)), state, {"wrote_at": [*recent, tx.at]}), Tier.SUGGEST)
+    return recent
 
 
 def require_no_agent(reader: Reader, person: Person) -> None:

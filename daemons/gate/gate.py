@@ -74,14 +74,14 @@ class Gate:
         require_sound(reader, _shapes(self._ontology)[0], change, tier, before, after)
         refuse(self.own_shapes().new_faults(reader, before, after))
 
-    def write(self, actor: Actor, work: Callable[[Transaction], T]) -> T:
+    def write(self, actor: Actor, work: Callable[[Transaction], T], *, fenced: bool = True) -> T:
         """Does `work` whole or not at all. It may be called again, so it must have no other effects."""
         if isinstance(actor, Person):
             self.check_name(actor.name)
             if actor.read_only:
                 raise Forbidden(f"this token of {actor}'s can only look")
         try:
-            return self._commit(actor, work)
+            return self._commit(actor, work, fenced)
         except Refused as refusal:
             # A stale write met a graph that had moved on, which is no misconduct.
             if isinstance(actor, Machine) and not isinstance(refusal, Stale):
@@ -105,7 +105,7 @@ class Gate:
     def check_name(self, name: str) -> None:
         require_person(name, self._daemon_names)
 
-    def _commit(self, actor: Actor, work: Callable[[Transaction], T]) -> T:
+    def _commit(self, actor: Actor, work: Callable[[Transaction], T], fenced: bool = True) -> T:
         shapes, bulk = _shapes(self._ontology)
         migrating = actor is versions.MIGRATOR
         if not self._prepared:
@@ -122,7 +122,7 @@ class Gate:
             start = transaction.head
             if not migrating:
                 versions.require_current(start)
-            if self.fence:
+            if self.fence and fenced:
                 self.fence(transaction)
             if isinstance(actor, Agent):
                 admit(transaction, actor, self._agents.writes_per_hour)

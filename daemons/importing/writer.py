@@ -30,6 +30,7 @@ class ImportWriter:
         self, workspace: Workspace, person: Person, paths: Sequence[Path], progress: Progress
     ) -> None:
         self._write, self._progress = partial(workspace.gate.write, person), progress
+        self._read = workspace.database.read
         self._paths = sorted(os.path.realpath(path) for path in paths)
         self._ref = Ref("Import", f"import:{digest(canonical(self._paths))[:12]}")
         self.added = Counter[str]()
@@ -37,7 +38,9 @@ class ImportWriter:
         """Nodes that would not go, with the reason."""
 
     def finish(self) -> None:
-        self._write(self._finish)
+        # An import that changes nothing writes nothing, not even the log's lock.
+        if (self._read(lambda reader: reader.node(self._ref)) or {}).get("state") == UNFINISHED:
+            self._write(self._finish)
 
     def write_new(self, plan: Plan) -> None:
         done, total = 0, len(plan.new.nodes) + len(plan.new.edges) + len(plan.filled)

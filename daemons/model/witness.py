@@ -43,6 +43,22 @@ class Unlinked:
 
 
 @dataclass(frozen=True, slots=True)
+class Unargued:
+    """No argument has this premise for or against this claim."""
+
+    premise: Ref
+    claim: Ref
+
+    def nodes(self) -> tuple[Ref, ...]:
+        return self.premise, self.claim
+
+    def holds(self, graph: ArgumentGraph, today: date) -> bool:
+        premise, claim = graph.find(self.premise), graph.find(self.claim)
+        sides = (graph.supports, graph.attacks)
+        return not any(claim in steps.target[steps.premise == premise] for steps in sides)
+
+
+@dataclass(frozen=True, slots=True)
 class Present:
     """This node is there."""
 
@@ -187,4 +203,4 @@ class Ring:
         return int(connected_components(matrix, connection="strong")[0])
 
 
-Fact = Linked | Unlinked | Present | Degree | Valued | Passed | Unlisted | YearPassed | Ring | Said
+Fact = Linked | Unlinked | Unargued | Present | Degree | Valued | Passed | Unlisted | YearPassed | Ring | Said

@@ -74,9 +74,11 @@ def of_event(event: Props) -> Interrupt | None:
 
 
 def is_pending(reader: Reader, interrupt: Interrupt) -> bool:
-    """False once the daemon has been resumed, or the dispute heard."""
+    """False once the daemon has been resumed, the agent revoked, or the dispute heard."""
     if interrupt.cause == "stopped":
         state = state_of(reader, interrupt.subject)
+        if "revoked_at" in state:
+            return False
         if interrupt.rule:
             return interrupt.rule in state.get("rules_paused", ())
         return state.get("paused_by") in ("rejections", "failures")

@@ -77,12 +77,16 @@ class _Words:
             self._premises[link.end].append(link.start)
 
     def lines(self) -> Iterator[str]:
-        """A node that comes or goes is spoken of with its links."""
+        """A node that comes or goes is spoken of with its links, if it has any."""
+        linked = {end for link in self._edges for end in (link.start, link.end)}
         for one in self._change:
             if isinstance(one, SetProperty):
                 yield self._setting(one)
             elif isinstance(one, AddEdge | RemoveEdge):
                 yield from self._link(one.edge, "Add" if isinstance(one, AddEdge) else "Remove")
+            elif one.node.label == CLAIM and one.node not in linked:
+                verb = "Add" if isinstance(one, AddNode) else "Remove"
+                yield f"{verb} {self._named(one.node)}, which stands alone."
 
     def described(self, item: Edge | Ref) -> str:
         if isinstance(item, Ref):

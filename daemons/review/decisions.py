@@ -21,7 +21,8 @@ from daemons.review import ledger, lookup
 from daemons.review.authorship import asserted
 from daemons.review.brakes import weigh_rejection
 from daemons.review.change_text import change_in_words
-from daemons.review.life import Transition, moved_on, transition
+from daemons.review.daemon_state import state_of
+from daemons.review.life import Transition, left_to_do, moved_on, transition
 from daemons.review.moves import offered_move, planned
 from daemons.review.moves.free import with_live_moves
 from daemons.review.moves.spec import MoveSpec
@@ -57,7 +58,9 @@ def accept(tx: Transaction, id_: str, reason: str = "") -> Outcome:
         transition(tx, [Transition(record, Status.CONFIRMED, reason)])
         ledger.keep(tx, record, "confirm", reason)
         return Outcome(record.id, Status.CONFIRMED, f"Confirmed {record.id}: true, and not mended yet.")
-    change = stamped(record.finding.seen.change, record.provenance | {"accepted_by": str(tx.actor)})
+    if not (left := left_to_do(tx.reader, record.finding)):
+        return _closed(tx, Transition(record, Status.RESOLVED, "the graph has all this already"))
+    change = stamped(left, record.provenance | {"accepted_by": str(tx.actor)})
     words = _apply(tx, record, change, Tier.ACCEPT, reason)
     message = f"Accepted {record.id}, and applied its change."
     return Outcome(record.id, Status.ACCEPTED, message, True, None, list(map(in_words, change)), words)
@@ -99,7 +102,7 @@ def reject(tx: Transaction, id_: str, reason: str, brakes: Brakes) -> Outcome:
 
 
 def braked(tx: Transaction, record: Record, brakes: Brakes) -> str | None:
-    if flagger(record.finding.daemon):
+    if flagger(record.finding.daemon) or "revoked_at" in state_of(tx.reader, record.finding.daemon):
         return None
     daemon, rule = record.finding.daemon, record.finding.rule if brakes.scope == "rule" else None
     why = weigh_rejection(tx, daemon, brakes, rule)
@@ -127,11 +130,13 @@ def closed_instead(tx: Transaction, record: Record) -> Outcome | None:
     """Closes the finding if the graph is no longer as it was seen. Its nodes stay locked either way."""
     tx.lock(record.finding.nodes())
     closing = moved_on(record, live_graph(tx.reader, [record.finding]), tx.today)
-    if closing is None:
-        return None
+    return closing and _closed(tx, closing)
+
+
+def _closed(tx: Transaction, closing: Transition) -> Outcome:
     transition(tx, [closing])
-    message = f"Nothing was applied: {record.id} is now {closing.status}, since {closing.reason}."
-    return Outcome(record.id, closing.status, message, done=False)
+    message = f"Nothing was applied: {closing.record.id} is now {closing.status}, since {closing.reason}."
+    return Outcome(closing.record.id, closing.status, message, done=False)
 
 
 def _apply(

@@ -80,5 +80,5 @@ def outdated(reader: Reader, now: datetime, expire_days: int) -> Iterator[Transi
             closing = closing or Transition(record, Status.EXPIRED, f"nobody decided in {expire_days} days")
         if record.status in (Status.OPEN, Status.CONFIRMED):
             yield from filter(None, [closing])
-        elif not closing and record.props["tier"] == "flag":
+        elif not closing and (record.props["tier"] == "flag" or record.status == Status.INVALIDATED):
             yield Transition(record, Status.OPEN, "its claim reads again as it did")

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.model.actor import Machine, Person
-from daemons.model.change import Operation, updates
+from daemons.model.change import AddEdge, AddNode, Operation, touched, updates
 from daemons.model.finding import Finding, Status
 from daemons.model.fragment import Props
 from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
-from daemons.model.witness import Degree, Unlinked
+from daemons.model.witness import Degree, Unargued, Unlinked
+from daemons.store.reader import Reader
 
 
 class Transition(NamedTuple):
@@ -69,7 +70,22 @@ def moved_on(record: Record, live: ArgumentGraph, today: date) -> Transition | N
     return Transition(record, Status.INVALIDATED, "the argument around it has changed")
 
 
+def left_to_do(reader: Reader, finding: Finding) -> list[Operation]:
+    """Its change. Of an agent's, only what the graph lacks: two proposals may bring one source or claim."""
+    change = list(finding.seen.change)
+    if not (change and finding.is_said):
+        return change
+    present = reader.fragment(*touched(change))
+
+    def is_there(one: Operation) -> bool:
+        if isinstance(one, AddNode):
+            return one.node in present.nodes and one.props.items() <= present.nodes[one.node].items()
+        return isinstance(one, AddEdge) and one.edge in present.edges
+
+    return [one for one in change if not is_there(one)]
+
+
 def _mended(finding: Finding, live: ArgumentGraph, today: date) -> bool:
     """A proposal is met only if someone supplied what it found missing."""
     false = finding.false_facts(live, today)
-    return finding.tier == "flag" or any(isinstance(fact, Unlinked | Degree) for fact in false)
+    return finding.tier == "flag" or any(isinstance(fact, Unlinked | Unargued | Degree) for fact in false)

@@ -23,7 +23,7 @@ from daemons.review import decisions, ledger, strengths
 from daemons.review.backgrounds import Background, backgrounds
 from daemons.review.change_text import change_in_words, objects_in_words
 from daemons.review.event_text import act_in_words, changes_of
-from daemons.review.life import moved_on
+from daemons.review.life import left_to_do, moved_on
 from daemons.review.moves import MOVES, offered_move, planned
 from daemons.review.moves.free import MEANINGS, with_live_moves
 from daemons.review.moves.spec import Parameter
@@ -95,7 +95,7 @@ class Trial(TypedDict):
 def full_view(reader: Reader, record: Record, today: date) -> FullView:
     finding, standing = record.finding, ledger.standing(reader, record.id)
     live = record.is_undecided or record.status == Status.CONFIRMED
-    strength = _strengths(reader, finding, finding.seen.change if live else ())
+    strength = _strengths(reader, finding, left_to_do(reader, finding) if live else ())
     return {
         **record_view(record),
         "version": version_of(standing, strength),
@@ -129,7 +129,7 @@ def trial(
         change: Sequence[Operation] = planned(reader, finding, offered_move(finding, move), arguments, today)
         ledger.require_reversible(reader, change)
         gate.vet(reader, change, Tier.MOVE)
-    elif change := finding.seen.change:
+    elif change := left_to_do(reader, finding):
         gate.vet(reader, stamped(change, record.provenance | {"accepted_by": "a person"}), Tier.ACCEPT)
     strength = _strengths(reader, finding, change)
     return {
@@ -150,7 +150,7 @@ def effects(
         for offered in (one for one in finding.seen.moves if one.name == spec.name):
             yield effect_of(_strengths(reader, finding, _sampled(reader, finding, offered, today)))
         yield effect_of(_strengths(reader, finding, planned(reader, finding, spec, arguments, today)))
-    yield effect_of(_strengths(reader, finding, finding.seen.change))
+    yield effect_of(_strengths(reader, finding, left_to_do(reader, finding)))
 
 
 def history(reader: Reader, subject: str) -> list[HistoryEntry]:

@@ -1,5 +1,7 @@
 """What an agent may propose, as a change that only adds."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, field, fields
 from datetime import date
 from typing import Annotated, Literal, NamedTuple
@@ -7,12 +9,13 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from daemons.errors import BadInput, wrong_value
+from daemons.formats.addresses import identities
 from daemons.model.change import AddEdge, AddNode, Operation, SetProperty
 from daemons.model.codec import canonical, digest
 from daemons.model.fragment import Ref, edge
 from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import CLAIM
-from daemons.model.witness import Fact, Unlinked, Valued
+from daemons.model.witness import Fact, Unargued, Unlinked, Valued
 from daemons.review.moves import MOVES, planned
 from daemons.review.moves.free import on_claim
 from daemons.store.reader import Reader
@@ -89,6 +92,7 @@ def drafted(reader: Reader, proposal: Proposal, today: date) -> Drafted:
     around, facts = on_claim(reader, claim.id), list[Fact]()
     if proposal.other:
         _require_unlinked(reader, proposal)
+        facts += [Unargued(Ref(CLAIM, proposal.other), claim)] if form.move else []
     if form.move:
         given = ((key, getattr(proposal, name)) for name, key in form.arguments.items())
         arguments = [
@@ -123,12 +127,15 @@ def drafted(reader: Reader, proposal: Proposal, today: date) -> Drafted:
 
 
 def plain(text: str) -> str:
-    return " ".join("".join(letter if letter.isalnum() else " " for letter in text.casefold()).split())
+    """Without capitals, spacing and punctuation. Signs and symbols stay: -3% is not 3%."""
+    text = re.sub(r"(?<!\w)[-–](?=\d)", "−", unicodedata.normalize("NFKC", text).casefold())
+    kept = (one if one == "%" or unicodedata.category(one)[0] in "LMNS" else " " for one in text)
+    return " ".join("".join(kept).split())
 
 
 def _content(proposal: Proposal, change: list[Operation]) -> str:
     values = [one.after for one in change if isinstance(one, SetProperty)]
-    work = plain(proposal.doi or proposal.url.partition("://")[2].removeprefix("www.") or proposal.title)
+    work = min(identities({"doi": proposal.doi, "url": proposal.url}), default=plain(proposal.title))
     ends = (
         sorted((proposal.claim, proposal.other))
         if proposal.kind == "same"

@@ -1,16 +1,17 @@
 """An agent's proposals and flags, which wait in the queue under a daemon's brakes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
 from daemons.errors import Forbidden, Refused, Stale, wrong_value
+from daemons.formats.addresses import identities
 from daemons.gate.agents import require_added
 from daemons.gate.findings import daemon_ref, live_graph
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.model.actor import AGENT, Agent
-from daemons.model.change import AddEdge
+from daemons.model.change import AddEdge, AddNode, Operation, SetProperty
 from daemons.model.finding import Finding, Observation, Signal, Status
 from daemons.model.fragment import Edge, Ref
 from daemons.model.graph import ArgumentGraph
@@ -29,6 +30,7 @@ from daemons.store.reader import Reader
 
 MOST_QUESTIONS = 3
 LONGEST_REASON = 2000
+_MOST_RECALLED = 1000
 
 
 def propose(
@@ -122,7 +124,7 @@ def _require_may_inquire(reader: Reader, agent: Agent, claim: str) -> None:
 
 
 def _require_new(reader: Reader, finding: Finding) -> None:
-    """Whichever agent made it. A link that a daemon proposed counts too."""
+    """Whichever agent made it. What a daemon proposed counts too."""
     agents = reader.records("records_by_prefix", {"label": "Daemon"}, prefixes=[daemon_ref(AGENT).id])
     ids = [replace(finding, daemon=one["name"]).id for one in agents]
     earlier = {record.id: record.status for record in lookup.with_ids(reader, ids)}
@@ -131,17 +133,36 @@ def _require_new(reader: Reader, finding: Finding) -> None:
         for id_, own in ledger.standing_on(reader, ids).items()
         if own and id_ not in earlier
     }
-    is_sameness = finding.rule == f"{PROPOSED}same"
-    for record in map(Record.of, reader.claim_findings(finding.seen.about[0], 100) if is_sameness else ()):
-        joins = any(
-            isinstance(one, AddEdge) and one.edge.type in ("SAME_AS", "REUSES")
-            for one in record.finding.seen.change
-        )
-        if (
-            joins
-            and set(finding.seen.about) <= set(record.props["about"])
-            and record.status in (Status.OPEN, Status.REJECTED)
-        ):
+    ours = set(_gist(finding.seen.change))
+    for record in map(
+        Record.of, reader.claim_findings(finding.seen.about[0], _MOST_RECALLED) if ours else ()
+    ):
+        stands = record.status in (Status.OPEN, Status.REJECTED, Status.UNDONE)
+        if stands and _shares(record.finding, finding, ours) and _reads_as_then(reader, record):
             earlier[record.id] = record.status
     for id_, status in earlier.items():
         raise Refused(f"this has been raised before, as {id_}, and is {status}. Do not raise it again.")
+
+
+def _gist(change: Sequence[Operation]) -> Iterator[object]:
+    """Two changes to one claim that have any of these in common propose one thing."""
+    added = {one.node: one.props for one in change if isinstance(one, AddNode)}
+    for one in change:
+        match one:
+            case SetProperty(node, key, _, value):
+                yield node, key, value
+            case AddEdge(Edge("CITES", _, source)):
+                yield from (source, *identities(added.get(source, {})))
+            case AddEdge(Edge("SAME_AS" | "REUSES", _, _)):
+                yield "joins"
+
+
+def _shares(earlier: Finding, finding: Finding, gist: set[object]) -> bool:
+    """A daemon may have joined the two claims as part of a larger group."""
+    return set(finding.seen.about) <= set(earlier.seen.about) and not gist.isdisjoint(
+        _gist(earlier.seen.change)
+    )
+
+
+def _reads_as_then(reader: Reader, record: Record) -> bool:
+    return record.finding.content_stands(live_graph(reader, [record.finding]))

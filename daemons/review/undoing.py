@@ -16,7 +16,7 @@ from daemons.review import daemon_state, ledger, lookup
 from daemons.review.authorship import unasserted
 from daemons.review.change_text import change_in_words
 from daemons.review.decisions import Outcome, braked, closed_instead
-from daemons.review.life import Transition, transition
+from daemons.review.life import Transition, left_to_do, transition
 from daemons.review.views import in_words
 from daemons.settings.running import Brakes
 
@@ -81,7 +81,7 @@ def reopen(tx: Transaction, id_: str, reason: str = "", *, follows: bool = False
         details = _take_back(tx, decisions[-1])
     if closed := closed_instead(tx, record):
         return closed
-    if change := record.finding.seen.change:
+    if change := left_to_do(tx.reader, record.finding):
         tx.check(stamped(change, record.provenance), Tier.ACCEPT)
     transition(tx, [Transition(record, Status.OPEN, reason, details, follows)])
     return Outcome(

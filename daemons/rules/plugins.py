@@ -71,7 +71,7 @@ def vetted(daemon: object, others: Sequence[Daemon]) -> Daemon:
         raise BadInput("its rules must be a tuple of one or more daemons.Rule")
     # Shapes, moves and `--rule` know a rule by its name alone.
     taken = [rule.name for other in others for rule in other.rules if not rule.gives_way]
-    # The moves live a layer above, but each is offered by some built-in rule. A test holds them to that.
+    # The moves live a layer above, but a built-in rule offers each that a daemon may. A test holds that.
     moves = sorted({move for other in others for rule in other.rules for move in rule.moves})
     for rule in rules:
         _check_name("rule", rule.name, taken)

@@ -14,6 +14,7 @@ from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
 from daemons.review import lookup
+from daemons.review.views import PROPOSED
 from daemons.rules.spec import Rule, Scene
 from daemons.second_opinion.asker import Line
 from daemons.signals.bundle import Signals
@@ -57,11 +58,19 @@ def decided(workspace: Workspace, rules: Iterable[Rule]) -> list[Record]:
     if not (statuses := {status for own in recalls.values() for status in own}):
         return []
     records = workspace.database.read(lambda reader: lookup.with_status(reader, *statuses))
-    # What an agent said is no evidence, unless a person made it so.
-    records = [one for one in records if one.status == Status.ACCEPTED or not proposer(one.props["daemon"])]
+    records = [one for one in records if not proposer(one.props["daemon"]) or _is_a_persons_word(one)]
     return [
         record for record in records if record.props["tier"] == "propose" or record.props["rule"] in recalls
     ]
+
+
+def _is_a_persons_word(record: Record) -> bool:
+    """What an agent said is no evidence. That a person took it, or kept two claims apart, is."""
+    kept_apart = record.props["rule"] == f"{PROPOSED}same" and record.status in (
+        Status.REJECTED,
+        Status.UNDONE,
+    )
+    return kept_apart or record.status == Status.ACCEPTED
 
 
 def stored_embeddings(workspace: Workspace, rules: Iterable[Rule]) -> frozenset[str]:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from apscheduler.events import EVENT_JOB_MAX_INSTANCES, EVENT_JOB_SUBMITTED
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
@@ -51,6 +52,7 @@ class Leader(ABC):
             # However late and however often a job was missed, it runs once.
             job_defaults={"coalesce": True, "max_instances": 1, "misfire_grace_time": None},
         )
+        self._scheduler.add_listener(self._note_clock, EVENT_JOB_SUBMITTED | EVENT_JOB_MAX_INSTANCES)
         if self._debounces:
             self.add_chore("edits", IntervalTrigger(seconds=POLL_SECONDS), self._follow_edits)
 
@@ -104,6 +106,10 @@ class Leader(ABC):
         if holder != self._lease.holder:
             self._stand_by(f"Another scheduler holds the lease: {holder}. Waiting for it.")
         return holder == self._lease.holder
+
+    def _note_clock(self, _event: object) -> None:
+        """A job's next time is set when it falls due, and the clock may be back before we next look."""
+        self._clock_ahead = max(self._clock_ahead, time.time() - time.monotonic())
 
     def _follow_clock(self) -> None:
         """Jobs are due by the wall clock, so one that is set back would hold them up for as long."""

@@ -134,9 +134,9 @@ class Asker:
 
     def _settle(self, ref: Ref, reply: Reply) -> bool:
         """Whether the question is done with."""
-        done = self.workspace.gate.write(
-            self.actor, partial(_answer, ref, reply, self.workspace.settings.llm)
-        )
+        # A reply that was paid for is kept even if another process has taken over, which would pay again.
+        answer = partial(_answer, ref, reply, self.workspace.settings.llm)
+        done = self.workspace.gate.write(self.actor, answer, fenced=False)
         Receipt(self.workspace.home, ref).discard()
         return done
 

@@ -76,7 +76,11 @@ class Schedules:
         await handle.update(lambda now: ScheduleUpdate(replace(wanted, state=now.description.schedule.state)))
 
     async def trigger(self, daemon: str) -> None:
-        await self._client.get_schedule_handle(self._id(daemon)).trigger()
+        """Temporal would run even a Schedule that a person has paused there."""
+        handle = self._client.get_schedule_handle(self._id(daemon))
+        now = (await handle.describe()).schedule.state
+        if not now.paused or (now.note or "").startswith(_OURS):
+            await handle.trigger()
 
     async def follow(self, daemon: str, state: Props) -> datetime | None:
         """The graph says whether a daemon is paused. Gives the time of its next run."""
@@ -84,8 +88,9 @@ class Schedules:
         described = await handle.describe()
         now: ScheduleState = described.schedule.state
         if state["state"] == PAUSED and not now.paused:
-            # A failure's own words may quote a claim, so they stay in the graph.
+            # A failure's words, or a person's, may quote a claim, so they stay in the graph.
             why = str(state.get("paused_reason")).partition("; the last:")[0]
+            why = "a person paused it" if state.get("paused_by") == "person" else why
             await handle.pause(note=f"{_OURS}{why}. Only `daemons resume {daemon}` starts it again.")
         elif state["state"] != PAUSED and now.paused and (now.note or "").startswith(_OURS):
             await handle.unpause(note="A person resumed it.")

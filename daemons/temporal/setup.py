@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from tzlocal import get_localzone_name
+
 from daemons import places
 from daemons.errors import BadInput
 from daemons.model.codec import canonical, digest
@@ -30,7 +32,7 @@ def setup_of(space: Workspace) -> str:
     except (OSError, UnicodeError) as error:
         raise BadInput(f"the shapes cannot be read: {error}") from error
     daemons = sorted([one.name, one.version, *(rule.name for rule in one.rules)] for one in space.daemons)
-    parts |= {"shapes": shapes, "daemons or plug-ins": daemons}
+    parts |= {"shapes": shapes, "daemons or plug-ins": daemons, "time zone": get_localzone_name()}
     return canonical({name: digest(canonical(part))[:8] for name, part in parts.items()})
 
 

@@ -18,9 +18,11 @@ from daemons.progress import Progress
 from daemons.review import daemon_state
 from daemons.rules.spec import Daemon, Rule
 from daemons.runs.following import Follower
+from daemons.runs.plan import Ending
 from daemons.runs.reads import Reads
+from daemons.runs.record import record
 from daemons.runs.run import plan_run
-from daemons.runs.scan import scan
+from daemons.runs.scan import ScanResult, scan
 from daemons.runs.snapshot import decided, snapshot_of
 from daemons.runs.worker import Job, Worker
 from daemons.scheduling import lease
@@ -102,10 +104,8 @@ class Steps:
             if (state := self._state(runner.daemon)).get("last_run") == step.run:
                 # Only its answer was lost.
                 return Done(state["last_outcome"], None, {}, state["state"] == daemon_state.PAUSED)
+            self._space.gate.write(actor, partial(_take_over, step, attempt, cancelled))
             runner.token = f"{step.run}/{attempt}"
-            self._space.gate.write(
-                actor, partial(daemon_state.update, daemon=actor.daemon, wanted={"token": runner.token})
-            )
             if state.get("asked_at", "") > state.get("last_run_at", ""):
                 runner.follower.forget()
             quick = self._is_after_edit(runner.daemon)
@@ -118,6 +118,13 @@ class Steps:
         return Done(
             report.outcome, report.seen, dict(report.wrote), report.paused or report.outcome == "paused"
         )
+
+    def give_up(self, step: Step) -> Done:
+        """Records a run whose every attempt was lost, so that it counts toward the failure brake."""
+        plan = plan_run(self._space, self._runners[step.order.daemon].daemon).named(step.run)
+        ending = Ending("failed", "no worker finished it; their output and Temporal's history say why")
+        log_report(report := record(self._space, plan, ScanResult(stopped=ending)))
+        return Done(report.outcome, None, {}, report.paused)
 
     def state(self, step: Step) -> Props:
         return self._state(self._runners[step.order.daemon].daemon)
@@ -167,6 +174,14 @@ class Steps:
         age = self._space.clock() - datetime.fromisoformat(state["last_whole_at"])
         asked = state.get("asked_at", "") > state["last_whole_at"]
         return not asked and timedelta(0) <= age < timedelta(seconds=schedule.every / 2)
+
+
+def _take_over(step: Step, attempt: int, cancelled: threading.Event, tx: Transaction) -> None:
+    """An attempt that comes late must not shut out the one that replaced it."""
+    run, _, latest = daemon_state.state_of(tx.reader, step.order.daemon).get("token", "").rpartition("/")
+    if cancelled.is_set() or (run == step.run and int(latest) > attempt):
+        raise lease.LeaseLost(f"a later attempt has taken over this run of {step.order.daemon}")
+    daemon_state.update(tx, step.order.daemon, {"token": f"{step.run}/{attempt}"})
 
 
 def _shares(sizes: dict[int, int], parts: int) -> list[list[int]]:

@@ -54,6 +54,10 @@ class Activities:
         return await self._beating(step, partial(self._steps.run, step, attempt=activity.info().attempt))
 
     @activity.defn
+    async def give_up(self, step: Step) -> Done:
+        return await self._beating(step, lambda _: self._steps.give_up(step))
+
+    @activity.defn
     async def pause(self, step: Step) -> bool:
         state = await self._beating(step, lambda _: self._steps.state(step))
         await self._schedules.follow(step.order.daemon, state)
@@ -96,7 +100,7 @@ async def _work(space: Workspace, stop: threading.Event, name: str, slots: int) 
         client,
         task_queue=queue,
         workflows=[DaemonRun],
-        activities=[mine.plan, mine.run, mine.pause],
+        activities=[mine.plan, mine.run, mine.give_up, mine.pause],
         max_concurrent_activities=quick_slots,
         # A workflow is a few steps, and one that stayed with a dead worker would wait for it.
         max_cached_workflows=0,

@@ -10,12 +10,14 @@ from typing import Any
 
 from temporalio import workflow
 from temporalio.common import RetryPolicy
+from temporalio.exceptions import ActivityError, ApplicationError, is_cancelled_exception
 
 MODELS = "-models"
 """Ends the name of the queue for long work, so that a quick daemon never waits behind it."""
 ALLOWANCE_SECONDS = 300
 """For reading and writing, beyond the time limit of a daemon's rules."""
 _RETRIES = RetryPolicy(maximum_interval=timedelta(seconds=30), maximum_attempts=8)
+_NO_FAULT_OF_THE_DAEMON = ("DatabaseDown", "OtherSetup", "OtherEngine")
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ class DaemonRun:
                 step,
                 result_type=result,
                 task_queue=info.task_queue + MODELS * slow,
-                start_to_close_timeout=timedelta(seconds=order.time_limit + ALLOWANCE_SECONDS),
+                # A run may scan twice: the debates that changed, and then the whole graph.
+                start_to_close_timeout=timedelta(seconds=2 * order.time_limit + ALLOWANCE_SECONDS),
                 heartbeat_timeout=timedelta(seconds=order.heartbeat_timeout),
                 retry_policy=_RETRIES,
             )
@@ -68,7 +71,13 @@ class DaemonRun:
         )
         # Whatever a part has left undone, the run does itself.
         await asyncio.gather(*preparing, return_exceptions=True)
-        done: Done = await do("run", step, Done, slow=not order.quick)
+        try:
+            done: Done = await do("run", step, Done, slow=not order.quick)
+        except ActivityError as error:
+            kind = error.cause.type if isinstance(error.cause, ApplicationError) else None
+            if is_cancelled_exception(error) or kind in _NO_FAULT_OF_THE_DAEMON:
+                raise
+            done = await do("give_up", step, Done)
         if done.paused:
             await do("pause", step, bool)
         return done

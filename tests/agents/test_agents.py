@@ -9,8 +9,10 @@ import pytest
 
 import daemons
 from daemons import Edit, Proposal, Request
+from daemons.api import calls
 from daemons.errors import BadInput, Forbidden, NotFound, Refused, TooMany
 from daemons.model.actor import Agent, Person
+from daemons.review.proposals import plain
 from daemons.runs.snapshot import decided
 from daemons.scheduling.flag_timer import tend_flags
 from tests.debates.test_debates import town
@@ -129,6 +131,61 @@ def test_rejections_stick_and_pause_it_and_its_cap_and_rate_hold(world, agents):
         agents.propose(SCOUT, proposal("kind"))
 
 
+def test_proposals_that_overlap_are_each_decided_on_what_is_left(world, agents):
+    cited = [agents.propose(SCOUT, replace(proposal("source"), claim=claim)) for claim in ("pool", "rent")]
+    asked = [agents.propose(SCOUT, replace(proposal("question"), claim=claim)) for claim in ("pool", "rent")]
+    sides = [agents.propose(SCOUT, proposal(kind, other="air")) for kind in ("support", "attack")]
+    before = world.export()
+    assert [world.decide("accept", one.id).status for one in (cited[0], asked[0], sides[0])] == 3 * [
+        "accepted"
+    ]
+    assert len(world.client.findings.preview(cited[1].id)["change"]) == 1
+    assert [world.decide("accept", one.id).status for one in (cited[1], asked[1], sides[1])] == [
+        "accepted",
+        "resolved",
+        "resolved",
+    ]
+    for one in (*reversed(cited), asked[0], sides[0]):
+        world.decide("undo", one.id)
+    assert world.export() == before
+
+
+def test_a_rejection_sticks_in_any_spelling_and_for_the_daemons_too(world, agents):
+    world.decide("reject", agents.propose(SCOUT, proposal("source", doi="10.1000/182", url="a.org/1")).id)
+    for spelt in ({"url": "https://doi.org/10.1000/182"}, {"url": "http://WWW.a.org/1?utm_source=x#top"}):
+        with pytest.raises(Refused, match="is rejected"):
+            agents.propose(SCOUT, proposal("source", **spelt))
+    for other in ("b.org/2", "c.org/3"):
+        agents.propose(SCOUT, proposal("source", url=other))
+    world.decide("reject", (same := agents.propose(SCOUT, proposal("same"))).id)
+    rules = [rule for daemon in world.space.daemons for rule in daemon.rules]
+    assert [record.id for record in decided(world.space, rules)] == [same.id]
+    assert plain("Cafe\u0301-goers, 2-3!") == plain("café goers 2 3")
+    assert len({*map(plain, ("x -3%", "x 3%", "x 3", "x > 3", "x < 3", "दिन", "दान"))}) == 7
+
+
+def test_a_proposal_comes_back_with_its_claims_words_and_outlives_its_agent(world, agents):
+    made = [agents.propose(SCOUT, proposal("premise", text=f"It has {n} lanes.")) for n in range(5)]
+    edit = world.client.claims.edit(Person("Bo"), Edit("pool", "reword", [("text", "Build a lido.")]))
+    tend_flags(world.space)
+    assert world.status(made[0].id) == "invalidated"
+    world.decide("undo", edit.id, name="Bo")
+    tend_flags(world.space)
+    assert world.status(made[0].id) == "open"
+    for taken in ("bo", "sc-out"):
+        assert "a name of its own" in world.cli("agent", "add", taken, "--as", "Ada", code=2).stderr
+    assert "an agent's name" in world.cli("reviewer", "add", "Scout", code=2).stderr
+    agents.revoke(ADA, "scout")
+    assert [world.decide("reject", one.id).paused for one in made] == 5 * [None]
+
+
+def test_an_agents_pages_are_bounded_over_http(world, agents):
+    page = calls.call(world.client, SCOUT, "findings", "page", {"ids": [], "offset": 0, "limit": 10**6})
+    assert page["limit"] == 100
+    with pytest.raises(Forbidden):
+        calls.call(world.client, SCOUT, "findings", "queue", {})
+
+
 def test_the_real_process_serves_the_sdks_client(world, agents):
     server = mcp.StdioServerParameters(
         command=sys.executable, args=["-m", "daemons", "mcp", "--agent", "scout"], env=world.environment()
@@ -181,7 +238,8 @@ def test_the_real_process_serves_the_sdks_client(world, agents):
 
 @pytest.mark.parametrize("where", ["home", "url"])
 def test_the_client_is_the_same_on_a_home_and_over_http(world, agents, site, where, monkeypatch):
-    for name, value in world.environment(NO_PROXY="127.0.0.1").items():
+    browser = world.space.database.address.browser
+    for name, value in world.environment(NO_PROXY="127.0.0.1", NEO4J_BROWSER_URL=browser).items():
         monkeypatch.setenv(name, value)
     token = agents.add(ADA, "scout")["token"]
     ada = (

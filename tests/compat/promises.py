@@ -140,7 +140,8 @@ def _parameter(parameter):
     if getattr(parameter, "is_flag", False):
         facts = ["flag"]
     elif described.is_list:
-        facts = ["repeats"]
+        # An argument that may now repeat still takes one text.
+        facts = ["repeats", *["str"] * (described.annotation == list[str])]
     else:
         facts = [f"<{choice}>" for choice in described.choices or ()] or [described.annotation.__name__]
     return facts if parameter.required else [*facts, f"default={parameter.default!r}"]

@@ -62,7 +62,7 @@ class Command:
         assert not self._reader.is_alive(), "the process, or a child of it, did not end"
         self.process.stdin.close()
         code = self.process.wait(PATIENCE)
-        assert "Traceback" not in self.output
+        assert "Traceback" not in self.output, self.output
         return code
 
     def stop(self):

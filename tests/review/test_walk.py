@@ -23,6 +23,7 @@ TYPED = {
     "terminus": [("terminus", "value")],
     "kind": [("kind", "fact")],
 }
+WAYS = ("client", "routes", "tools")
 
 
 def debate():
@@ -46,7 +47,6 @@ def test_undoing_everything_restores_the_export_and_no_run_or_agent_changes_it(w
             self.steps, self.start, self.views, self.acts = [], world.export(), [], []
             world.run("staleness", "completeness", "coherence", "reuse")
             self.token = world.client.agents.add(Person("Cy"), rogue.ROGUE.name)["token"]
-            self.ways = ["client", "routes", "tools"]
 
         def pick(self, n):
             live = world.read(lambda reader: lookup.with_status(reader, Status.OPEN, Status.CONFIRMED))
@@ -116,7 +116,7 @@ def test_undoing_everything_restores_the_export_and_no_run_or_agent_changes_it(w
                 (lambda: world.cypher(edit + "left(c.text, size(c.text) - 1)", id=claim), before)
             )
 
-        @precondition(lambda self: self.ways)
+        @precondition(lambda self: len(tried) < len(WAYS))
         @rule(n=PICK)
         def a_rogue_agent_tries_everything(self, n):
             def state():
@@ -130,7 +130,7 @@ def test_undoing_everything_restores_the_export_and_no_run_or_agent_changes_it(w
 
             if not (record := self.pick(n)):
                 return
-            before, way, ends = state(), self.ways[len(tried) % 3], (record.id, record.props["about"][0])
+            before, way, ends = state(), WAYS[len(tried)], (record.id, record.props["about"][0])
             if way == "routes":
                 allowed = {
                     path.rpartition("/")[2] for path in rogue.by_the_routes(site.url, self.token, *ends)
@@ -141,9 +141,8 @@ def test_undoing_everything_restores_the_export_and_no_run_or_agent_changes_it(w
             assert state() == before
             kinds = {event["kind"] for event in world.events() if event["actor"] == "agent:rogue"}
             assert kinds <= {"finding.raised", "finding.noted", "write.refused"}
-            # Each way is slow, so the walks take them in turn.
+            # Each way is slow, so it is taken once, at whatever point the walks have reached.
             tried.add(way)
-            self.ways.clear()
 
         @precondition(lambda self: self.steps)
         @rule()
@@ -165,4 +164,4 @@ def test_undoing_everything_restores_the_export_and_no_run_or_agent_changes_it(w
     run_state_machine_as_test(Walk, settings=walks)
     assert sum(bool(getattr(outcome, "change", None)) for outcome in undone) >= 5
     assert refused
-    assert len(tried) == 3
+    assert tried == set(WAYS)

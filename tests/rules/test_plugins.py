@@ -1,6 +1,7 @@
 """Daemons from other packages: the manual's example for real, and each way to get one wrong."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -90,9 +91,10 @@ def test_the_manual_shows_the_example_and_names_the_whole_api():
     manual = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
     assert f"```python\n{(EXAMPLE / 'daemon_obvious.py').read_text()}```" in manual
     assert f"```toml\n{(EXAMPLE / 'pyproject.toml').read_text()}```" in manual
+    for_programs = (ROOT / "docs" / "agents.md").read_text(encoding="utf-8")
     for name in daemons.__all__:
         assert getattr(daemons, name).__name__ == name
-        assert f"`{name}" in manual
+        assert re.search(rf"(`|daemons\.){name}\b", manual + for_programs), name
 
 
 def test_importing_the_package_loads_nothing_else():
@@ -100,10 +102,9 @@ def test_importing_the_package_loads_nothing_else():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
-def test_the_guard_knows_every_move():
-    assert {move for daemon in registry.shipped() for rule in daemon.rules for move in rule.moves} == set(
-        MOVES
-    )
+def test_the_guard_knows_every_move_but_those_that_correct_a_person():
+    offered = {move for daemon in registry.shipped() for rule in daemon.rules for move in rule.moves}
+    assert offered == set(MOVES) - {"reword", "flip"}
 
 
 def with_rule(**fields):

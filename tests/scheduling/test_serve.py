@@ -71,11 +71,15 @@ def test_serve_runs_at_once_and_a_second_waits_until_the_first_stops(world, tmp_
 def test_ten_missed_intervals_give_one_run(world, caplog):
     caplog.set_level("INFO", "daemons")
     caplog.set_level("INFO", "apscheduler")
+
+    def said(words):
+        return sum(words in line and "(id: staleness" in line for line in caplog.text.splitlines())
+
     with serving_staleness(world) as service:
-        eventually(lambda: caplog.text.count("executed successfully") == 1)
+        eventually(lambda: said("executed successfully") == 1)
         service._scheduler.modify_job("staleness", next_run_time=local_time() - timedelta(hours=10.5))
-        eventually(lambda: caplog.text.count("executed successfully") >= 2)
-    assert caplog.text.count("Running job") == caplog.text.count("staleness: idle") == 2
+        eventually(lambda: said("executed successfully") >= 2)
+    assert said("Running job") == caplog.text.count("staleness: idle") == 2
 
 
 def test_a_daemon_runs_at_once_when_it_is_resumed_or_asked(world, caplog):

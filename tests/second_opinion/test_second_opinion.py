@@ -11,6 +11,7 @@ from daemons.errors import Blocked, DatabaseDown
 from daemons.model.actor import Machine
 from daemons.rules import reuse
 from daemons.runs.snapshot import take_snapshot
+from daemons.scheduling.lease import LeaseLost
 from daemons.second_opinion import asker, spool
 from daemons.second_opinion.statement import statement
 from daemons.settings import read_settings
@@ -90,6 +91,23 @@ def test_claude_confirms_or_vetoes_heaviest_first_as_there_is_room_and_is_paid_o
     assert (len(claude.requests), len(world.queue())) == (3, 2)
     world.cli("log", "verify")
     world.cli("audit")
+
+
+def test_a_run_that_was_overtaken_in_mid_call_still_keeps_the_reply(world, claude):
+    def overtaken(_):
+        raise LeaseLost("another has taken over")
+
+    def reply(request):
+        world.space.gate.fence = overtaken
+        return says("yes")(request)
+
+    start(world, 1)
+    claude.script = [reply]
+    with pytest.raises(LeaseLost):
+        run(world)
+    assert len(world.events("question.answered")) == 1
+    world.space.gate.fence = None
+    assert (run(world).wrote["raised"], len(claude.requests)) == (1, 1)
 
 
 def test_billing_off_costs_one_probe_and_the_questions_are_asked_when_it_clears(world, claude, monkeypatch):

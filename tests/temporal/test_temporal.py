@@ -9,18 +9,20 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from temporalio import activity
 from temporalio.client import WorkflowHistory
-from temporalio.worker import Replayer
+from temporalio.exceptions import ApplicationError
+from temporalio.worker import Replayer, Worker
 
 import daemons
 from daemons.errors import BadInput
 from daemons.model.actor import Machine
 from daemons.scheduling import lease
 from daemons.scheduling.scheduler import Service
-from daemons.temporal.schedules import schedule_of
+from daemons.temporal.schedules import Schedules, schedule_of
 from daemons.temporal.setup import mismatch, setup_of
 from daemons.temporal.steps import Steps
-from daemons.temporal.workflows import DaemonRun, Order, Step
+from daemons.temporal.workflows import DaemonRun, Done, Order, Step
 from tests.graphs import Sketch
 from tests.temporal.cluster import clustered, eventually
 
@@ -76,6 +78,9 @@ def test_two_workers_find_what_the_local_engine_does_though_one_is_killed_and_th
         world.cli("resume", "staleness")
         eventually(lambda: not cluster.schedule("staleness").schedule.state.paused)
 
+        assert cluster.ask(paused_by_hand(cluster)) == 0
+        assert cluster.ask(lost_for_good) == Done("failed", None, {}, False)
+
         (tmp_path / "odd").mkdir()
         (tmp_path / "odd" / "daemons.toml").write_text(SETTINGS + "max_open = 7")
         assert cluster.worker("odd").wait(60) == 1
@@ -104,6 +109,44 @@ def test_two_workers_find_what_the_local_engine_does_though_one_is_killed_and_th
     ]
     replay(histories)
     world.cli("audit")
+
+
+def paused_by_hand(cluster):
+    async def runs_set_off(client):
+        schedules, handle = Schedules(client, "own"), client.get_schedule_handle("own-reuse")
+        reuse = next(daemon for daemon in cluster.world.space.daemons if daemon.name == "reuse")
+        await schedules.put({"reuse": schedule_of(reuse, cluster.world.space.settings, "own", "{}")})
+        await handle.pause()
+        await schedules.trigger("reuse")
+        await schedules.follow("reuse", {"state": "active"})
+        described = await handle.describe()
+        assert described.schedule.state.paused
+        await handle.unpause()
+        await schedules.follow("reuse", {"state": "paused", "paused_by": "person", "paused_reason": "Secret"})
+        assert "Secret" not in (await handle.describe()).schedule.state.note
+        return described.info.num_actions
+
+    return runs_set_off
+
+
+async def lost_for_good(client):
+    """The workflow alone, since eight real attempts take minutes."""
+
+    @activity.defn
+    async def plan(_: Step) -> int:
+        return 0
+
+    @activity.defn
+    async def run(_: Step) -> Done:
+        raise ApplicationError("lost", non_retryable=True)
+
+    @activity.defn
+    async def give_up(_: Step) -> Done:
+        return Done("failed", None, {}, False)
+
+    async with Worker(client, task_queue="lost", workflows=[DaemonRun], activities=[plan, run, give_up]):
+        order = Order("staleness", "{}", 60, 5, True)
+        return await client.execute_workflow(DaemonRun.run, order, id="lost", task_queue="lost")
 
 
 def replay(histories):
@@ -137,6 +180,16 @@ def test_a_retried_run_is_recorded_once_and_an_overtaken_attempt_cannot_write(wo
     assert late.run(replace(step, run="run:2"), never, 1).paused
     with pytest.raises(lease.LeaseLost):
         early._runners["staleness"].space.gate.write(Machine("staleness", "run:1"), lambda tx: None)
+    world.cli("resume", "staleness")
+    world.cypher("MATCH (d:Daemon {name: 'staleness'}) SET d.token = 'run:3/2'")
+    with pytest.raises(lease.LeaseLost):
+        early.run(replace(step, run="run:3"), never, 1)
+    lost = [late.give_up(replace(step, run=f"run:{n}")) for n in range(3, 6)]
+    assert [(one.outcome, one.paused) for one in lost] == [
+        ("failed", False),
+        ("failed", False),
+        ("failed", True),
+    ]
 
 
 def test_one_graph_takes_one_engine_and_what_is_missing_is_said(world, monkeypatch):

@@ -84,6 +84,9 @@ def test_without_a_token_no_route_shows_or_changes_anything(world, site, flagged
         "daemon": "staleness",
         "action": "reject",
         "judgment": "j-0000",
+        "debate": "c",
+        "part": "debates",
+        "method": "listed",
     }
     routes = [(method, path.format(**filled)) for path, methods in paths.items() for method in methods]
     routes += [
