@@ -10,7 +10,7 @@ from daemons.errors import BadInput, NotFound
 from daemons.review.calibration import RuleReport, Tally, ThresholdReport, calibration
 from daemons.review.moves import MOVES
 from daemons.rules.registry import active_rules, chosen
-from daemons.rules.spec import Daemon, Level, Rule, Threshold
+from daemons.rules.spec import Daemon, Level, Rule, Threshold, by_debate
 from daemons.settings import Settings
 from daemons.settings.spelling import did_you_mean
 from daemons.signals.model_files import model_key
@@ -72,11 +72,12 @@ class Rules(Part):
 
 def explained(daemon: Daemon, rule: Rule, settings: Settings) -> Explanation:
     # Each of these says what a field of the rule means, so that no explanation has to.
+    local = by_debate(daemon.rules, consults=bool(rule.conclude))
     traits = {
         "It writes with no finding. That moves no strength, and `daemons purge` undoes it.": rule.commits,
         "It runs only while `[llm]` is on.": rule.conclude,
         "While `[llm]` is on, Claude confirms or vetoes each finding.": rule.asks and not rule.conclude,
-        "After an edit, it looks again at the edited debates alone.": rule.scope == "debate",
+        "When it runs again, it looks only at the debates that were edited.": rule in local,
         "Its findings neither wait for room in the queue nor expire.": rule.urgent,
         "It is a note, so it fails `check --fail-on` only when it is named.": rule.level == "note",
         f"It is off unless `on` names it under `[daemons.{daemon.name}]`.": not rule.on_by_default,

@@ -57,7 +57,7 @@ def import_(
     name: Operator = None,
     as_json: AsJson = False,
 ) -> None:
-    """Bring in native, AIF, xAIF, Argdown, Kialo, CSV or TSV files, or update the graph from edited ones."""
+    """Bring in Argdown, Kialo, AIF, OVA, RDF, tables, native files or decisions, or follow edits to them."""
     if abandon:
         if dry_run:
             raise typer.BadParameter("it cannot go with --dry-run", param_hint="--abandon")

@@ -12,7 +12,7 @@ from daemons.model.fragment import Fragment
 from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
 from daemons.progress import Progress
-from daemons.rules.spec import Daemon, Rule
+from daemons.rules.spec import Daemon, Rule, by_debate
 from daemons.runs.memory import Memory
 from daemons.runs.plan import Ending, Plan
 from daemons.runs.reads import Changes, Read, Reads
@@ -57,10 +57,7 @@ class _Turn:
 
     @cached_property
     def local(self) -> list[Rule]:
-        """Those that go by debate. Claude's briefs need the whole graph, and no proof waits for `nli`."""
-        proves = any(not rule.needs for rule in self.rules)
-        slow = [rule for rule in self.rules if self.asks(rule) or (proves and "nli" in rule.needs)]
-        return [rule for rule in self.rules if rule.scope == "debate" and rule not in slow]
+        return by_debate(self.rules, self.plan.consults)
 
     @property
     def cut_short(self) -> bool:
