@@ -38,7 +38,7 @@ class Hit(Named):
 
 class Hits(Result):
     claims: list[Hit]
-    unsearched: list[str]
+    unsearched: list[str] = Field(description="Why a way of searching could not be used, if one could not.")
 
 
 class Debate(BaseModel):
@@ -60,6 +60,7 @@ class Debates(Paged):
 class Row(Named):
     parent: str | None = Field(description="The id of the claim that this one tells for or against.")
     side: Literal["conclusion", "for", "against", "undercut"]
+    joined_to: str | None = Field(description="The first premise of its argument, if it is a further one.")
     marks: list[str] = Field(
         description="What else is known of it, such as the findings that it already has."
     )
@@ -73,6 +74,7 @@ class Outline(Paged):
 class Argument(BaseModel):
     side: Literal["for", "against", "undercut"]
     premises: list[Named] = Field(description="All are needed together.")
+    undercuts: list[str] = Field(description="The premises of the argument whose step this one denies.")
 
 
 class Use(BaseModel):
@@ -88,9 +90,10 @@ class Finding(BaseModel):
     id: str
     rule: str
     raised_by: str
-    status: str
+    status: str = Field(description="`accepted`: its change was made. `confirmed`: true, and not mended yet.")
     claims: list[Named]
     summary: Quoted
+    change: list[Quoted] = Field(description="What it proposes. A flag proposes nothing.")
     status_reason: Quoted | None
 
 
@@ -100,20 +103,21 @@ class Findings(Paged):
 
 class FullFinding(Result, Finding):
     evidence: list[Quoted]
-    change: list[Quoted]
     history: list[Quoted]
 
 
 class Claim(Result, Named):
     debate: str | None
-    strength: float = Field(description="From 0 to 1.")
+    strength: float = Field(
+        description="From 0 to 1: its supports in this graph raise it, and its attacks lower it."
+    )
     properties: dict[str, Quoted]
     authors: list[Quoted]
     sources: list[Quoted]
     tells: list[Use] = Field(description="What this claim is a reason for or against.")
     arguments: list[Argument] = Field(description="Those about this claim, strongest first.")
     more_arguments: int = Field(description="Left out here. get_debate with this claim as `root` has all.")
-    links: list[Link]
+    links: list[Link] = Field(description="SIMILAR_TO means only near in wording, as a denial is too.")
     findings: list[Finding]
 
 
@@ -122,4 +126,4 @@ class Done(Result):
     message: str
     change: list[Quoted] = []
     strength: list[Quoted] = []
-    already_said: list[Named] = []
+    similar: list[Named] = Field([], description="Claims near the new text. Check that none says it already.")

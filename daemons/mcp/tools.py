@@ -11,12 +11,13 @@ from daemons.api.debates import Row
 from daemons.api.findings import RecordView, Request
 from daemons.mcp import results
 from daemons.model.actor import Agent
+from daemons.terminal import one_line
 
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 Id = Annotated[str, Field(max_length=500, description="A claim's id, exactly as another tool gave it.")]
 DebateName = Annotated[str, Field(max_length=500, description="Its id, a claim's id, or words of its title.")]
 FindingId = Annotated[str, Field(max_length=12, description="A finding's id.")]
-_MOST = 20
+_MOST, _REMINDER = 20, 60
 _SIDES: dict[str, Any] = {"for": "for", "against": "against", "undercuts": "undercut"}
 
 
@@ -57,10 +58,12 @@ class Reading:
         """Read one claim: what it tells for or against, the arguments about it, its sources and findings."""
         claim = self._client.claims.show(id)
         strength: Any = claim["strength"]
+        premises = {one["argument"]: one["premises"][:_MOST] for key in _SIDES for one in strength[key]}
         arguments = [
             results.Argument(
                 side=side,
                 premises=[results.Named(id=p["claim"], text=p["text"]) for p in one["premises"][:_MOST]],
+                undercuts=[p["claim"] for p in premises.get(one["target"], ())] if one["target"] else [],
             )
             for key, side in _SIDES.items()
             for one in strength[key][: _MOST // 2]
@@ -105,9 +108,8 @@ class Reading:
         view = self._client.findings.show(id)
         said = [f"{one['actor']} {one['act']}: {one['reason'] or ''}".rstrip(": ") for one in view["history"]]
         return results.FullFinding(
-            **dict(_finding(view)),
+            **dict(_finding(view)) | {"change": view["change_in_words"][:_MOST]},
             evidence=view["evidence"][:_MOST],
-            change=view["change_in_words"][:_MOST],
             history=said[-_MOST:],
         )
 
@@ -117,8 +119,7 @@ class Writing:
         self._client, self._agent = client, agent
 
     def propose(self, proposal: Proposal, preview: bool = False) -> results.Done:
-        """Propose one addition, which waits for a person. It cannot delete, reword or move: flag that
-        instead.
+        """Propose one addition, which waits for a person. To delete, reword or move, use flag.
 
         With `preview`, it shows the effect on strength and stores nothing. Propose only what you are sure of,
         since you are paused if people reject much of it.
@@ -132,7 +133,7 @@ class Writing:
             message="Nothing was stored. If a person accepted it, this would happen.",
             change=trial["change_in_words"],
             strength=[f"{one['claim']}: from {one['before']} to {one['after']}" for one in trial["strength"]],
-            already_said=[results.Named(id=one["id"], text=one["text"]) for one in trial["already_said"]],
+            similar=[results.Named(id=one["id"], text=one["text"]) for one in trial["already_said"]],
         )
 
     def flag(
@@ -150,21 +151,29 @@ class Writing:
 
 def _rows(rows: list[Row]) -> Iterator[results.Row]:
     above: list[str] = []
+    first: dict[str | None, str] = {}
     for row in rows:
         del above[row["depth"] :]
         marks = {
-            "needed together with the premise before it under this parent": row["linked"],
             f"undercuts the argument from {row['undercuts']}": row["undercuts"],
-            "its own reasons stand at its other row": row["repeated"],
+            "repeated: its words and any reasons are at its other row": row["repeated"],
             "has more beneath: pass it as root": row["continues"],
-            "unanswered objection": row["unanswered"],
+            "nothing attacks or undercuts this objection itself": row["unanswered"],
             f"terminus: {row['terminus']}": row["terminus"],
             "admitted without argument": row["sorry"],
             "aged evidence": row["aged"],
             f"sources: {row['sources']}": row["sources"],
         } | {f"finding {one['id']}: {one['rule']}": True for one in row["findings"][:_MOST]}
         parent, shown = above[-1] if above else None, [mark for mark, holds in marks.items() if holds]
-        yield results.Row(id=row["claim"], text=row["text"], parent=parent, side=row["side"], marks=shown)
+        lead = first.setdefault(row["argument"], row["claim"])
+        yield results.Row(
+            id=row["claim"],
+            text=one_line(row["text"], _REMINDER) if row["repeated"] else row["text"],
+            parent=parent,
+            side=row["side"],
+            joined_to=lead if row["linked"] else None,
+            marks=shown,
+        )
         above.append(row["claim"])
 
 
@@ -178,4 +187,6 @@ def _finding(view: RecordView) -> results.Finding:
     claims = [
         results.Named(id=id_, text=text) for id_, text in zip(view["about"][:5], view["texts"], strict=False)
     ]
-    return results.Finding.model_validate({**view, "raised_by": view["daemon"], "claims": claims})
+    return results.Finding.model_validate(
+        {**view, "raised_by": view["daemon"], "claims": claims, "change": view["change"][:_MOST]}
+    )

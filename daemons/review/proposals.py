@@ -12,16 +12,27 @@ from daemons.errors import BadInput, wrong_value
 from daemons.formats.addresses import identities
 from daemons.model.change import AddEdge, AddNode, Operation, SetProperty
 from daemons.model.codec import canonical, digest
-from daemons.model.fragment import Ref, edge
+from daemons.model.finding import Finding
+from daemons.model.fragment import Edge, Ref, edge
 from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import CLAIM
-from daemons.model.witness import Fact, Unargued, Unlinked, Valued
+from daemons.model.witness import Fact, Linked, Unargued, Unlinked, Valued
 from daemons.review.moves import MOVES, planned
 from daemons.review.moves.free import on_claim
 from daemons.store.reader import Reader
 
 Kind = Literal[
-    "support", "attack", "premise", "objection", "source", "same", "kind", "terminus", "split", "question"
+    "support",
+    "attack",
+    "premise",
+    "objection",
+    "assumption",
+    "source",
+    "same",
+    "kind",
+    "terminus",
+    "split",
+    "question",
 ]
 LONGEST_TEXT, MOST_PARTS = 1000, 6
 
@@ -32,10 +43,12 @@ class Proposal:
         Kind,
         Field(
             description="support, attack: the existing claim `other` tells for or against `claim`. "
-            "premise, objection: a new claim with `text` does. source: `claim` should cite `url`, `doi` or "
-            "`title`. same: `other` says what `claim` does. kind, terminus: `value` is that of `claim`, "
-            "which "
-            "has none. split: `claim` is a compound of `parts`. question: `text` opens a new line of inquiry."
+            "premise, objection: a new claim with `text` does, as a reason of its own. "
+            "assumption: the argument from `other` to `claim` also needs `text`, which nobody stated. "
+            "source: `claim` should cite `url`, `doi` or `title`. same: `other` says what `claim` does. "
+            "kind, terminus: `value` is that of `claim`, which has none. "
+            "split: `claim` is a compound. It keeps its objections, and `parts` become its joint premises. "
+            "question: `text` asks what nobody has about `claim`, and would start a debate of its own."
         ),
     ]
     claim: Annotated[str, Field(description="The id of the claim that it is about.")]
@@ -46,7 +59,8 @@ class Proposal:
         str,
         Field(
             description="For kind: fact, value, policy, question. "
-            "For terminus: empirical, definitional, value, fittingness."
+            "A terminus says why no further reason is needed: the claim is empirical (settled by looking), "
+            "definitional (by words), value (held for its own sake) or fittingness (a response is apt)."
         ),
     ] = ""
     parts: Annotated[list[str], Field(description="Two or more claims that together say `claim`.")] = field(
@@ -74,6 +88,7 @@ _FORMS: dict[str, _Form] = {
     "kind": _Form("kind", {"value": "kind"}),
     "terminus": _Form("terminus", {"value": "terminus"}),
     "split": _Form("support", {"parts": "text"}),
+    "assumption": _Form("", {"other": "", "text": ""}),
     "same": _Form("", {"other": ""}),
     "question": _Form("", {"text": ""}),
 }
@@ -90,7 +105,7 @@ class Drafted(NamedTuple):
 def drafted(reader: Reader, proposal: Proposal, today: date) -> Drafted:
     form, claim = _checked(proposal), Ref(CLAIM, proposal.claim)
     around, facts = on_claim(reader, claim.id), list[Fact]()
-    if proposal.other:
+    if proposal.other and proposal.kind != "assumption":
         _require_unlinked(reader, proposal)
         facts += [Unargued(Ref(CLAIM, proposal.other), claim)] if form.move else []
     if form.move:
@@ -106,6 +121,14 @@ def drafted(reader: Reader, proposal: Proposal, today: date) -> Drafted:
         except BadInput as error:
             name = next((name for name, key in form.arguments.items() if key == error.field), None)
             raise wrong_value(name or "claim", str(error).removeprefix(f"{error.field}: ")) from error
+    elif proposal.kind == "assumption":
+        premise, aim = _argument(around, proposal)
+        unstated = Ref(CLAIM, f"claim-{digest(canonical([aim.start, plain(proposal.text)]))[:12]}")
+        change = [
+            AddNode(unstated, {"text": proposal.text.strip()}),
+            AddEdge(premise._replace(start=unstated)),
+        ]
+        facts += map(Linked, (premise, aim))
     elif proposal.kind == "same":
         change = [
             AddEdge(link := edge(min(claim.id, proposal.other), "SAME_AS", max(claim.id, proposal.other)))
@@ -158,8 +181,8 @@ def _checked(proposal: Proposal) -> _Form:
             min(extra),
             f"it goes with {' or '.join(fitting)}; {proposal.kind} takes {', '.join(form.arguments)}",
         )
-    if not given:
-        raise wrong_value(next(iter(form.arguments)), f"{proposal.kind} needs it")
+    if (lacking := [key for key in form.arguments if key not in given]) and not (given and form.move):
+        raise wrong_value(lacking[0], f"{proposal.kind} needs it")
     texts = [*filter(None, [proposal.text]), *proposal.parts]
     if any(not plain(text) or len(text) > LONGEST_TEXT for text in texts):
         raise wrong_value(min(given), f"a new claim has some words, of at most {LONGEST_TEXT:,} characters")
@@ -168,10 +191,26 @@ def _checked(proposal: Proposal) -> _Form:
     return form
 
 
+def _argument(around: Finding, proposal: Proposal) -> tuple[Edge, Edge]:
+    """The two links by which `other` tells for or against the claim."""
+    links = [fact.edge for fact in around.seen.witness if isinstance(fact, Linked)]
+    aims = {
+        one.start: one
+        for one in links
+        if one.type in ("SUPPORTS", "ATTACKS") and one.end.id == proposal.claim
+    }
+    for link in links:
+        if link.type == "PREMISE_OF" and link.start.id == proposal.other and link.end in aims:
+            return link, aims[link.end]
+    raise wrong_value("other", "it must be a premise of an argument for or against claim")
+
+
 def _require_unlinked(reader: Reader, proposal: Proposal) -> None:
     graph = ArgumentGraph.of(reader.neighbourhood([Ref(CLAIM, proposal.other)]))
-    if proposal.other == proposal.claim or (other := graph.claims.index.get(proposal.other)) is None:
-        raise wrong_value("other", f"{proposal.other!r:.80} is not the id of another claim. Search for one")
+    if proposal.other == proposal.claim:
+        raise wrong_value("other", "it must differ from claim")
+    if (other := graph.claims.index.get(proposal.other)) is None:
+        raise wrong_value("other", f"{proposal.other!r:.80} is not the whole id of a claim. Search for one")
     claim = graph.claims.index.get(proposal.claim)
     for side, steps in (("for", graph.supports), ("against", graph.attacks)):
         if claim in steps.target[steps.premise == other]:

@@ -24,6 +24,7 @@ EACH_KIND = {
     "attack": {"other": "rent"},
     "premise": {"text": "Children learn to swim there."},
     "objection": {"text": "It loses money."},
+    "assumption": {"other": "swim", "text": "What people enjoy should be kept."},
     "source": {"url": "https://example.org/pool", "published": "2025"},
     "same": {"other": "close"},
     "kind": {"value": "policy"},
@@ -77,6 +78,9 @@ def test_a_refusal_says_what_to_change(world, agents):
         (proposal("attack", other="swim"), "other", "it tells for that claim already"),
         (proposal("same", other="nothing"), "other", "Search for one"),
         (proposal("premise", text="rents WOULD rise"), "text", "claim rent says this already"),
+        (proposal("attack", other="pool"), "other", "must differ"),
+        (proposal("assumption", other="swim"), "text", "assumption needs it"),
+        (proposal("assumption", other="air", text="So."), "other", "must be a premise of an argument"),
         (proposal("split", parts=["One."]), "parts", "give 2 to 6"),
         (proposal("kind", value="opinion"), "value", "is not a kind"),
         (replace(proposal("terminus"), claim="air"), "claim", "a person has set its terminus"),
@@ -224,7 +228,8 @@ def test_the_real_process_serves_the_sdks_client(world, agents):
             assert (await call("get_finding", id=id_))["history"][
                 -1
             ] == "agent:scout left a note on it: Plainly so."
-            assert [one["id"] for one in (await call("list_findings", debate="pool"))["findings"]] == [id_]
+            (listed,) = (await call("list_findings", debate="pool"))["findings"]
+            assert (listed["id"], listed["change"]) == (id_, ["set kind of Claim pool to policy"])
             assert "there is no claim" in await call("flag", claim="absent", reason="So.")
             for prompt, argument in (("audit_debate", "debate"), ("inquire", "claim")):
                 assert (
