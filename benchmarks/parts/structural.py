@@ -28,13 +28,20 @@ def measure(bench: Bench) -> Iterator[Figure]:
     for which in ("first", "second"):
         seconds, seen = bench.timed_pass()
         yield Figure(f"{which} whole run, with child process and writes ({seen:,} seen)", seconds)
-    yield _as_a_command(bench, ours)
+    # The command is on the real clock, so it first finds the backlog expired, and writes a new one.
+    yield _as_a_command(bench, ours, "that writes")
+    yield _as_a_command(bench, ours, "with nothing new")
 
 
-def _as_a_command(bench: Bench, rules: float) -> Figure:
+def _as_a_command(bench: Bench, rules: float, which: str) -> Figure:
     use = run_command(bench.workspace.home, "run", *only_structural(bench.workspace.home))
     return Figure(
-        "`daemons run`, against their read and rules", use.seconds, rules, 3, use.megabytes, _MOST_MEGABYTES
+        f"`daemons run` {which}, against their read and rules",
+        use.seconds,
+        rules,
+        3,
+        use.megabytes,
+        _MOST_MEGABYTES,
     )
 
 

@@ -20,7 +20,7 @@ from daemons.runs.snapshot import take_snapshot
 from daemons.scheduling.changes import follows_edits
 from daemons.scheduling.scheduler import Service
 
-_WARM_UP, _ROUNDS = 3, 5
+_WARM_UP, _ROUNDS = 10, 5
 _FULL, _GATED, _OUTSIDE = "a full warm pass", "one edit through the gate", "one edit by outside Cypher"
 _numbers = count()
 
@@ -69,7 +69,7 @@ def _costs(
         )
 
     def afresh() -> None:
-        outside()
+        gated()
         service.forget()
 
     with closing(service := Service(space, stop)):
@@ -86,10 +86,13 @@ def _costs(
         for _ in range(_WARM_UP):
             gated()
             follow()
-        taken = [{name: _cpu(*works[name]) for name in ([only] if only else works)} for _ in range(rounds)]
+        # Each kind has its rounds together, or an edit would be charged for the garbage of a full pass.
+        taken = {
+            name: median(_cpu(*works[name]) for _ in range(rounds)) for name in ([only] if only else works)
+        }
     # The graph has more than the sample now.
     bench.loaded = replace(bench.loaded) if bench.loaded is bench.sample else bench.loaded
-    return {name: median(one[name] for one in taken) for name in taken[0]}
+    return taken
 
 
 def _cpu(before: Callable[[], object], work: Callable[[], object]) -> float:
