@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 
 from daemons.errors import Blocked
@@ -77,6 +78,8 @@ class Network:
         options = onnxruntime.SessionOptions()
         # Idle threads that spin take the processor from the database beside us.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Left to itself, it ties a thread to each of the machine's cores, even those that we may not use.
+        options.intra_op_num_threads = _cores()
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
     def run(self, batch: Sequence[str] | Sequence[tuple[str, str]]) -> tuple[NDArray[Any], NDArray[np.int64]]:
@@ -94,3 +97,8 @@ class Network:
 def _file_hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _cores() -> int:
+    process, physical = psutil.Process(), psutil.cpu_count(logical=False) or psutil.cpu_count() or 1
+    return min(physical, len(process.cpu_affinity())) if hasattr(process, "cpu_affinity") else int(physical)

@@ -87,3 +87,13 @@ def test_with_no_download_and_no_hub_the_signal_is_blocked(tmp_path):
     offline = {**os.environ, "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
     result = subprocess.run([sys.executable, "-c", code], env=offline, capture_output=True, text=True)
     assert "Blocked: the embedding model Xenova/all-MiniLM-L6-v2 cannot be loaded" in result.stderr
+
+
+def test_a_model_keeps_to_the_cores_that_its_process_may_use():
+    code = """import os
+os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+from daemons.settings import Settings
+from daemons.signals.encoder import Encoder
+kept = Encoder(Settings().embedding)
+print(len({core for task in os.listdir("/proc/self/task") for core in os.sched_getaffinity(int(task))}))"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "1\n"
