@@ -21,7 +21,7 @@ from daemons.progress import Progress, in_words, unwatched
 from daemons.rules.spec import Daemon
 from daemons.runs.record import Report
 from daemons.scheduling.changes import POLL_SECONDS, Debounce, follows_edits
-from daemons.scheduling.lease import Lease, LeaseLost
+from daemons.scheduling.lease import Lease, LeaseHeld, LeaseLost
 from daemons.scheduling.triggers import Skipping
 from daemons.store.revision import Revision, standing
 from daemons.workspace import Workspace
@@ -102,10 +102,12 @@ class Leader(ABC):
         _log.info("Stopped")
 
     def take_lease(self) -> bool:
-        holder = self._workspace.gate.write(SCHEDULER, self._lease.take)
-        if holder != self._lease.holder:
-            self._stand_by(f"Another scheduler holds the lease: {holder}. Waiting for it.")
-        return holder == self._lease.holder
+        try:
+            self._workspace.gate.write(SCHEDULER, self._lease.take)
+        except LeaseHeld as held:
+            self._stand_by(f"{held} Waiting for it.")
+            return False
+        return True
 
     def _note_clock(self, _event: object) -> None:
         """A job's next time is set when it falls due, and the clock may be back before we next look."""

@@ -23,6 +23,10 @@ class LeaseLost(DaemonsError):
     """Another scheduler has taken over. This is no fault of the daemon whose write it stops."""
 
 
+class LeaseHeld(DaemonsError):
+    """Raised inside the transaction, so that a scheduler which only waits commits nothing."""
+
+
 class OtherEngine(DaemonsError):
     """The daemons of one graph run under one engine at a time."""
 
@@ -64,19 +68,18 @@ class Lease:
         self._engine, self._setup = engine, setup
         self.holder = f"{socket.gethostname()}, process {os.getpid()} ({secrets.token_hex(3)})"
 
-    def take(self, tx: Transaction) -> str:
-        """Takes or renews the lease unless another has it. Gives the holder."""
+    def take(self, tx: Transaction) -> None:
+        """Takes or renews the lease unless another has it."""
         current = tx.reader.node(LEASE)
         wanted: Props = {"holder": self.holder, "expires": tx.server_clock + SECONDS * 1000}
         if not current or current["holder"] != self.holder:
             self._require_one_engine(tx, current)
             if current and is_live(current, tx.server_clock):
-                return str(current["holder"])
+                raise LeaseHeld(f"Another scheduler holds the lease: {current['holder']}.")
             wanted |= {"since": tx.at, "engine": self._engine} | (
                 {"setup": self._setup} if self._setup else {}
             )
         tx.apply(updates(LEASE, current, wanted) if current else [AddNode(LEASE, wanted)], Tier.HEARTBEAT)
-        return self.holder
 
     def _require_one_engine(self, tx: Transaction, current: Props | None) -> None:
         others = [current] if engine_of(current) != self._engine else []
@@ -89,8 +92,8 @@ class Lease:
             )
 
     def release(self, tx: Transaction) -> None:
-        if (current := tx.reader.node(LEASE)) and current["holder"] == self.holder:
-            tx.apply(updates(LEASE, current, {"expires": 0}), Tier.HEARTBEAT)
+        self.fence(tx)
+        tx.apply(updates(LEASE, tx.reader.node(LEASE) or {}, {"expires": 0}), Tier.HEARTBEAT)
 
     def fence(self, tx: Transaction) -> None:
         """Checked under the log's lock, so a frozen holder that wakes cannot write."""

@@ -141,7 +141,9 @@ def _wakes_and_cannot_write(rig, first, second, claim):
     first.process.resume()
     first.says(f"Another scheduler holds the lease: {socket.gethostname()}, process {second.process.pid} ")
     first.stop()
-    assert _written(rig) == before, "a scheduler wrote without the lease"
+    after = _written(rig)
+    changed = [node for node in (*before, *after) if node not in before or node not in after]
+    assert after == before, f"a scheduler wrote without the lease: {changed}"
     second.process.resume()
     _recovers(rig, claim)
 

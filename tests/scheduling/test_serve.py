@@ -9,8 +9,10 @@ from tenacity import Retrying, stop_after_delay, wait_fixed
 from daemons.errors import BadInput
 from daemons.gate.gate import local_time
 from daemons.model.actor import Person
-from daemons.scheduling.lease import Lease, LeaseLost
+from daemons.scheduling.leader import SCHEDULER
+from daemons.scheduling.lease import Lease, LeaseHeld, LeaseLost
 from daemons.scheduling.scheduler import Service
+from daemons.store.revision import standing
 from tests.runs.rules import expired_claims
 
 PATIENCE = 120
@@ -100,6 +102,17 @@ def test_a_scheduler_that_lost_the_lease_cannot_write(world):
     with pytest.raises(LeaseLost):
         world.run("staleness")
     assert world.queue() == []
+
+
+def test_a_scheduler_that_waits_for_the_lease_commits_nothing(world):
+    write, waiting = world.space.gate.write, Lease()
+    write(SCHEDULER, Lease().take)
+    before = standing(world.space.database)
+    with pytest.raises(LeaseHeld):
+        write(SCHEDULER, waiting.take)
+    with pytest.raises(LeaseLost):
+        write(SCHEDULER, waiting.release)
+    assert standing(world.space.database) == before
 
 
 @pytest.mark.parametrize("cron", ["hourly", "0 9 * * 8", "@reboot", "* * * * * *", "0 0 30 2 *"])
