@@ -58,7 +58,7 @@ class Stale(Refused):
 
 
 class Blocked(DaemonsError):
-    """A model that the work needs is not to be had. Nothing answers in its place."""
+    """Something that the work needs, such as a model, is not to be had. Nothing answers in its place."""
 
 
 class DatabaseDown(DaemonsError):

@@ -27,6 +27,8 @@ _SMALL, _PATIENCE_SECONDS = 50_000, 60
 _ANY_PIECE, _SHARE = 2_000, 10
 """A piece is read row by row, which past one claim in so many is slower than the whole by columns."""
 _CHOICES = 5
+_LOCK_SECONDS = 60
+"""A process that is suspended keeps its lock, and must not hold the daemons up for good."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Catalog:
         """Nobody else updates it meanwhile. Also gives what was read to bring it up to date."""
         with (
             opened(self.path) as tables,
-            locked(self.path.with_suffix(".lock"), progress, "reading the graph"),
+            locked(self.path.with_suffix(".lock"), progress, "reading the graph", _LOCK_SECONDS),
         ):
             now = standing(self.database)
             yield tables, now, self._update(tables, now, progress)

@@ -36,8 +36,8 @@ class Changes(NamedTuple):
 class Reads:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        # Apart, so that a look at one debate does not queue behind another daemon's full pass.
-        self._whole_turn, self._piece_turn = threading.Lock(), threading.Lock()
+        # Pieces are read under the catalog's lock, so they do not queue behind another daemon's full pass.
+        self._whole_turn = threading.Lock()
         self._whole: Read | None = None
         self._piece: Read | None = None
         self._used = time.monotonic()
@@ -56,7 +56,7 @@ class Reads:
         catalog, now = self._workspace.catalog, self._workspace.clock()
         self._used = time.monotonic()
         try:
-            with _taken(self._piece_turn, progress), catalog.exact(progress) as (tables, at, reading):
+            with catalog.exact(progress) as (tables, at, reading):
                 if reading:
                     self._keep(self._read(reading, at, now))
                 current = tables.prints()

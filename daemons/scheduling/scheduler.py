@@ -4,8 +4,11 @@ import logging
 import threading
 import time
 
+from apscheduler.job import Job
+
 from daemons.errors import DaemonsError, DatabaseDown
 from daemons.model.events import timestamp
+from daemons.progress import Progress
 from daemons.review import daemon_state
 from daemons.rules.spec import Daemon
 from daemons.runs.following import Follower
@@ -31,9 +34,11 @@ class Service(Leader):
         self._turns = {one.name: threading.Lock() for one in workspace.daemons}
         self._say_waiting = logged_progress()
         self._running: set[str] = set()
+        # Asking APScheduler for a job takes a lock that its shutdown holds while it waits for the runs.
+        self._jobs: dict[str, Job] = {}
         for daemon in workspace.daemons:
-            trigger = trigger_of(daemon.name, workspace.settings.schedule(daemon.name))
-            self._scheduler.add_job(self._tick, Skipping(trigger), [daemon], id=daemon.name)
+            trigger = Skipping(trigger_of(daemon.name, workspace.settings.schedule(daemon.name)))
+            self._jobs[daemon.name] = self._scheduler.add_job(self._tick, trigger, [daemon], id=daemon.name)
             self._missed.add(daemon.name)
 
     def close(self) -> None:
@@ -94,7 +99,7 @@ class Service(Leader):
         try:
             if rested := follower.rest():
                 return rested
-            progress = logged_progress(f"{daemon.name}: ")
+            progress = self._ending_waits(logged_progress(f"{daemon.name}: "))
             with self._workers.one_for(
                 daemon.name, schedule.keep_warm, progress, quick=is_quick(daemon)
             ) as worker:
@@ -103,10 +108,20 @@ class Service(Leader):
             if debounce and woken:
                 debounce.ended(began, time.monotonic())
 
+    def _ending_waits(self, progress: Progress) -> Progress:
+        """Every wait reports itself, so this is where a shutdown reaches it."""
+
+        def report(task: str, done: int, total: int) -> None:
+            if not total and self._stop.is_set():
+                raise Stopped
+            progress(task, done, total)
+
+        return report
+
     def _told(self, daemon: Daemon, report: Report, woken: bool) -> None:
         log_report(report)
-        if not woken and not self._stop.is_set() and (job := self._scheduler.get_job(daemon.name)):
-            upcoming = {"next_run_at": timestamp(job.next_run_time)}
+        if not woken and not self._stop.is_set():
+            upcoming = {"next_run_at": timestamp(self._jobs[daemon.name].next_run_time)}
             self.fenced.gate.write(
                 report.plan.actor, lambda tx: daemon_state.update(tx, daemon.name, upcoming)
             )

@@ -3,7 +3,7 @@
 import random
 import threading
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import pytest
 
 import daemons
 from daemons.api.claims import Edit
-from daemons.errors import BadInput, Refused
+from daemons.errors import BadInput, Blocked, Refused
 from daemons.formats.files import read_file
 from daemons.gate.gate import local_time
 from daemons.model.actor import Person
@@ -27,6 +27,7 @@ from daemons.runs.plan import Plan
 from daemons.runs.reads import Reads
 from daemons.runs.scan import dry_scan
 from daemons.runs.snapshot import decided, take_snapshot
+from daemons.runs.worker import Stopped
 from daemons.scheduling.changes import Debounce, follows_edits
 from daemons.scheduling.scheduler import Service
 from daemons.scheduling.workers import Workers
@@ -58,7 +59,9 @@ def follower(world, daemon):
 def warmed(world):
     """Neo4j numbers the first use of each property's name as a commit of someone else's."""
     world.run("staleness")
-    world.decide("note", world.queue()[0].id, "Hello")
+    finding = world.queue()[0].id
+    for action in ("note", "reject", "reopen"):
+        world.decide(action, finding, "Hello")
     world.client.claims.edit(ADA, Edit("old", "kind", [("kind", "fact")]))
 
 
@@ -229,22 +232,42 @@ def test_a_served_edit_is_followed_by_its_finding_and_an_idle_child_ends(world):
             assert time.monotonic() < end
             time.sleep(0.1)
 
+    def has_no_worker():
+        # One that ends just as we look is gone at the next look.
+        with suppress(psutil.NoSuchProcess):
+            children = set(psutil.Process().children()) - before
+            return not any("spawn_main" in " ".join(one.cmdline()) for one in children)
+
     try:
         until(lambda: len(world.queue()) == 1)
         world.cypher("MATCH (c:Claim {id: 'new'}) SET c.valid_until = '2020'")
         until(lambda: len(world.queue()) == 2)
-        until(
-            lambda: (
-                not [
-                    one
-                    for one in set(psutil.Process().children()) - before
-                    if "spawn_main" in " ".join(one.cmdline())
-                ]
-            )
-        )
+        until(has_no_worker)
     finally:
         stop.set()
         thread.join()
+
+
+def test_a_catalog_that_stays_locked_holds_up_neither_a_run_nor_a_shutdown(world, monkeypatch):
+    monkeypatch.setattr("daemons.progress._QUIET_SECONDS", 0.01)
+    world.load(Sketch().claim("old", valid_until="2019").claim("new"))
+    stop = threading.Event()
+    service = Service(replace(world.space, daemons=(staleness.DAEMON,)), stop)
+    monkeypatch.setattr(service._workers, "one_for", lambda *_, **__: nullcontext(WORKER))
+    assert service.take_lease()
+    service.run(staleness.DAEMON)
+    with world.space.catalog.exact():
+        world.cypher("MATCH (c:Claim {id: 'new'}) SET c.valid_until = '2020'")
+        stop.set()
+        with pytest.raises(Stopped):
+            service.run(staleness.DAEMON)
+        stop.clear()
+        monkeypatch.setattr("daemons.debates.catalog._LOCK_SECONDS", 0.05)
+        assert service.run(staleness.DAEMON).reason.startswith("1 raised")
+        world.cypher("MATCH (c:Claim {id: 'old'}) SET c.valid_until = '2999'")
+        assert "1 resolved" in service.run(staleness.DAEMON).reason
+        with pytest.raises(Blocked, match="reading the graph for over"), world.space.catalog.current():
+            pass
 
 
 def test_a_quick_daemon_never_waits_and_every_wait_is_said(tmp_path, monkeypatch):
