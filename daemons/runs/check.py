@@ -85,7 +85,11 @@ def check(scene: Scene, daemons: Sequence[Daemon]) -> Checked:
 def as_recalled(decisions: Sequence[Carried], graph: ArgumentGraph) -> list[Record]:
     """As a rule would find them stored, so that a refused pair does not come back in a group."""
     return [
-        Record(one.finding_id, finding_props(one.finding, graph) | {"status": one.verdict})
+        Record(
+            one.finding_id,
+            finding_props(one.finding, graph)
+            | {"status": one.verdict, "status_at": one.at, "status_by": one.by, "status_reason": one.reason},
+        )
         for one in decisions
         if one.finding and one.finding.content_stands(graph)
     ]

@@ -34,9 +34,7 @@ def test_decisions_are_honoured_by_check_and_stand_in_a_new_home(world, tmp_path
 
     for first in ("renamed", "a"):
         (maps / "map.json").write_text(dumps(faulty(first)))
-        done = world.client.runs.check(
-            ["completeness", "coherence"], [maps], None, ["proved"], decisions=file
-        )
+        done = world.client.runs.check(None, [maps], None, ["proved"], decisions=file)
         assert ({one["id"] for one in done.findings}, done.matched) == ({b, c}, {c})
 
     world.emptied()
