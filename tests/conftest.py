@@ -31,8 +31,9 @@ settings.load_profile("repeatable")
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 
-# Every test empties the graph, and Neo4j would answer each such change by planning its queries again.
-NO_REPLANNING = {"dbms.cypher.min_replan_interval": "1000m"}
+# Planning is most of Neo4j's work here. It would plan each query again whenever a test has emptied the graph,
+# and for each size of list that the query is given.
+NO_REPLANNING = {"dbms.cypher.min_replan_interval": "1000m", "internal.cypher.use_parameter_size": "false"}
 
 
 def pytest_addoption(parser):
