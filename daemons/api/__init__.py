@@ -1,46 +1,67 @@
 """The application layer. Every front end calls the `Client`, and nothing deeper."""
 
-from typing import Self
+from importlib import import_module
+from typing import TYPE_CHECKING, Self
 
 from daemons import places
-from daemons.api.admin import Admin
-from daemons.api.agents import Agents
-from daemons.api.choices import Choices
-from daemons.api.claims import Claims
-from daemons.api.daemons import Daemons
-from daemons.api.debates import Debates
-from daemons.api.files import Files
-from daemons.api.findings import Findings
-from daemons.api.judgments import Judgments
-from daemons.api.log import Log
-from daemons.api.reading import Reading
-from daemons.api.reviewers import Reviewers
-from daemons.api.rules import Rules
-from daemons.api.runs import Runs
 from daemons.api.session import Say, Session, Watching
 from daemons.errors import BadInput
 from daemons.model.actor import Caller
 from daemons.workspace import Workspace
 
+if TYPE_CHECKING:
+    from daemons.api.admin import Admin
+    from daemons.api.agents import Agents
+    from daemons.api.choices import Choices
+    from daemons.api.claims import Claims
+    from daemons.api.daemons import Daemons
+    from daemons.api.debates import Debates
+    from daemons.api.files import Files
+    from daemons.api.findings import Findings
+    from daemons.api.judgments import Judgments
+    from daemons.api.log import Log
+    from daemons.api.reading import Reading
+    from daemons.api.reviewers import Reviewers
+    from daemons.api.rules import Rules
+    from daemons.api.runs import Runs
+
+_BUILT_ON = {"agents": ["debates"], "choices": ["debates"], "claims": ["debates"], "reading": ["runs"]}
+
 
 class Client:
+    """Each part is loaded at its first use, since a command would wait longer for all than for its work."""
+
+    admin: "Admin"
+    agents: "Agents"
+    choices: "Choices"
+    claims: "Claims"
+    daemons: "Daemons"
+    debates: "Debates"
+    files: "Files"
+    findings: "Findings"
+    judgments: "Judgments"
+    log: "Log"
+    reading: "Reading"
+    reviewers: "Reviewers"
+    rules: "Rules"
+    runs: "Runs"
+
     def __init__(self, session: Session, caller: Caller | None = None) -> None:
         self._caller = caller
         self._session, self.home = session, session.home
-        self.admin = Admin(session)
-        self.daemons = Daemons(session)
-        self.debates = Debates(session)
-        self.claims = Claims(session, self.debates)
-        self.choices = Choices(session, self.debates)
-        self.agents = Agents(session, self.debates)
-        self.files = Files(session)
-        self.findings = Findings(session)
-        self.judgments = Judgments(session)
-        self.log = Log(session)
-        self.reviewers = Reviewers(session)
-        self.rules = Rules(session)
-        self.runs = Runs(session)
-        self.reading = Reading(session, self.runs)
+
+    # Hidden from mypy, which would let any misspelt name pass.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> object:
+            if name not in Client.__annotations__:
+                raise AttributeError(f"a Client has no part {name!r}")
+            # Two threads may both make it, and must then use the same one.
+            return vars(self).setdefault(name, self._make_part(name))
+
+    def _make_part(self, name: str) -> object:
+        kind = getattr(import_module(f"{__name__}.{name}"), name.title())
+        return kind(self._session, *(getattr(self, other) for other in _BUILT_ON.get(name, ())))
 
     @property
     def me(self) -> Caller:

@@ -15,7 +15,7 @@ from pydantic_core import to_jsonable_python
 from daemons import errors, places
 from daemons.api import Client
 from daemons.api.routes import ROUTES, Route
-from daemons.api.session import Part, Session
+from daemons.api.session import Session
 from daemons.errors import BadInput, DaemonsError, Forbidden
 from daemons.model.actor import Agent, Caller, Person
 
@@ -51,8 +51,9 @@ class _Remote(Client):
         headers = {"Authorization": f"Bearer {token.strip()}"}
         self._http = httpx2.Client(base_url=url, headers=headers, timeout=_PATIENCE_SECONDS)
         self._session.closing.enter_context(self._http)
-        for name in [name for name, part in vars(self).items() if isinstance(part, Part)]:
-            setattr(self, name, _RemotePart(self, name))
+
+    def _make_part(self, name: str) -> object:
+        return _RemotePart(self, name)
 
     @property
     def me(self) -> Caller:

@@ -37,7 +37,6 @@ from daemons.review.views import PROPOSED, FindingView, RecordView
 from daemons.rules.registry import chosen
 from daemons.runs.reports.finding_table import QUEUED, as_csv
 from daemons.service.browser.pack import Pack, finding_link, write_pack
-from daemons.service.browser.verdicts import take_up_verdicts
 
 __all__ = [
     "LONGEST_REASON",
@@ -261,6 +260,8 @@ class Findings(Part):
 
     def take_up_verdicts(self) -> list[str]:
         """Decides as people have asked in Neo4j Browser. Gives a line for each verdict."""
+        from daemons.service.browser.verdicts import take_up_verdicts
+
         return take_up_verdicts(self._space)
 
     def write_browser_pack(self, folder: Path | None = None) -> Pack:

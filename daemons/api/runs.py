@@ -9,19 +9,17 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from daemons import places
 from daemons.api.debates import with_debates
 from daemons.api.session import Part
-from daemons.api.views.event_text import describer
 from daemons.errors import BadInput, DatabaseDown, Input, Refused
 from daemons.files.formats.decisions import read_decisions
 from daemons.files.formats.files import read_file
 from daemons.files.formats.tables.naming import with_columns
-from daemons.files.importing.importing import Importer
 from daemons.gate.gate import local_time
 from daemons.model.actor import Person
 from daemons.model.dates import iso, last_day
@@ -38,17 +36,9 @@ from daemons.runs.reports.fail_on import FailOn
 from daemons.runs.reports.finding_table import CHECKED, as_csv
 from daemons.runs.reports.locations import LocatedView, located, spelt
 from daemons.runs.reports.sarif import MOST_RESULTS, as_sarif, left_out
-from daemons.runs.run import run_pass
 from daemons.runs.scan import DryRun, dry_run
 from daemons.runs.snapshot import decided
 from daemons.runs.sources import watching
-from daemons.service.browser.verdicts import take_up_verdicts
-from daemons.service.erasure.erasing import forget_deleted
-from daemons.service.notifications.delivery import add_notifying, deliver_pending
-from daemons.service.notifications.destinations import Destination, Webhook, addresses, webhooks
-from daemons.service.scheduling.leader import Leader, logged_progress
-from daemons.service.scheduling.timers import tend_flags, tend_judgments
-from daemons.service.scheduling.triggers import every
 from daemons.settings import Settings
 from daemons.signals.bundle import Signals
 from daemons.store.matching import require_claims
@@ -57,18 +47,15 @@ from daemons.store.unseen import unseen
 from daemons.terminal import one_line
 from daemons.workspace import Workspace, configured
 
+# What writes, notifies or schedules is imported where it is used, so that `check` does not wait for it.
+if TYPE_CHECKING:
+    from daemons.service.notifications.destinations import Destination, Webhook
+    from daemons.service.scheduling.leader import Leader
+
 __all__ = ["Check", "Demo", "Report", "Runs", "spelt"]
 
 _Each = Callable[[Report], None] | None
 _log = logging.getLogger(__name__)
-# What a pass includes besides the daemons, each with the seconds between its turns under the scheduler.
-_CHORES = {
-    "verdicts": (take_up_verdicts, 2),
-    "judgments": (tend_judgments, 60),
-    "flags": (tend_flags, 60),
-    "erasure": (forget_deleted, 60),
-}
-_SOURCES_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -111,9 +98,11 @@ class Check:
 class Runs(Part):
     def run(self, names: Sequence[str] | None = None, each: _Each = None) -> list[Report]:
         """One pass, with its chores before it and its interrupts after. `each` is called as a run ends."""
+        from daemons.service.chores import do_chores
+        from daemons.service.notifications.delivery import deliver_pending
+
         receivers = self._receivers()
-        for chore, _ in _CHORES.values():
-            _do_chore(chore, self._space, lambda said: self._session.say(one_line(said)))
+        do_chores(self._space, lambda said: self._session.say(one_line(said)))
         wanted = [daemon.name for daemon in chosen(self._space.daemons, names)]
         if self._space.settings.sources.check and watching.DAEMON in wanted:
             # The others go first, so that they do not wait for the network.
@@ -127,7 +116,10 @@ class Runs(Part):
             self._session.say(f"Warning: {failure}. The next run tries again.")
         return reports
 
-    def _receivers(self) -> list[Destination | Webhook]:
+    def _receivers(self) -> list["Destination | Webhook"]:
+        from daemons.api.views.event_text import describer
+        from daemons.service.notifications.destinations import addresses, webhooks
+
         space = self._session.unexamined
         return [*addresses(space.settings), *webhooks(space.settings, describer(space))]
 
@@ -140,6 +132,8 @@ class Runs(Part):
 
     def load_example(self, example: Path, person: Person) -> None:
         """Imports it, unless that would mix it with other claims."""
+        from daemons.files.importing.importing import Importer
+
         space = self._space
         ours = [ref for ref in read_file(example, space.settings).nodes if ref.label == "Claim"]
         count, known = space.database.read(lambda r: (r.count_nodes("Claim"), r.nodes(ours)))
@@ -157,6 +151,8 @@ class Runs(Part):
         return Demo(reports, with_debates(space, [*map(record_view, queue)]), space.database.address.browser)
 
     def _pass(self, names: Sequence[str] | None, each: _Each) -> list[Report]:
+        from daemons.runs.run import run_pass
+
         space, reports = self._space, []
         _check_setup(space, lambda fault: self._session.say(one_line(f"Warning: {fault}")))
         with self._session.watching() as progress:
@@ -168,9 +164,11 @@ class Runs(Part):
             self._session.say(one_line(f"Not seen: {hidden}"))
         return reports
 
-    def scheduler(self, stop: threading.Event, host: str | None = None, engine: str = "local") -> Leader:
+    def scheduler(self, stop: threading.Event, host: str | None = None, engine: str = "local") -> "Leader":
         """Ready to `serve` until `stop` is set. `host` takes the place of the web page's in the settings."""
-        # Only `serve` needs this.
+        from daemons.service.chores import schedule_chores
+        from daemons.service.notifications.delivery import add_notifying
+        from daemons.service.scheduling.leader import logged_progress
         from daemons.service.scheduling.scheduler import Service
 
         space = self._session.unexamined
@@ -190,12 +188,7 @@ class Runs(Part):
 
             service = TemporalService(space, stop)
         add_notifying(service, service.fenced, self._receivers(), stop)
-        for name, (chore, seconds) in _CHORES.items():
-            work = partial(_do_chore, chore, service.fenced, partial(_log.info, "%s"))
-            service.add_chore(name, every(seconds), work)
-        if space.settings.sources.check:
-            turn = min(space.settings.schedule(watching.DAEMON).every, _SOURCES_SECONDS)
-            service.add_chore("sources", every(turn), partial(_watch, service.fenced, stop))
+        schedule_chores(service, stop)
         return service
 
     def work(self, stop: threading.Event, name: str | None = None, slots: int = 1) -> None:
@@ -280,16 +273,6 @@ def _check_setup(space: Workspace, warn: Callable[[str], None]) -> None:
 def _require_temporal() -> None:
     if find_spec("temporalio") is None:
         raise BadInput("this needs Temporal's SDK. Install it with: pip install 'graph-daemons[temporal]'")
-
-
-def _do_chore(chore: Callable[[Workspace], list[str]], space: Workspace, tell: Callable[[str], None]) -> None:
-    for said in chore(space):
-        tell(said)
-
-
-def _watch(space: Workspace, stop: threading.Event) -> None:
-    if said := watching.watch_sources(space, logged_progress(), stop.is_set):
-        _log.info("%s", said)
 
 
 def _day(text: str | None) -> date:

@@ -54,7 +54,7 @@ def queue(
             debate,
             person(name).name if mine else assignee,
         )
-        invitation = client.reading.invitation()
+        invitation = None if views else client.reading.invitation()
     if shape == "json":
         emit_json({"findings": views})
     elif shape == "csv":

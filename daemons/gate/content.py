@@ -4,12 +4,9 @@ It only reads, so a preview can ask too.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-
-from rdflib import RDF, BNode, Graph
+from typing import TYPE_CHECKING
 
 from daemons.errors import Refused, Stale
-from daemons.gate.rdf import GD, iri
-from daemons.gate.shapes import Shapes, Violation
 from daemons.gate.tiers import Tier
 from daemons.model.change import AddEdge, Operation
 from daemons.model.concepts import Senses
@@ -18,11 +15,21 @@ from daemons.model.graph import ArgumentGraph
 from daemons.store.reader import Reader
 from daemons.terminal import one_line
 
+if TYPE_CHECKING:
+    from rdflib import Graph
+
+    from daemons.gate.shapes import Shapes, Violation
+
 _MAY_NOT_MAKE_CYCLES = (Tier.PROPOSE, Tier.ACCEPT, Tier.MOVE)
 
 
 def require_sound(
-    reader: Reader, shapes: Shapes, change: Sequence[Operation], tier: Tier, before: Fragment, after: Fragment
+    reader: Reader,
+    shapes: "Shapes",
+    change: Sequence[Operation],
+    tier: Tier,
+    before: Fragment,
+    after: Fragment,
 ) -> None:
     supports = describe_supports(change, after, reader) if tier in _MAY_NOT_MAKE_CYCLES else None
     for link in _added(change, "SAME_AS", "REUSES") if supports is not None else ():
@@ -36,12 +43,16 @@ def require_sound(
         refuse(new)
 
 
-def refuse(violations: Iterable[Violation]) -> None:
+def refuse(violations: Iterable["Violation"]) -> None:
     if said := sorted(map(str, violations)):
         raise Refused("; ".join(said[:10]) + (f"; and {len(said) - 10} more" if len(said) > 10 else ""))
 
 
-def describe_supports(change: Sequence[Operation], after: Fragment, reader: Reader) -> Graph:
+def describe_supports(change: Sequence[Operation], after: Fragment, reader: Reader) -> "Graph":
+    from rdflib import RDF, BNode, Graph
+
+    from daemons.gate.rdf import GD, iri
+
     data = Graph(bind_namespaces="none")
     for concept in ends_of(_added(change, "SAME_CONCEPT")):
         data.add((iri(concept), RDF.type, GD.NewlyJoined))

@@ -5,17 +5,14 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from daemons import places
 from daemons.errors import DatabaseDown, Forbidden, Refused, ReplyLost, Stale
 from daemons.gate import versions
 from daemons.gate.agents import admit, require_no_agent
 from daemons.gate.anchor import Anchor, is_in_log
-from daemons.gate.bulk import BulkShapes
 from daemons.gate.content import refuse, require_sound
-from daemons.gate.own_shapes import OwnShapes
-from daemons.gate.shapes import Shapes, Violation
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.model.actor import Actor, Agent, Machine, Person, require_person
@@ -27,6 +24,12 @@ from daemons.store import schema
 from daemons.store.database import Database
 from daemons.store.reader import Reader
 from daemons.store.writer import Writer, transact
+
+# The shapes and their libraries are loaded late, so that a command which only reads does not wait for them.
+if TYPE_CHECKING:
+    from daemons.gate.bulk import BulkShapes
+    from daemons.gate.own_shapes import OwnShapes
+    from daemons.gate.shapes import Shapes, Violation
 
 T = TypeVar("T")
 
@@ -60,10 +63,10 @@ class Gate:
         self._daemon_names = tuple(daemon_names)
         self._ontology = ontology or places.shipped("ontology")
         self._prepared, self._agents = False, agents or Agents()
-        self.own_shapes = cache(partial(OwnShapes, tuple(own_shapes)))
+        self.own_shapes = cache(partial(_own_shapes, tuple(own_shapes)))
         """Read when first needed, so that a broken file stops only the writes that it would judge."""
 
-    def faults(self, whole: Fragment) -> set[Violation]:
+    def faults(self, whole: Fragment) -> set["Violation"]:
         """What would keep a self-contained fragment, such as a file, from being written."""
         return _shapes(self._ontology)[1].violations(whole, [*whole.nodes, *whole.edges])
 
@@ -160,7 +163,16 @@ class Gate:
             raise lost from error
 
 
+def _own_shapes(files: Iterable[Path]) -> "OwnShapes":
+    from daemons.gate.own_shapes import OwnShapes
+
+    return OwnShapes(files)
+
+
 @cache
-def _shapes(folder: Path) -> tuple[Shapes, BulkShapes]:
+def _shapes(folder: Path) -> tuple["Shapes", "BulkShapes"]:
+    from daemons.gate.bulk import BulkShapes
+    from daemons.gate.shapes import Shapes
+
     shapes = Shapes(folder)
     return shapes, BulkShapes(shapes)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,8 +11,9 @@ from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.term import Node
 
 from daemons.errors import Refused
-from daemons.gate.rdf import GD, Item, describe, iri, term
-from daemons.model.fragment import Edge, Fragment
+from daemons.gate.rdf import GD, Item, add_subject, describe, iri, term
+from daemons.gate.tiers import Write
+from daemons.model.fragment import Edge, Fragment, Props
 
 _FILES = ("people", "edges", "machine", "tiers")
 
@@ -43,6 +45,8 @@ class Shapes:
         )
         self._shapes = [(shape, parts[0], set().union(*parts)) for shape, parts in targeted if any(parts)]
         self._lock = threading.Lock()
+        # Most writes are described just as an earlier one was.
+        self.tier_faults = lru_cache(maxsize=1024)(self._tier_faults)
 
     def _load(self, path: Path) -> None:
         size = len(self.graph)
@@ -67,6 +71,13 @@ class Shapes:
             named: dict[Node, Item] = {iri(item): item for item in items}
             found |= {_violation(result, named) for result in results}
         return found
+
+    def _tier_faults(self, write: Write) -> frozenset[Violation]:
+        role, name = write.actor
+        data = Graph(bind_namespaces="none")
+        props: Props = {role: name, "act": list(write.acts), "accepted_by": list(write.accepted_by)}
+        add_subject(data, GD.write, [f"tier-{write.tier}"], props)
+        return frozenset(self.violations(Fragment(), data))
 
     def _covered(self, item: Item) -> bool:
         # SHACL passes in silence whatever no shape targets, a misspelt label included.

@@ -3,17 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
-from rdflib import Graph
-
-from daemons.gate.rdf import GD, add_subject
-from daemons.gate.shapes import Shapes, Violation
 from daemons.model.actor import Actor, Agent, Machine, Person
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty
 from daemons.model.events import SEALED
-from daemons.model.fragment import Fragment, Props
+from daemons.model.fragment import Props
 from daemons.model.quoting import GONE
 from daemons.model.record import LIFE, OPINION
 from daemons.model.vocabulary import JUDGMENT, JUDGMENT_LIFE, JUDGMENT_TEXTS, PROPERTIES
@@ -49,13 +44,6 @@ class Write(NamedTuple):
     acts: frozenset[str]
     accepted_by: frozenset[str]
 
-    def rdf(self) -> Graph:
-        role, name = self.actor
-        data = Graph(bind_namespaces="none")
-        props: Props = {role: name, "act": list(self.acts), "accepted_by": list(self.accepted_by)}
-        add_subject(data, GD.write, [f"tier-{self.tier}"], props)
-        return data
-
 
 def erasing_tier(actor: Actor) -> Tier:
     return Tier.ERASE if isinstance(actor, Person) else Tier.FORGET
@@ -66,12 +54,6 @@ def describe_write(tier: Tier, actor: Actor, change: Sequence[Operation]) -> Wri
     added = (operation.props for operation in change if isinstance(operation, AddNode | AddEdge))
     accepted_by = frozenset(str(props["accepted_by"]) for props in added if "accepted_by" in props)
     return Write(tier, (role, actor.name), frozenset(map(_act, change)), accepted_by)
-
-
-# Most writes are described just as an earlier one was.
-@lru_cache(maxsize=1024)
-def tier_faults(shapes: Shapes, write: Write) -> frozenset[Violation]:
-    return frozenset(shapes.violations(Fragment(), write.rdf()))
 
 
 def stamped(change: Sequence[Operation], provenance: Props) -> list[Operation]:

@@ -2,16 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from daemons.errors import Forbidden, Refused, Stale
-from daemons.gate.bulk import BulkShapes
 from daemons.gate.content import refuse, require_sound
 from daemons.gate.findings import add_operations, daemon_ref, live_graph
-from daemons.gate.own_shapes import OwnShapes
-from daemons.gate.rdf import Item
-from daemons.gate.shapes import Shapes
-from daemons.gate.tiers import Tier, Write, describe_write, stamped, tier_faults
+from daemons.gate.tiers import Tier, Write, describe_write, stamped
 from daemons.model import edits
 from daemons.model.actor import AGENTS_MAY, Actor, Agent, Machine, Person
 from daemons.model.change import AddEdge, AddNode, Operation, applied, is_outstanding, touched, updates
@@ -23,6 +19,11 @@ from daemons.model.graph import ArgumentGraph
 from daemons.model.quoting import Wordings
 from daemons.store.schema import SCHEMA_VERSION
 from daemons.store.writer import Writer
+
+if TYPE_CHECKING:
+    from daemons.gate.bulk import BulkShapes
+    from daemons.gate.own_shapes import OwnShapes
+    from daemons.gate.shapes import Shapes
 
 _RAISING_TIER = {Machine: Tier.OBSERVE, Agent: Tier.SUGGEST, Person: Tier.FLAG}
 _STAMPED = (Tier.COMMIT, Tier.PROPOSE, Tier.SUGGEST)
@@ -36,9 +37,9 @@ class Transaction:
     def __init__(
         self,
         writer: Writer,
-        shapes: Shapes,
-        bulk: BulkShapes,
-        own: Callable[[], OwnShapes],
+        shapes: "Shapes",
+        bulk: "BulkShapes",
+        own: Callable[[], "OwnShapes"],
         actor: Actor,
         now: datetime,
     ) -> None:
@@ -201,11 +202,11 @@ class Transaction:
         self._require_allowed(describe_write(tier, self.actor, change))
 
     def _require_allowed(self, write: Write) -> None:
-        if (faults := tier_faults(self._shapes, write)) and isinstance(self.actor, Agent):
+        if (faults := self._shapes.tier_faults(write)) and isinstance(self.actor, Agent):
             raise Forbidden(f"{min(map(str, faults))}. {AGENTS_MAY}")
         refuse(faults)
 
-    def _check_in_bulk(self, before: Fragment, after: Fragment, items: list[Item]) -> None:
+    def _check_in_bulk(self, before: Fragment, after: Fragment, items: list[Ref | Edge]) -> None:
         present = [item for item in items if item in after.nodes or item in after.edges]
         new = [item for item in present if item not in before.nodes]
         refuse(self._bulk.violations(after, new))

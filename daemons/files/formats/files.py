@@ -16,7 +16,7 @@ from daemons.files.formats.decisions import holds_decisions
 from daemons.files.formats.kept_ids import with_kept_ids
 from daemons.files.formats.kialo.outline import HEAD, is_kialo
 from daemons.files.formats.native.reader import is_native, read_native
-from daemons.files.formats.rdf.reader import holds_arguments, is_rdf, read_rdf
+from daemons.files.formats.rdf.signs import holds_arguments, is_rdf
 from daemons.files.formats.retraction_watch import Notices, read_notices
 from daemons.files.formats.tables import naming, sets
 from daemons.files.formats.tables.reader import read_tables
@@ -49,7 +49,7 @@ _MOST_NAMED = 3
 
 
 def _read_kialo(content: bytes, file: str) -> Document:
-    # Every command imports this module, so a reader with a large parser is loaded by its first file.
+    # A reader with a large parser is loaded by its first file.
     from daemons.files.formats.kialo.reader import read_kialo
 
     return read_kialo(content, file)
@@ -97,6 +97,8 @@ def _read(content: bytes, path: Path, settings: Settings, given: Sequence[Path])
     if _JSON_START.match(head):
         return _read_json(content, file, settings)
     if suffix in (".ttl", ".nt") or (is_rdf(head) and not head.startswith(_BINARY)):
+        from daemons.files.formats.rdf.reader import read_rdf
+
         return read_rdf(content, file, settings)
     if _KIALO_TITLE.match(head):
         return one_source_per_address(_read_kialo(content, file))

@@ -3,8 +3,6 @@
 import re
 from itertools import islice
 
-import chardet
-
 from daemons.errors import BadInput
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -23,6 +21,8 @@ _CONTEXT, _MOST_SAMPLES = 16, 1000
 
 def encoding_of(content: bytes) -> str:
     """Bytes in no encoding that is read are left to fail as UTF-8."""
+    import chardet
+
     sample = _sample(content)
     guesses = chardet.detect_all(
         sample, ignore_threshold=True, include_encodings=(*_UNICODE, _WESTERN, *_OTHERS), compat_names=False

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict
 
@@ -13,7 +14,9 @@ from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.vocabulary import ARGUMENT, CLAIM, SOURCE
 from daemons.review.views import FindingView, finding_view
-from daemons.runs.check import DocumentPlaces
+
+if TYPE_CHECKING:
+    from daemons.runs.check import DocumentPlaces
 
 _LINE = re.compile(r"line (?P<line>\d+)(?: of (?P<table>.+))?", re.DOTALL)
 _IN_JSON = re.compile(r"node |\w+\[\d+\]$")
@@ -32,7 +35,7 @@ class LocatedView(FindingView):
 
 
 def located(
-    findings: Sequence[Finding], graph: ArgumentGraph, documents: Iterable[DocumentPlaces]
+    findings: Sequence[Finding], graph: ArgumentGraph, documents: Iterable["DocumentPlaces"]
 ) -> list[LocatedView]:
     """For each finding: its claims in each file that has them, then its witness's arguments and sources."""
     named = [_named(finding) for finding in findings]

@@ -18,18 +18,6 @@ from daemons.model.parsing.text import decode_loosely, decode_text
 from daemons.settings import Settings
 
 _XML = re.compile(r"\s*<(?:[?!]|[\w:.-]+\s)")
-_RDF = re.compile(
-    r"(?im)^\s*(?:@?(?:prefix\s+[\w.-]*:|base)\s*<|(?:<[^\s<>]+>\s+){2}[<\"_])|/22-rdf-syntax-ns#"
-)
-_ARGUMENTS = re.compile(r"urn:graph-daemons:(?:Claim|Argument|Author|Source)/|[:#/](?:I|RA|CA)[-_]?[nN]ode\b")
-
-
-def is_rdf(head: str) -> bool:
-    return bool(_RDF.search(re.sub(r"\n\s+", "\n", head)))
-
-
-def holds_arguments(head: str) -> bool:
-    return is_rdf(head) and bool(_ARGUMENTS.search(head))
 
 
 def read_rdf(content: bytes, file: str, settings: Settings) -> Document:
