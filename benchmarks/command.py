@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
+DAEMONS = (sys.executable, "-m", "daemons")
 _SAMPLE_SECONDS = 0.1
 
 
@@ -19,12 +20,14 @@ class Use(NamedTuple):
     """The most that it and its children held at once."""
 
 
+def environment(home: Path) -> dict[str, str]:
+    others = {key: value for key, value in os.environ.items() if not key.startswith("NEO4J_")}
+    return others | {"DAEMONS_HOME": str(home)}
+
+
 def run_command(home: Path, *arguments: str) -> Use:
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("NEO4J_")}
-    command, start, peak = [sys.executable, "-m", "daemons", *arguments], perf_counter(), 0
-    with psutil.Popen(
-        command, env=environment | {"DAEMONS_HOME": str(home)}, stdout=subprocess.DEVNULL
-    ) as process:
+    command, start, peak = [*DAEMONS, *arguments], perf_counter(), 0
+    with psutil.Popen(command, env=environment(home), stdout=subprocess.DEVNULL) as process:
         while True:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children())))

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
+from daemons.files.formats.files import find_files, read_file
 from daemons.model.fragment import Edge, Fragment, Ref, edge
 from daemons.model.vocabulary import ARGUMENT, CLAIM
+from daemons.settings import Settings
 
 TODAY = date(2026, 6, 1)
 Faults = set[tuple[str, str]]
@@ -19,6 +22,15 @@ Faults = set[tuple[str, str]]
 class Sample:
     graph: Fragment = field(default_factory=Fragment)
     planted: Faults = field(default_factory=set)
+
+    @classmethod
+    def of_files(cls, folder: Path) -> Self:
+        """Real maps, with nothing planted."""
+        sample = cls()
+        for document in (read_file(file, Settings()) for file in find_files([folder])):
+            sample.graph.nodes |= document.nodes
+            sample.graph.edges |= document.edges
+        return sample
 
     def node(self, label: str, **props: Any) -> str:
         id_ = f"{label.lower()}-{len(self.graph.nodes)}"

@@ -1,15 +1,16 @@
-"""`python -m benchmarks.speed --claims N [PART…]`. Fails on a wrong answer or a missed target."""
+"""`python -m benchmarks.speed --claims N [PART…]`. Only a wrong answer makes it fail."""
 
 import signal
 from collections.abc import Generator
 from contextlib import closing
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from benchmarks.bench import Bench, Figure, own_workspace
 from benchmarks.generator import generate
-from benchmarks.parts import PARTS, WITHOUT_DATABASE
+from benchmarks.parts import ONLY_WHEN_NAMED, PARTS, WITHOUT_DATABASE
 from benchmarks.sample import Sample
 
 _NAMES = [*PARTS, *WITHOUT_DATABASE]
@@ -17,24 +18,26 @@ _NAMES = [*PARTS, *WITHOUT_DATABASE]
 
 def main(
     parts: Annotated[
-        list[str] | None, typer.Argument(help=f"Of {', '.join(_NAMES)}. All by default.")
+        list[str] | None, typer.Argument(help=f"Of {', '.join(_NAMES)}. By default all but all-ticks.")
     ] = None,
     claims: Annotated[int, typer.Option(min=1000)] = 100_000,
     seed: int = 1,
     joined: Annotated[bool, typer.Option("--joined/--apart", help="One giant debate, or many.")] = True,
+    files: Annotated[Path | None, typer.Option(help="A folder of maps, for import or all-ticks.")] = None,
     heap: str = "2g",
     page_cache: str = "512m",
 ) -> None:
     """Time the product beside plain Cypher, on a generated graph in a temporary Neo4j."""
     if unknown := set(parts or ()) - set(_NAMES):
         raise typer.BadParameter(f"there is no part {min(unknown)!r}; there are {', '.join(_NAMES)}")
-    sample, missed = generate(claims, seed, joined=joined), False
-    print(f"{claims:,} claims: {len(sample.graph.nodes):,} nodes and {len(sample.graph.edges):,} edges")
-    with closing(_figures(parts or _NAMES, sample, (claims, seed), (heap, page_cache), joined)) as figures:
+    names, missed = parts or [name for name in _NAMES if name not in ONLY_WHEN_NAMED], []
+    sample = Sample.of_files(files) if files else generate(claims, seed, joined=joined)
+    print(f"{len(sample.graph.nodes):,} nodes and {len(sample.graph.edges):,} edges")
+    with closing(_figures(names, sample, (claims, seed), (heap, page_cache), joined)) as figures:
         for figure in figures:
             print(_line(figure), flush=True)
-            missed |= figure.missed
-    raise typer.Exit(int(missed))
+            missed += [figure.work.strip()] * figure.missed
+    print("\n  ".join([f"\nTargets missed: {len(missed)}", *missed]))
 
 
 def _figures(

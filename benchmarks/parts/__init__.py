@@ -1,6 +1,17 @@
 """Each part is a module with `measure(bench)`, which yields figures. A new part is one more entry here."""
 
-from benchmarks.parts import deciding, extremes, files, importing, judged, mapped, pages, structural, ticks
+from benchmarks.parts import (
+    deciding,
+    extremes,
+    files,
+    importing,
+    judged,
+    mapped,
+    pages,
+    structural,
+    ticks,
+    waiting,
+)
 
 PARTS = {
     "import": importing.measure,
@@ -12,6 +23,9 @@ PARTS = {
     "all-ticks": ticks.measure_all,
     "mapped": mapped.measure,
     "extremes": extremes.measure,
+    "waiting": waiting.measure,
 }
+ONLY_WHEN_NAMED = ("all-ticks",)
+"""Its first pass puts every claim through the models, which takes hours at the default size."""
 WITHOUT_DATABASE = {"files": files.measure, "judged": judged.measure}
 """These are given the number of claims and the seed."""

@@ -1,6 +1,7 @@
 """The web pages on the main graph, against the same on 1,000 claims."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from urllib.parse import urlencode
@@ -26,7 +27,6 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
 
 def _medians(bench: Bench) -> dict[str, float]:
-    space = bench.workspace
     bare, ring = (bench.heaviest(rule) for rule in ("sorry-frontier", "supports-and-attacks"))
     paths = {
         "the queue": "/",
@@ -37,10 +37,16 @@ def _medians(bench: Bench) -> dict[str, float]:
         "a search by words and meaning": f"/search?{urlencode({'q': bare.props['texts'][0]})}",
     }
     _index_vectors(bench)
-    token = Reviewers(space.home).add(Person("Benchmark"), "")
-    with serving(Client.over(space), 0) as address:
-        works = {page: partial(_fetch, address + path, token) for page, path in paths.items()}
-        return medians(works, _WARM_UP, _ROUNDS)
+    with fetcher(bench) as fetch:
+        return medians({page: partial(fetch, path) for page, path in paths.items()}, _WARM_UP, _ROUNDS)
+
+
+@contextmanager
+def fetcher(bench: Bench) -> Iterator[Callable[[str], None]]:
+    """Serves the pages, and gives a way to fetch one by its path."""
+    token = Reviewers(bench.workspace.home).add(Person("Benchmark"), "")
+    with serving(Client.over(bench.workspace), 0) as address:
+        yield lambda path: _fetch(address + path, token)
 
 
 def _index_vectors(bench: Bench) -> None:

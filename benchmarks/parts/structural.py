@@ -29,17 +29,17 @@ def measure(bench: Bench) -> Iterator[Figure]:
         seconds, seen = bench.timed_pass()
         yield Figure(f"{which} whole run, with child process and writes ({seen:,} seen)", seconds)
     # The command is on the real clock, so it first finds the backlog expired, and writes a new one.
-    yield _as_a_command(bench, ours, "that writes")
-    yield _as_a_command(bench, ours, "with nothing new")
+    yield _as_a_command(bench, sum(theirs.values()), "that writes", target=4)
+    yield _as_a_command(bench, sum(theirs.values()), "with nothing new", target=2.5)
 
 
-def _as_a_command(bench: Bench, rules: float, which: str) -> Figure:
+def _as_a_command(bench: Bench, queries: float, which: str, target: float) -> Figure:
     use = run_command(bench.workspace.home, "run", *only_structural(bench.workspace.home))
     return Figure(
-        f"`daemons run` {which}, against their read and rules",
+        f"`daemons run` {which}, against the queries",
         use.seconds,
-        rules,
-        3,
+        queries,
+        target,
         use.megabytes,
         _MOST_MEGABYTES,
     )

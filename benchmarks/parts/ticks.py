@@ -41,7 +41,7 @@ def measure_all(bench: Bench) -> Iterator[Figure]:
     bench.load()
     cost = _costs(bench, bench.workspace.daemons, rounds=1)
     yield Figure(f"CPU after {_GATED}, against all daemons' pass", cost[_GATED], cost[_FULL], 0.02)
-    yield Figure("  and of every daemon's next tick after it", cost["tick"], cost[_FULL])
+    yield Figure("  and of every daemon's next tick after it", cost["tick"], cost[_FULL], 0.2)
 
 
 def _costs(
