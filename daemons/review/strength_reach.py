@@ -40,7 +40,7 @@ class Feed:
             claims, room = sum(ref.label == CLAIM for ref in frontier), MAX_LINKS - len(self._links)
             if not frontier or room <= 0 or self._claims + claims > MAX_CLAIMS:
                 return
-            links, complete = self._reader.strength_step(frontier, "in", room)
+            links, complete = self._inputs(frontier, room)
             ends = {end for link in links for end in (link.start, link.end)}
             self._links |= links
             self._seen |= ends
@@ -49,6 +49,22 @@ class Feed:
                 return
             self._read |= frontier
             frontier = ends
+
+    def _inputs(self, refs: set[Ref], room: int) -> tuple[set[Edge], bool]:
+        known = {} if self._reader.strength_inputs is None else self._reader.strength_inputs
+        if new := refs - known.keys():
+            links, complete = self._reader.strength_step(new, "in", room)
+            if not complete:
+                return (links, False) if new == refs else self._reader.strength_step(refs, "in", room)
+            known |= {ref: set() for ref in new}
+            for link in links:
+                arguments = (end for end in (link.start, link.end) if end.label == ARGUMENT)
+                for ref in new.intersection([*arguments, *(receiver for _, receiver in flows(link))]):
+                    known[ref].add(link)
+        # At the limit, the same links must be left out whatever was read before.
+        if sum(len(known[ref]) for ref in refs) > room:
+            return self._reader.strength_step(refs, "in", room)
+        return {link for ref in refs for link in known[ref]}, True
 
     def fragment(self) -> Fragment:
         piece = Fragment(self._reader.nodes(self._seen), {link: {} for link in self._links})

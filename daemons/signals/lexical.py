@@ -6,6 +6,8 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+import snowballstemmer
+
 from daemons.signals import amounts, english
 from daemons.signals.amounts import is_number
 
@@ -112,9 +114,6 @@ def overlap(a: ParsedText, b: ParsedText) -> float:
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
-    # It loads every language, and most commands stem nothing.
-    import snowballstemmer
-
     # A stemmer keeps state between calls, so threads must not share one.
     return str(snowballstemmer.stemmer("english").stemWord(word))
 

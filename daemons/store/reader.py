@@ -44,6 +44,8 @@ class Reader(Queries, ABC):
     """
 
     host: Host | None = None
+    strength_inputs: dict[Ref, set[Edge]] | None = None
+    """Those read so far, kept only in a transaction that cannot change them. Each preview wants the same."""
 
     def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
         super().__init__(transaction, "read")

@@ -56,7 +56,7 @@ def test_preview_and_explanation(world, monkeypatch):
             assert world.json("strength", "top") == view
 
 
-def test_a_part_gives_what_the_whole_gives(world):
+def tangles():
     whole = Sketch()
     for seed in range(6):
         graph = tangled(seed)[1]
@@ -65,11 +65,34 @@ def test_a_part_gives_what_the_whole_gives(world):
             whole.node(label, f"{seed}{id_}", **props | text)
         for type_, start, end in graph.edges:
             whole.link(f"{seed}{start.id}", type_, f"{seed}{end.id}")
-    world.load(whole)
+    return whole
+
+
+def test_a_part_gives_what_the_whole_gives(world):
+    world.load(whole := tangles())
     wanted = {claim: round(value, 4) for claim, value in measured(whole).items()}
     assert (
         world.read(lambda reader: {claim: explain(reader, claim)["strength"] for claim in wanted}) == wanted
     )
+
+
+def test_previews_in_one_read_share_their_walk_and_give_what_each_gives_alone(world, monkeypatch):
+    world.load(graph := tangles())
+    claims = [ref.id for ref in graph.nodes if ref.label == "Claim"][::2]
+
+    def each(reader):
+        return [preview(reader, [], [claim]) for claim in claims]
+
+    def twice(reader):
+        first = each(reader)
+        reader.strength_step = None
+        return first, each(reader)
+
+    # A writer's reader keeps nothing.
+    alone = world.act(lambda tx: each(tx.reader))
+    assert world.read(twice) == (alone, alone)
+    monkeypatch.setattr(strength_reach, "MAX_LINKS", 12)
+    assert world.read(each) == world.act(lambda tx: each(tx.reader)) != alone
 
 
 def test_status_counts_people_and_machines_apart(world):
