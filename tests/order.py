@@ -21,6 +21,8 @@ FIRST_GROUP = (
     "runs/",
     "scheduling/",
     "sources/",
+    "store/test_mapping.py",
+    "store/test_reader",
     "temporal/",
     "web/",
     "test_manual.py",

@@ -10,10 +10,11 @@ from daemons import startup
     ("module", "unwanted"),
     [
         (
-            "daemons.api, daemons.rules.reuse, daemons.rules.coherence",
+            "daemons.api.routes, daemons.rules.reuse, daemons.rules.coherence",
             "pyshacl lark markdown_it yaml fastapi anthropic apprise py3langid httpx2 "
             "scipy.sparse scipy.special",
         ),
+        ("daemons.api.findings, daemons.api.runs", "rdflib lxml apscheduler cryptography tomlkit chardet"),
         ("daemons.runs.worker", "neo4j rdflib daemons.rules.reuse daemons.rules.upkeep"),
     ],
 )
