@@ -12,6 +12,7 @@ from tests.faults.proxy import Cut, Trap
 _DAY = 86400
 # From the gate's first look at a new claim to the end of the run.
 _REQUESTS_IN_A_RUN = 30
+_EVENTS_IN_A_DELIVERY = 6
 
 
 def _during_a_run(rig, action, skip=None):
@@ -37,10 +38,8 @@ def killed(rig):
         claim = rig.plant()
         time.sleep(rig.random.uniform(0, 2))
         service.kill()
-    service.ended()
     # `frozen_in_a_write` waits for a lease to end by itself.
-    rig.set_lease(0)
-    rig.service = None
+    rig.bury_scheduler()
     rig.serving()
     _recovers(rig, claim)
 
@@ -95,10 +94,8 @@ def killed_while_a_daemon_hangs(rig):
     rig.resume("hanger")
     service.says("The hang begins.")
     service.kill()
-    service.ended()
+    rig.bury_scheduler()
     rig.pause("hanger")
-    rig.set_lease(0)
-    rig.service = None
 
 
 def disk_full(rig):
@@ -107,6 +104,53 @@ def disk_full(rig):
     _recovers(rig, rig.plant())
     service.says("could not be kept")
     service.fill_disk(False)
+
+
+def _news(rig, fault):
+    """Has the daemons log some events, until the trap or the cut has sprung."""
+    claims = [rig.plant() for _ in range(_EVENTS_IN_A_DELIVERY)]
+    eventually(fault.sprung.is_set, "a delivery")
+    return claims
+
+
+def _during_a_delivery(rig, action, *fates):
+    """One of `fates` is what the receiver then does with that post."""
+    fate, skip = rig.random.choice(fates), rig.random.randrange(_EVENTS_IN_A_DELIVERY)
+    rig.receiver.trap = trap = Trap(lambda: (action(), fate)[1], skip=skip)
+    return _news(rig, trap)
+
+
+def catches_up(rig, claims=()):
+    rig.serving()
+    for claim in claims:
+        _recovers(rig, claim)
+    last = rig.cypher("MATCH (e:Event) RETURN max(e.seq) AS seq")[0]["seq"]
+    eventually(lambda: last in dict(rig.receiver.taken[:]), f"the webhook to get event {last}")
+
+
+def killed_in_a_delivery(rig):
+    claims = _during_a_delivery(rig, rig.serving().kill, "taken in silence", "dropped")
+    rig.bury_scheduler()
+    catches_up(rig, claims)
+
+
+def neo4j_killed_in_a_delivery(rig):
+    rig.serving()
+    claims = _during_a_delivery(rig, rig.kill_neo4j, "answered", "dropped")
+    rig.restart_neo4j()
+    catches_up(rig, claims)
+
+
+def receiver_fails(rig):
+    rig.serving()
+    catches_up(rig, _during_a_delivery(rig, lambda: None, "taken in silence", "dropped", "refused"))
+
+
+def commit_cut_in_a_delivery(rig):
+    """The commit takes the hold on the outbox, or records what was sent."""
+    rig.serving()
+    rig.proxy.cut = cut = Cut(rig.random.random() < 0.5, rig.random.randrange(2), b"held_until")
+    catches_up(rig, _news(rig, cut))
 
 
 def frozen(rig):

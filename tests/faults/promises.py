@@ -3,6 +3,8 @@
 from daemons.service.log.live import verify_live
 from tests.faults.rig import OPERATOR
 
+# As the stand-in model reports them.
+_TOKENS_IN_A_CALL = 420
 # Each query lists the breaches of its promise.
 NEVER = {
     "a finding is doubled": """
@@ -19,6 +21,9 @@ NEVER = {
     "a machine edge lacks provenance": """
         MATCH (a)-[r:RAISED|ABOUT|ALIAS_OF]->(b)
         WHERE r.daemon IS NULL OR r.run IS NULL OR r.created_at IS NULL RETURN a.id, type(r), b.id""",
+    "an answer is logged twice, or without being there": """
+        MATCH (e:Event {kind: 'question.answered'}) WITH count(e) AS logged
+        WHERE logged <> COUNT { (:Question {stage: 'answered'}) } RETURN logged""",
     "a sound daemon was paused": f"""
         MATCH (e:Event {{kind: 'daemon.paused'}})
         WHERE e.actor <> '{OPERATOR}' AND NOT e.subject IN ['hanger', 'eater'] RETURN e.subject, e.reason""",
@@ -40,7 +45,37 @@ def traces(rig):
     return {row["token"]: sorted(row["traces"]) for row in rig.cypher(_TRACES)}
 
 
+def booked(rig):
+    """What the calls to the model have been charged."""
+    return rig.cypher("MATCH (s:Spend) RETURN sum(s.calls) AS calls, sum(s.tokens) AS tokens")[0]
+
+
+def _check_spending(rig):
+    calls, charged = len(rig.model.requests), booked(rig)
+    assert calls <= charged["calls"] <= rig.ceiling, f"{calls} calls, {charged}, a ceiling of {rig.ceiling}"
+    assert calls * _TOKENS_IN_A_CALL <= charged["tokens"], f"{calls} calls were charged only {charged}"
+
+
+def _check_feed(rig):
+    """One reader follows the log through all the faults. A webhook may get a repeat, under the same id."""
+    taken, after = rig.receiver.taken[:], len(rig.feed)
+    while (page := rig.world.client.log.events(500, after=after))["events"]:
+        rig.feed += [(event["seq"], event["kind"], event["subject"]) for event in page["events"]]
+        after = page["next_after"]
+    query = "MATCH (e:Event) RETURN e.seq AS seq, e.kind AS kind, e.subject AS subject, e.hash AS hash"
+    log = sorted(tuple(row.values()) for row in rig.cypher(query))
+    assert [seq for seq, *_ in rig.feed] == list(range(1, after + 1)), "the feed has a gap or a repeat"
+    assert rig.feed == [event[:3] for event in log[:after]], "the feed gave what the log does not have"
+    assert rig.service or after == len(log), "the feed ends before the log does"
+    firsts = list(dict.fromkeys(taken))
+    expected = [(seq, f"msg_{hash_}") for seq, *_, hash_ in log[: len(firsts)]]
+    assert firsts == expected, f"the webhook has a gap or a stranger: {sorted({*firsts} ^ {*expected})[:5]}"
+    rig.tally["events posted"], rig.tally["events posted again"] = len(firsts), len(taken) - len(firsts)
+
+
 def check(rig):
+    _check_spending(rig)
+    _check_feed(rig)
     for breach, query in NEVER.items():
         assert not (rows := rig.cypher(query)), f"{breach}: {rows[:5]}"
     left = traces(rig)

@@ -32,11 +32,12 @@ class Trap:
 
 @dataclass
 class Cut:
-    """Closes the connection of a logged write at its commit, after `skip` others have gone through."""
+    """Closes the connection at the commit of a write that holds `marker`, after `skip` have gone through."""
 
     delivered: bool
     """Whether Neo4j gets the commit, so that only its reply is lost."""
     skip: int = 0
+    marker: bytes = LOGGED
     sprung: threading.Event = field(default_factory=threading.Event)
 
 
@@ -63,7 +64,7 @@ class Proxy:
                 _in_background(self._relay, self._listener.accept()[0])
 
     def _relay(self, client):
-        target, muted, logged = urlsplit(self.target), threading.Event(), False
+        target, muted, marked = urlsplit(self.target), threading.Event(), False
         self._clients.add(client)
         with client, suppress(OSError), socket.create_connection((target.hostname, target.port)) as server:
             for end in (client, server):
@@ -71,9 +72,9 @@ class Proxy:
             _in_background(_replies, server, client, muted)
             try:
                 while request := client.recv(1 << 16):
-                    logged |= LOGGED in request
-                    if logged and request.endswith(COMMIT):
-                        logged = False
+                    marked |= bool((cut := self.cut) and cut.marker in request)
+                    if marked and request.endswith(COMMIT):
+                        marked = False
                         if cut := self._cut_due():
                             muted.set()
                             cut.sprung.set()

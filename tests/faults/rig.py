@@ -1,6 +1,7 @@
 """One Neo4j, one home and the processes on them, with a note of all that they were asked to do."""
 
 import itertools
+import os
 import random
 from collections import Counter, deque
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,9 +17,11 @@ from daemons.review import brakes, daemon_state
 from daemons.service.admin.audit import Audit
 from daemons.store.database import Database
 from daemons.store.local_neo4j import LocalServer, system
+from tests.claude import Claude
 from tests.faults import unruly
 from tests.faults.processes import Command, eventually
 from tests.faults.proxy import Proxy
+from tests.faults.receiver import Receiver
 from tests.graphs import Sketch
 from tests.servers import NO_REPLANNING
 from tests.world import World
@@ -26,6 +29,8 @@ from tests.world import World
 ROOT = Path(__file__).parents[2]
 OPERATOR = "Operator"
 SETTINGS = """
+[nli]
+enabled = false
 [brakes]
 threshold = 1
 max_open = 1000
@@ -62,11 +67,12 @@ class Rig:
         stack.callback(self.proxy.close)
         database = stack.enter_context(Database(replace(address, uri=self.proxy.uri)))
         self.world = World(database, self._direct(address), folder / "home")
-        self.world.configure(SETTINGS)
+        self.model, self.receiver = stack.enter_context(Claude()), stack.enter_context(Receiver())
+        self.configure()
         self.world.space.clock = local_time
         self.cypher, self.audit = self.world.cypher, Audit(database)
         self.service, self.commands, self._numbers = None, deque(maxlen=4), itertools.count()
-        self._flagged = []
+        self._flagged, self.feed, self.ceiling = [], [], 0
         self.decisions, self.lengths, self.tally = [], {}, Counter()
         stack.callback(lambda: [command.kill() for command in self.commands])
         stack.callback(lambda: self.service and self.service.kill())
@@ -84,6 +90,11 @@ class Rig:
                 address.uri, auth=(address.username, address.password), notifications_min_severity="OFF"
             )
         )
+
+    def configure(self, more=""):
+        self.world.configure(SETTINGS + self.receiver.settings + more)
+        # A webhook hears of nothing from before the settings were saved, and this one is to hear all.
+        os.utime(self.world.home / "daemons.toml", (0, 0))
 
     def name(self, kind):
         return f"{kind}-{next(self._numbers):05}"
@@ -115,6 +126,13 @@ class Rig:
 
     def set_lease(self, seconds):
         self.cypher("MATCH (l:Lease) SET l.expires = timestamp() + $left", left=seconds * 1000)
+
+    def bury_scheduler(self):
+        """Spares the wait for a killed one's lease, and for its hold on what it was delivering."""
+        self.service.ended()
+        self.set_lease(0)
+        self.cypher("MATCH (o:Outbox) WHERE o.held_until IS NOT NULL SET o.held_until = 0")
+        self.service = None
 
     def plant(self, claim=None):
         """An expired claim, which `staleness` must flag once."""

@@ -11,14 +11,13 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from tests.faults import in_commands, in_service, promises, year
-from tests.faults.in_commands import Decision, Import
+from tests.faults import in_commands, in_service, jobs, promises, year
 from tests.faults.rig import rigged
 from tests.servers import JAVA_OPTIONS
 from tests.temporal import soak as temporal_soak
 from tests.world import World
 
-# A round is 50 faults, of which six end Neo4j. Those in `serve` come together, which spares its starts.
+# A round is 100 faults, of which twelve end Neo4j. Those in `serve` come together, which spares its starts.
 IN_SERVICE = {
     "scheduler killed": (3, in_service.killed),
     "Neo4j killed in a run": (1, in_service.neo4j_killed),
@@ -27,18 +26,37 @@ IN_SERVICE = {
     "daemon hangs": (1, in_service.daemon_hangs),
     "daemon eats memory": (1, in_service.daemon_eats_memory),
     "disk full in a run": (1, in_service.disk_full),
+    "scheduler killed in a delivery": (4, in_service.killed_in_a_delivery),
+    "Neo4j killed in a delivery": (1, in_service.neo4j_killed_in_a_delivery),
+    "commit cut in a delivery": (2, in_service.commit_cut_in_a_delivery),
+    "receiver fails": (2, in_service.receiver_fails),
+}
+_STRIKES = {
+    "{job} killed": in_commands.killed,
+    "commit cut in {a} {job}": in_commands.commit_cut,
+    "Neo4j killed in {a} {job}": in_commands.neo4j_killed,
+    "disk full in {a} {job}": in_commands.disk_full,
+    "disk full under Neo4j in {a} {job}": in_commands.disk_full_under_neo4j,
+}
+# How often each of those strikes a job in a round.
+_JOBS = {
+    ("a", "decision", jobs.Decision): (8, 4, 1, 1, 1),
+    ("an", "import", jobs.Import): (7, 3, 1, 1, 1),
+    ("a", "move", jobs.Move): (11, 5, 1, 1, 0),
+    ("an", "undo", jobs.Undo): (7, 4, 1, 1, 0),
+    ("an", "import's undo", jobs.UndoImport): (5, 2, 1, 0, 1),
+    ("a", "reading", jobs.Reading): (4, 2, 1, 0, 0),
 }
 IN_COMMANDS = {
-    "decision killed": (13, partial(in_commands.killed, make=Decision)),
-    "import killed": (10, partial(in_commands.killed, make=Import)),
-    "commit cut in a decision": (7, partial(in_commands.commit_cut, make=Decision)),
-    "commit cut in an import": (3, partial(in_commands.commit_cut, make=Import)),
-    "Neo4j killed in a decision": (1, partial(in_commands.neo4j_killed, make=Decision)),
-    "Neo4j killed in an import": (1, partial(in_commands.neo4j_killed, make=Import)),
-    "disk full in a decision": (1, partial(in_commands.disk_full, make=Decision)),
-    "disk full in an import": (1, partial(in_commands.disk_full, make=Import)),
-    "disk full under Neo4j in a decision": (1, partial(in_commands.disk_full_under_neo4j, make=Decision)),
-    "disk full under Neo4j in an import": (1, partial(in_commands.disk_full_under_neo4j, make=Import)),
+    name.format(a=a, job=job): (count, partial(strike, make=make))
+    for (a, job, make), counts in _JOBS.items()
+    for (name, strike), count in zip(_STRIKES.items(), counts, strict=True)
+    if count
+} | {
+    "reading killed in a call": (1, partial(in_commands.model_cut, kill=True)),
+    "model hangs up": (1, partial(in_commands.model_cut, kill=False)),
+    "commit cut in a charge": (2, in_commands.charge_cut),
+    "disk full in a reading": (1, in_commands.disk_full_in_a_reading),
     "log torn": (1, in_commands.log_torn),
 }
 # These are slow, and have no random moment.
@@ -80,7 +98,9 @@ def soak(folder, options):
             print(f"{time.monotonic() - began:5.0f} s  {number}/{len(names)}  {name}", flush=True)
             inflict(rig, name)
             done[name] += 1
+        in_service.catches_up(rig)
         rig.stop_serving()
+        promises.check(rig)
         print(f"\nSeed {options.seed}: {done.total()} faults survived in {time.monotonic() - began:.0f} s.")
         for name, count in (*sorted(done.items()), *sorted(rig.tally.items())):
             print(f"{count:5}  {name}", flush=True)
@@ -100,7 +120,7 @@ def _out_of_time(*_):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.faults.soak", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--faults", type=int, default=200, help="how many to draw")
+    parser.add_argument("--faults", type=int, default=300, help="how many to draw")
     parser.add_argument("--only", action="append", choices=list(FAULTS), help="in place of a draw")
     parser.add_argument("--year", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--temporal", type=int, default=12, help="how many faults to draw under Temporal")
