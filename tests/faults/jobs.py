@@ -6,6 +6,7 @@ A job has the command's `arguments`, and makes a `twin` of its own `kind`. Once 
 
 from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import cycle
 from unittest.mock import patch
 
 from daemons import Edit
@@ -36,6 +37,8 @@ _MOVES = {
     "retire": [],
     "date": ["as_of=2019", "scope=debate"],
 }
+# In turn, since a draw can miss one for a whole run.
+_TO_MAKE, _TO_UNDO = cycle(_MOVES), cycle(_MOVES)
 
 
 @dataclass
@@ -151,7 +154,7 @@ class _OnADebate:
 class Move(_OnADebate):
     def __init__(self, rig, move=None):
         super().__init__(rig, ["decision", "event"])
-        self.kind = move or rig.random.choice(list(_MOVES))
+        self.kind = move or next(_TO_MAKE)
         given = [f"--with={pair}" for pair in self._given(self.kind)]
         self.arguments = ["edit", f"{self._name}-mid", "--move", self.kind, *given, *self._signed]
 
@@ -178,7 +181,7 @@ class Undo(_OnADebate):
         self.arguments = ["undo", self._id, *self._signed]
 
     def _change(self):
-        move = self._rig.random.choice(list(_MOVES))
+        move = next(_TO_UNDO)
         given = [tuple(pair.split("=")) for pair in self._given(move)]
         return self._rig.world.client.claims.edit(ADA, Edit(f"{self._name}-mid", move, given, "Why")).id
 

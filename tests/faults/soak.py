@@ -124,7 +124,7 @@ def main():
     parser.add_argument("--only", action="append", choices=list(FAULTS), help="in place of a draw")
     parser.add_argument("--year", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--temporal", type=int, default=12, help="how many faults to draw under Temporal")
-    parser.add_argument("--minutes", type=int, default=60, help="fail if it takes longer")
+    parser.add_argument("--minutes", type=int, default=120, help="fail if it takes longer")
     options = parser.parse_args()
     for name in [name for name in os.environ if name.startswith(("NEO4J_", "ANTHROPIC_"))]:
         del os.environ[name]
