@@ -73,11 +73,7 @@ class Shapes:
         return found
 
     def _tier_faults(self, write: Write) -> frozenset[Violation]:
-        role, name = write.actor
-        data = Graph(bind_namespaces="none")
-        props: Props = {role: name, "act": list(write.acts), "accepted_by": list(write.accepted_by)}
-        add_subject(data, GD.write, [f"tier-{write.tier}"], props)
-        return frozenset(self.violations(Fragment(), data))
+        return frozenset(self.violations(Fragment(), write_as_rdf(write)))
 
     def _covered(self, item: Item) -> bool:
         # SHACL passes in silence whatever no shape targets, a misspelt label included.
@@ -92,6 +88,14 @@ class Shapes:
         with self._lock:
             reports = [report for shape in due for report in shape.validate(SHACLExecutor(), data)[1]]
         return map(result_of, reports)
+
+
+def write_as_rdf(write: Write) -> Graph:
+    role, name = write.actor
+    data = Graph(bind_namespaces="none")
+    props: Props = {role: name, "act": list(write.acts), "accepted_by": list(write.accepted_by)}
+    add_subject(data, GD.write, [f"tier-{write.tier}"], props)
+    return data
 
 
 def result_of(report: tuple[str, Node, Iterable[Any]]) -> dict[Node, Node]:

@@ -10,7 +10,7 @@ from daemons import places
 from daemons.errors import Refused
 from daemons.gate.bulk import BulkShapes
 from daemons.gate.rdf import GD, add_subject
-from daemons.gate.shapes import Shapes
+from daemons.gate.shapes import Shapes, write_as_rdf
 from daemons.gate.tiers import Tier, describe_write
 from daemons.model import vocabulary
 from daemons.model.actor import Machine, Person
@@ -188,7 +188,7 @@ def wrong_writes():
 
 
 def wrong_descriptions():
-    yield from ((name, write.rdf()) for name, write in wrong_writes())
+    yield from ((name, write_as_rdf(write)) for name, write in wrong_writes())
     loop = Graph()
     for key, value in {RDF.type: GD.NewSupport, GD.premise: GD.c, GD.conclusion: GD.c}.items():
         loop.add((GD.support, key, value))

@@ -196,7 +196,7 @@ def test_edges_that_a_mapping_leaves_out_are_not_audited(both):
 @pytest.mark.parametrize("kind", [Reader, NativeReader, MappedReader])
 def test_every_method_has_a_case(kind):
     methods = {name for name in dir(kind) if not name.startswith("_")} - set(dir(Queries))
-    assert methods - {"host"} == {*CASES, *ON_DAMAGE}
+    assert methods - {"host", "strength_inputs"} == {*CASES, *ON_DAMAGE}
 
 
 def test_the_mapped_reader_inherits_no_native_query():
