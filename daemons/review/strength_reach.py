@@ -51,7 +51,8 @@ class Feed:
             frontier = ends
 
     def _inputs(self, refs: set[Ref], room: int) -> tuple[set[Edge], bool]:
-        known = {} if self._reader.strength_inputs is None else self._reader.strength_inputs
+        if (known := self._reader.strength_inputs) is None:
+            return self._reader.strength_step(refs, "in", room)
         if new := refs - known.keys():
             links, complete = self._reader.strength_step(new, "in", room)
             if not complete:
