@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from daemons.files.formats.files import find_files, read_file
+from daemons.files.formats.merge import Merger
 from daemons.model.fragment import Edge, Fragment, Ref, edge
 from daemons.model.vocabulary import ARGUMENT, CLAIM
 from daemons.settings import Settings
@@ -26,11 +27,10 @@ class Sample:
     @classmethod
     def of_files(cls, folder: Path) -> Self:
         """Real maps, with nothing planted."""
-        sample = cls()
-        for document in (read_file(file, Settings()) for file in find_files([folder])):
-            sample.graph.nodes |= document.nodes
-            sample.graph.edges |= document.edges
-        return sample
+        merger = Merger()
+        for file in find_files([folder]):
+            merger.add(read_file(file, Settings()))
+        return cls(merger.fragment)
 
     def node(self, label: str, **props: Any) -> str:
         id_ = f"{label.lower()}-{len(self.graph.nodes)}"

@@ -26,6 +26,6 @@ PARTS = {
     "waiting": waiting.measure,
 }
 ONLY_WHEN_NAMED = ("all-ticks",)
-"""Its first pass puts every claim through the models, which takes hours at the default size."""
+"""Its first pass puts every claim through the models, which is too slow at the default size."""
 WITHOUT_DATABASE = {"files": files.measure, "judged": judged.measure}
 """These are given the number of claims and the seed."""

@@ -22,15 +22,16 @@ def measure(bench: Bench) -> Iterator[Figure]:
     rounds = [(_timed_daemons(bench), _timed_queries(bench)) for _ in range(1 + _ROUNDS)][1:]
     ours = median(seconds for seconds, _ in rounds)
     theirs = {rule: median(queries[rule] for _, queries in rounds) for rule in _RULES}
-    yield Figure("structural daemons, with their read", ours, sum(theirs.values()), target=0.8)
+    baseline = sum(theirs.values())
+    yield Figure("structural daemons, with their read", ours, baseline, target=0.8)
     yield Figure("  of the baseline, the query for cycles", theirs[_CYCLES])
     bench.compare_later({"structural daemons": ours}, _warm_daemons, bench.claims // 10, target=12)
     for which in ("first", "second"):
         seconds, seen = bench.timed_pass()
         yield Figure(f"{which} whole run, with child process and writes ({seen:,} seen)", seconds)
     # The command is on the real clock, so it first finds the backlog expired, and writes a new one.
-    yield _as_a_command(bench, sum(theirs.values()), "that writes", target=4)
-    yield _as_a_command(bench, sum(theirs.values()), "with nothing new", target=2.5)
+    yield _as_a_command(bench, baseline, "that writes", target=4)
+    yield _as_a_command(bench, baseline, "with nothing new", target=2.5)
 
 
 def _as_a_command(bench: Bench, queries: float, which: str, target: float) -> Figure:

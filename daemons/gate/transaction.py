@@ -23,6 +23,7 @@ from daemons.store.writer import Writer
 if TYPE_CHECKING:
     from daemons.gate.bulk import BulkShapes
     from daemons.gate.own_shapes import OwnShapes
+    from daemons.gate.rdf import Item
     from daemons.gate.shapes import Shapes
 
 _RAISING_TIER = {Machine: Tier.OBSERVE, Agent: Tier.SUGGEST, Person: Tier.FLAG}
@@ -206,7 +207,7 @@ class Transaction:
             raise Forbidden(f"{min(map(str, faults))}. {AGENTS_MAY}")
         refuse(faults)
 
-    def _check_in_bulk(self, before: Fragment, after: Fragment, items: list[Ref | Edge]) -> None:
+    def _check_in_bulk(self, before: Fragment, after: Fragment, items: list["Item"]) -> None:
         present = [item for item in items if item in after.nodes or item in after.edges]
         new = [item for item in present if item not in before.nodes]
         refuse(self._bulk.violations(after, new))
