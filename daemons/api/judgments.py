@@ -122,13 +122,25 @@ class Judgments(Part):
         source: str | None = None,
         revision: int | None = None,
     ) -> AdvisedJudgment:
-        """With the `revision` that was read, it is refused if anyone has acted on the record since."""
-        return self._act_on(
-            person, id_, revision, lambda tx: outcomes.settle(tx, id_, outcome, reason, source)
-        )
+        """With the `revision` that was read, it is refused if anyone has acted on the record since.
+
+        Hearing a dispute replaces another person's settlement, so it needs the revision.
+        """
+
+        def work(tx: Transaction) -> Judgment:
+            if revision is None:
+                views.require_no_settlement_replaced(tx, id_)
+            views.require_revision(tx.reader, id_, revision)
+            return outcomes.settle(tx, id_, outcome, reason, source)
+
+        return self._act(person, work)
 
     def dispute(self, person: Person, id_: str, reason: str, revision: int | None = None) -> AdvisedJudgment:
-        return self._act_on(person, id_, revision, lambda tx: outcomes.dispute(tx, id_, reason))
+        def work(tx: Transaction) -> Judgment:
+            views.require_revision(tx.reader, id_, revision)
+            return outcomes.dispute(tx, id_, reason)
+
+        return self._act(person, work)
 
     def calibration(self, person: Person) -> Calibration:
         return self._space.database.read(lambda reader: scores.calibration(reader, person.name))
@@ -147,15 +159,6 @@ class Judgments(Part):
         if query is not None:
             stored_query.require_read_only(self._space.database, worded("query", query))
         return self._space.gate.write(person, lambda tx: sources.add_source(tx, name, query))
-
-    def _act_on(
-        self, person: Person, id_: str, revision: int | None, work: Callable[[Transaction], Judgment]
-    ) -> AdvisedJudgment:
-        def as_seen(tx: Transaction) -> Judgment:
-            views.require_revision(tx.reader, id_, revision)
-            return work(tx)
-
-        return self._act(person, as_seen)
 
     def _act(self, person: Person, work: Callable[[Transaction], Judgment]) -> AdvisedJudgment:
         return self._space.gate.write(person, lambda tx: views.advised(tx.reader, work(tx), tx.today))

@@ -97,6 +97,32 @@ def test_the_forms_settle_dispute_and_append_and_a_refusal_keeps_what_was_typed(
     assert "edited after its commitment: confidence" in words(page) and "<textarea" not in page.text
 
 
+def test_no_front_end_replaces_a_settlement_that_its_user_has_not_seen(world, site, desk):
+    id_ = desk.observe(desk.committed())
+
+    def form_as_loaded():
+        version = re.search(r'"settle:version" value="(\d+)"', site.client.get(f"/judgments/{id_}").text)[1]
+        typed = {"settle:outcome": "false", "settle:text": "It fell."}
+        return {"send": "settle:settle", "settle:version": version, **typed}
+
+    early = form_as_loaded()
+    desk.settle(id_)
+    world.client.judgments.dispute(Person("Eve"), id_, "The count was wrong.")
+    page = site.client.post(f"/judgments/{id_}", data=early)
+    assert "Eve disputed the settlement. Look at it again" in words(page, 409)
+    assert ">It fell.</textarea>" in page.text
+
+    fresh = form_as_loaded()
+    advice = f"name its revision, {fresh['settle:version']} "
+    answer = site.client.post(f"/api/judgments/{id_}/settle", json={"outcome": "false", "reason": "It fell."})
+    assert answer.status_code == 409 and advice in answer.json()["error"]
+    command = ("judgment", "settle", id_, "--as", "Di", "--outcome", "false", "--reason", "It fell.")
+    assert advice in world.cli(*command, code=1).stderr
+    assert world.events("judgment.reviewed")[-1]["actor"] == "Eve"
+    heard = site.client.post(f"/judgments/{id_}", data=fresh, follow_redirects=True)
+    assert "This judgment is settled false." in words(heard)
+
+
 def test_the_api_acts_as_the_tokens_holder_and_calibration_is_theirs_alone(world, site, desk):
     get, post = site.client.get, site.client.post
     assert "None is settled" in words(get("/calibration"))

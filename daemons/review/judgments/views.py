@@ -6,7 +6,7 @@ from typing import Annotated, cast
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from daemons.errors import BadInput, Stale
+from daemons.errors import BadInput, Refused, Stale
 from daemons.gate.transaction import Transaction
 from daemons.model.fragment import Props
 from daemons.review.judgments import drafts, record
@@ -165,6 +165,19 @@ def require_revision(reader: Reader, id_: str, seen: int | None) -> None:
             f": {step['actor']} {step['act']}" for step in timeline(reader, judgment) if step["seq"] == now
         ]
         raise Stale(f"{judgment.id} has changed since you saw it{''.join(last)}. Look at it again")
+
+
+def require_no_settlement_replaced(tx: Transaction, id_: str) -> None:
+    """For a settler who gave no revision, and so may have seen neither the settlement nor its dispute."""
+    judgment = record.find(tx.reader, id_)
+    disputer = judgment.props.get("disputed_by")
+    # Whoever may not hear the dispute at all is told that instead.
+    if disputer and not why_not_reviewer(tx.reader, judgment, str(tx.actor)):
+        raise Refused(
+            f"{judgment.props.get('settled_by')} has settled {judgment.id}, and {disputer} disputes that. "
+            f"To replace the settlement, read the record and name its revision, "
+            f"{revision(tx.reader, judgment)} (in a command, with --if-revision)"
+        )
 
 
 def timeline(reader: Reader, judgment: Judgment) -> list[Step]:
