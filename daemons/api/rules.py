@@ -52,7 +52,7 @@ class Calibration(TypedDict):
 class Rules(Part):
     def list(self) -> Sequence[Explanation]:
         """Every installed rule, in the order in which a pass runs them. It needs no database."""
-        settings, daemons = configured()
+        settings, daemons = configured(self._session.home)
         return [explained(daemon, rule, settings) for daemon in daemons for rule in daemon.rules]
 
     def explain(self, name: str) -> Explanation:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from pydantic import BaseModel
 
-from daemons import places
+from daemons import connect, places
 from daemons.errors import BadInput
 from daemons.rules import plugins, registry
 from daemons.workspace import configured
@@ -102,3 +102,12 @@ def test_every_fraction_in_a_rule_is_a_declared_setting():
             if declared.isdisjoint(values) and any(type(v) is float and 0.01 <= v < 1 for v in values):
                 hidden.append(f"{file.name}:{statement.lineno}")
     assert hidden == []
+
+
+def test_a_client_explains_the_rules_by_the_settings_of_its_own_home(tmp_path):
+    (tmp_path / "daemons.toml").write_text('[daemons.staleness]\noff = ["expired"]\n')
+    with connect(tmp_path) as client:
+        assert (client.rules.explain("expired")["on"], client.rules.explain("aged-evidence")["on"]) == (
+            False,
+            True,
+        )
