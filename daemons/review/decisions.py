@@ -15,7 +15,7 @@ from daemons.model.change import Operation
 from daemons.model.codec import digest, encode
 from daemons.model.finding import Status
 from daemons.model.record import Record
-from daemons.review import ledger, lookup
+from daemons.review import ledger
 from daemons.review.authorship import add_author
 from daemons.review.brakes import weigh_rejection
 from daemons.review.change_text import change_in_words
@@ -62,9 +62,9 @@ class Outcome:
         return cls(id_, status, message, True, paused, steps, [*notes, *words], notes=list(notes))
 
 
-def accept(tx: Transaction, id_: str, reason: str = "", seen: Version | None = None) -> Outcome:
+def accept(tx: Transaction, record: Record, reason: str = "", seen: Version | None = None) -> Outcome:
     """Applies a proposal, or confirms a flag."""
-    record = undecided(tx, id_)
+    require_undecided(tx.reader, record)
     if closed := closed_instead(tx, record):
         return closed
     if record.finding.tier == "flag":
@@ -83,8 +83,8 @@ def accept(tx: Transaction, id_: str, reason: str = "", seen: Version | None = N
     return Outcome.of_change(record.id, Status.ACCEPTED, message, change, words)
 
 
-def reject(tx: Transaction, id_: str, reason: str, brakes: Brakes) -> Outcome:
-    record = undecided(tx, id_)
+def reject(tx: Transaction, record: Record, reason: str, brakes: Brakes) -> Outcome:
+    require_undecided(tx.reader, record)
     if closed := closed_instead(tx, record):
         return closed
     transition(tx, [Transition(record, Status.REJECTED, reason)])
@@ -103,11 +103,6 @@ def braked(tx: Transaction, record: Record, brakes: Brakes) -> str | None:
         return None
     why = weigh_rejection(tx, daemon, brakes, rule)
     return why and f"{daemon} has paused {f'its rule {rule}' if rule else 'itself'}: {why}."
-
-
-def undecided(tx: Transaction, id_: str, *also: Status) -> Record:
-    require_undecided(tx.reader, record := lookup.find(tx.reader, id_), *also)
-    return record
 
 
 def require_undecided(reader: Reader, record: Record, *also: Status) -> None:

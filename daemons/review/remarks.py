@@ -10,43 +10,47 @@ from daemons.model.change import updates
 from daemons.model.dates import iso
 from daemons.model.events import timestamp
 from daemons.model.finding import Status
-from daemons.review import lookup
-from daemons.review.decisions import Outcome, undecided
+from daemons.model.fragment import Props
+from daemons.model.record import Record
+from daemons.review.decisions import Outcome, require_undecided
 
 _DAYS = {"d": 1, "w": 7}
 
 
-def snooze(tx: Transaction, id_: str, until: str, reason: str = "") -> Outcome:
+def snooze(tx: Transaction, record: Record, until: str, reason: str) -> Outcome:
     """Frees the finding's place until that day begins. Today's date wakes it."""
-    day, record = _day(until, tx.today), undecided(tx, id_)
+    day = _day(until, tx.today)
+    require_undecided(tx.reader, record)
     if record.status != Status.OPEN:
         raise Refused(f"{record.id} is {record.status}, and only an open finding can be snoozed")
     wakes = timestamp(datetime.combine(day, time(), tx.now.tzinfo))
     if day == tx.today and not record.is_snoozed(tx.at):
         raise wrong_value("until", "name a day after today")
     tx.apply(updates(record.ref, record.props, {"snoozed_until": wakes}), Tier.DECIDE)
-    about = {key: record.props[key] for key in ("daemon", "rule")}
-    tx.log("finding.snoozed", record.id, about | {"until": day.isoformat()}, reason)
+    tx.log("finding.snoozed", record.id, _origin(record) | {"until": day.isoformat()}, reason)
     said = f"is out of the queue until {day}" if day > tx.today else "is back in the queue"
     return Outcome(record.id, record.status, f"{record.id} {said}.")
 
 
-def assign(tx: Transaction, id_: str, name: str, reason: str = "") -> Outcome:
+def assign(tx: Transaction, record: Record, name: str, reason: str) -> Outcome:
     """Anyone may still decide it."""
-    record, name = undecided(tx, id_, Status.CONFIRMED), " ".join(name.split())
+    require_undecided(tx.reader, record, Status.CONFIRMED)
+    name = " ".join(name.split())
     if change := updates(record.ref, record.props, {"assignee": name or None}):
         tx.apply(change, Tier.DECIDE)
-        about = {key: record.props[key] for key in ("daemon", "rule")}
-        tx.log("finding.assigned", record.id, about | {"to": name or "nobody"}, reason)
+        tx.log("finding.assigned", record.id, _origin(record) | {"to": name or "nobody"}, reason)
     return Outcome(record.id, record.status, f"{record.id} is assigned to {name or 'nobody'}.")
 
 
-def note(tx: Transaction, id_: str, text: str) -> Outcome:
-    record = lookup.find(tx.reader, id_)
+def note(tx: Transaction, record: Record, text: str) -> Outcome:
     if not text.strip():
         raise BadInput("a note needs some text", field="reason")
-    tx.log("finding.noted", record.id, {key: record.props[key] for key in ("daemon", "rule")}, text)
+    tx.log("finding.noted", record.id, _origin(record), text)
     return Outcome(record.id, record.status, f"Noted on {record.id}.")
+
+
+def _origin(record: Record) -> Props:
+    return {key: record.props[key] for key in ("daemon", "rule")}
 
 
 def _day(text: str, today: date) -> date:

@@ -144,24 +144,24 @@ def _take_back_unlisted(
 
 
 def _act(tx: Transaction, target: Target, request: Request, seen: Version | None, brakes: Brakes) -> Outcome:
-    id_, reason = target.id, request.reason
+    record, reason = target.record, request.reason
+    if request.move or not record:
+        return make_move(tx, target, Move(request.move or "", tuple(request.arguments)), reason, seen)
     match request.action:
-        case "accept" if request.move or not target.record:
-            return make_move(tx, target, Move(request.move or "", tuple(request.arguments)), reason, seen)
         case "accept":
-            return decisions.accept(tx, id_, reason, seen)
+            return decisions.accept(tx, record, reason, seen)
         case "reject":
-            return decisions.reject(tx, id_, reason, brakes)
+            return decisions.reject(tx, record, reason, brakes)
         case "undo":
-            return _undo(tx, request, brakes)
+            return _undo(tx, record, request, brakes)
         case "reopen":
-            return undoing.reopen(tx, id_, reason)
+            return undoing.reopen(tx, record, reason)
         case "snooze":
-            return remarks.snooze(tx, id_, request.until, reason)
+            return remarks.snooze(tx, record, request.until, reason)
         case "assign":
-            return remarks.assign(tx, id_, request.to, reason)
+            return remarks.assign(tx, record, request.to, reason)
         case _:
-            return remarks.note(tx, id_, reason)
+            return remarks.note(tx, record, reason)
 
 
 def _check(request: Request) -> None:
@@ -176,10 +176,10 @@ def _check(request: Request) -> None:
         raise BadInput(f"the argument {request.arguments[0][0]!r} belongs to a move, and none is named")
 
 
-def _undo(tx: Transaction, request: Request, brakes: Brakes) -> Outcome:
-    undone = undoing.undo(tx, request.id, request.reason, brakes)
+def _undo(tx: Transaction, record: Record, request: Request, brakes: Brakes) -> Outcome:
+    undone = undoing.undo(tx, record, request.reason, brakes)
     if not request.requeue or undone.status != Status.UNDONE:
         return undone
-    again = undoing.reopen(tx, undone.id, "the decision was undone", follows=True)
+    again = undoing.reopen(tx, lookup.find(tx.reader, record.id), "the decision was undone", follows=True)
     done = AWAITED if AWAITED in undone.message else "Undone: the graph is as it was."
     return replace(undone, status=again.status, message=f"{done} {again.message}")

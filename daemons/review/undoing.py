@@ -25,15 +25,14 @@ _REOPENABLE = (Status.REJECTED, Status.UNDONE, Status.EXPIRED)
 _NAMED = 5
 
 
-def undo(tx: Transaction, id_: str, reason: str, brakes: Brakes) -> Outcome:
+def undo(tx: Transaction, record: Record, reason: str, brakes: Brakes) -> Outcome:
     """Takes back the newest decision on a finding, whatever has become of the finding since."""
-    record = lookup.find(tx.reader, id_)
     decisions = ledger.standing(tx.reader, record.id)
     if not decisions:
         by = f", by {record.props['status_by']}" if "status_by" in record.props else ""
         raise Refused(f"{record.id} has no decision to undo: it is {record.status}{by}")
     if decisions[-1]["verdict"] == "reject":
-        return reopen(tx, id_, reason)
+        return reopen(tx, record, reason)
     return undo_decision(tx, decisions[-1], record, reason, brakes)
 
 
@@ -86,9 +85,8 @@ def _undo_import(tx: Transaction, id_: str, reason: str) -> Outcome:
     return Outcome.of_change(id_, Status.UNDONE, message, change, details["words"])
 
 
-def reopen(tx: Transaction, id_: str, reason: str = "", *, follows: bool = False) -> Outcome:
+def reopen(tx: Transaction, record: Record, reason: str, *, follows: bool = False) -> Outcome:
     """Puts a finding back in the queue, if the graph is still as it was seen. It may follow from an undo."""
-    record = lookup.find(tx.reader, id_)
     if record.status not in _REOPENABLE:
         raise Refused(
             f"{record.id} is {record.status}; only a rejected, undone or expired one can be reopened"

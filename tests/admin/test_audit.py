@@ -1,4 +1,4 @@
-from daemons.review import decisions
+from daemons.review import decisions, lookup
 from daemons.service.admin import audit
 from tests.runs.rules import expired_claims
 
@@ -19,7 +19,7 @@ def test_an_audit_lists_each_fault_of_other_tools_and_none_of_the_products(world
     world.load(expired_claims(2).support("p", "q").claim("p", by="Ann"))
     world.run("staleness")
     first, second = (record.id for record in world.queue("expired"))
-    world.act(lambda tx: decisions.accept(tx, first))
+    world.act(lambda tx: decisions.accept(tx, lookup.find(tx.reader, first)))
     world.act(lambda tx: tx.log("finding.noted", first, {}))
     assert world.json("audit") == {"faults": [], "unchecked": []}
     world.cypher(DAMAGE)
