@@ -20,7 +20,7 @@ from daemons.review.authorship import add_author
 from daemons.review.brakes import weigh_rejection
 from daemons.review.change_text import change_in_words
 from daemons.review.daemon_state import state_of
-from daemons.review.handing_over import AWAITED, steps_for
+from daemons.review.handing_over import AWAITED, applying_host
 from daemons.review.life import Transition, left_to_do, moved_on, transition
 from daemons.review.moves.target import Target
 from daemons.review.versions import Version, require_same_effect
@@ -136,7 +136,9 @@ def apply_change(
     """Writes, logs and keeps it. Gives the id that undoes it, its words, and if the application writes it."""
     words = change_in_words(tx.reader, change)
     details = {"change": encode(change), "words": words, **move}
-    if steps := steps_for(tx.reader, change):
+    host = applying_host(tx.reader)
+    steps = host.rehearse(change) if host else []
+    if steps:
         tx.check(change, tier)
         details["steps"] = steps
     else:

@@ -1,9 +1,8 @@
 """With `[mapping] apply = "application"`, a decision's event holds steps for the application to take."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from daemons.model.chain import payload_of
-from daemons.model.change import Operation
 from daemons.model.events import event_ref
 from daemons.model.finding import Status
 from daemons.model.fragment import Props
@@ -16,11 +15,6 @@ AWAITED = "Your application is to make the change."
 
 def applying_host(reader: Reader) -> Host | None:
     return reader.host if reader.host and reader.host.mapping.apply == "application" else None
-
-
-def steps_for(reader: Reader, change: Sequence[Operation]) -> list[Props]:
-    """Empty where the product makes the change itself."""
-    return host.rehearse(change) if (host := applying_host(reader)) else []
 
 
 def logged_steps(reader: Reader, event: int) -> list[Props]:

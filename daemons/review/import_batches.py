@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from daemons.errors import Refused
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, item_of
-from daemons.model.fragment import Edge, Props, Ref
+from daemons.model.fragment import Edge, Ref
 from daemons.model.vocabulary import MACHINE_EDGES
 from daemons.store.reader import Reader
 
@@ -16,12 +16,13 @@ def require_no_later_import(reader: Reader, id_: str, inverse: Sequence[Operatio
     def refusal(cause: str) -> Refused:
         return Refused(f"{id_} cannot be undone, and nothing was changed: {cause}")
 
-    if any(run.get("undo") == id_ and run["state"] != "done" for run in _records(reader, "Import")):
+    imports = reader.records("records", {"label": "Import"})
+    if any(run.get("undo") == id_ and run["state"] != "done" for run in imports):
         raise refusal("the import is unfinished. Repeat it, or run `daemons import --abandon`")
     own = {item_of(operation) for operation in inverse if _is_record(operation)}
     leaving = {row_name(item_of(step)) for step in inverse if isinstance(step, RemoveNode | RemoveEdge)}
     leaving -= {row_name(item_of(step)) for step in inverse if isinstance(step, AddNode | AddEdge)}
-    for part in _records(reader, "Origin"):
+    for part in reader.records("records", {"label": "Origin"}):
         if Ref("Origin", part["id"]) not in own:
             for *name, place, _ in json.loads(part["items"]) if leaving else ():
                 if place is not None and tuple(name) in leaving:
@@ -47,10 +48,6 @@ def content_of(change: Sequence[Operation]) -> list[Operation]:
         if not (_is_record(operation) or is_daemons_link(operation))
         if not (isinstance(operation, SetProperty) and operation.key == "origin")
     ]
-
-
-def _records(reader: Reader, label: str) -> list[Props]:
-    return reader.records("records", {"label": label})
 
 
 def _is_record(operation: Operation) -> bool:

@@ -28,16 +28,8 @@ def decision_ref(finding: str, event: int) -> Ref:
 
 def standing(reader: Reader, finding: str) -> list[Props]:
     """The decisions on a finding that nobody has taken back, oldest first."""
-    return standing_on(reader, [finding])[finding]
-
-
-def standing_on(reader: Reader, findings: Sequence[str]) -> dict[str, list[Props]]:
-    found: dict[str, list[Props]] = {id_: [] for id_ in findings}
-    prefixes = [f"decision:{id_}:" for id_ in found]
-    for decision in reader.records("records_by_prefix", {"label": "Decision"}, prefixes=prefixes):
-        if decision["verdict"] != "undo" and "undone_at" not in decision:
-            found[decision["id"].split(":")[1]].append(decision)
-    return found
+    found = reader.records("records_by_prefix", {"label": "Decision"}, prefixes=[f"decision:{finding}:"])
+    return [decision for decision in found if decision["verdict"] != "undo" and "undone_at" not in decision]
 
 
 def of_deleted(reader: Reader, id_: str) -> list[Props]:

@@ -96,7 +96,8 @@ def settle(tx: Transaction, id_: str, outcome: str, reason: str, source: str | N
             AWAITING,
             to="it cannot be settled" + ", unless it is disputed" * (judgment.state in CLOSED),
         )
-    _require_reviewer(tx.reader, judgment, reviewer)
+    if why := why_not_reviewer(tx.reader, judgment, reviewer):
+        raise Refused(f"{judgment.id}: {why}")
     judgment, observed = open_window(tx, judgment), record.events_of(tx.reader, judgment.id, OBSERVED)
     if cause := _contamination(judgment, observed, source):
         outcome = INVALIDATED
@@ -145,11 +146,6 @@ def why_not_reviewer(reader: Reader, judgment: Judgment, name: str) -> str | Non
     if props.get("disputed_by") and props.get("settled_by") in guises:
         return f"{props['settled_by']} made the settlement that is disputed, and cannot hear the dispute"
     return None
-
-
-def _require_reviewer(reader: Reader, judgment: Judgment, name: str) -> None:
-    if why := why_not_reviewer(reader, judgment, name):
-        raise Refused(f"{judgment.id}: {why}")
 
 
 def _contamination(judgment: Judgment, observed: list[Props], source: str | None) -> str | None:

@@ -79,22 +79,21 @@ def entry_id(judgment: str, event: int) -> str:
     return f"entry:{judgment}:{event:012}"
 
 
-def tier_of(tx: Transaction) -> Tier:
+def _tier_of(tx: Transaction) -> Tier:
     return Tier.JUDGE if isinstance(tx.actor, Person) else Tier.ASSIST
 
 
 def update(tx: Transaction, judgment: Judgment, wanted: Props) -> Judgment:
-    tx.apply(updates(judgment.ref, judgment.props, wanted), tier_of(tx))
+    tx.apply(updates(judgment.ref, judgment.props, wanted), _tier_of(tx))
     return Judgment(judgment.ref, {k: v for k, v in (judgment.props | wanted).items() if v is not None})
 
 
-def enter(tx: Transaction, judgment: Judgment, kind: str, text: str, payload: Mapping[str, Any]) -> int:
+def enter(tx: Transaction, judgment: Judgment, kind: str, text: str, payload: Mapping[str, Any]) -> None:
     """Logs an act. Its words go in a node of their own, so that erasing them leaves the log whole."""
     salt = secrets.token_hex(16)
     event = tx.log(kind, judgment.id, {**payload, "digest": seal(salt, text)})
     entry = {"judgment": judgment.id, "name": kind, "text": text, "salt": salt, "at": tx.at}
-    tx.apply([AddNode(Ref("Entry", entry_id(judgment.id, event)), entry)], tier_of(tx))
-    return event
+    tx.apply([AddNode(Ref("Entry", entry_id(judgment.id, event)), entry)], _tier_of(tx))
 
 
 def worded(field: str, text: str) -> str:

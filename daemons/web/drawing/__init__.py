@@ -7,7 +7,7 @@ and `svg` writes it.
 from markupsafe import Markup
 
 from daemons.api.claims import Surroundings
-from daemons.web.drawing.choosing import choose
+from daemons.web.drawing.choosing import Chooser
 from daemons.web.drawing.plot import rejection_plot
 from daemons.web.drawing.reliability import reliability_plot
 from daemons.web.drawing.svg import figure
@@ -16,4 +16,4 @@ __all__ = ["argument_picture", "rejection_plot", "reliability_plot"]
 
 
 def argument_picture(surroundings: Surroundings) -> Markup:
-    return figure(choose(*surroundings))
+    return figure(Chooser(*surroundings).make())

@@ -19,11 +19,7 @@ ROW = 4
 RING_LINKS = 14
 
 
-def choose(subject: Subject, excerpt: Excerpt) -> Diagram:
-    return _Choice(subject, excerpt).make()
-
-
-class _Choice:
+class Chooser:
     def __init__(self, subject: Subject, excerpt: Excerpt) -> None:
         self.subject, self.live = subject, excerpt
         self.graph = replace(excerpt, edges=subject.proposed.edges | excerpt.edges)
