@@ -6,13 +6,13 @@ from daemons.errors import wrong_value
 from daemons.model.change import Operation, updates
 from daemons.model.dates import last_day
 from daemons.model.debates import debates
-from daemons.model.parsing.faults import shown, suggestion
-from daemons.model.parsing.values import CLEANERS, text
+from daemons.model.parsing.values import CLEANERS
 from daemons.model.vocabulary import CLAIM, SPEAKS_AS_OF
-from daemons.review.moves.spec import Mending, MoveSpec, Parameter
+from daemons.review.moves.spec import Mending, MoveSpec, Parameter, one_of
 from daemons.store.snapshot import read_graph
 
 _SCOPES = ("claim", "debate")
+_SCOPE = one_of("scope", _SCOPES)
 
 
 def _date(mending: Mending) -> list[Operation]:
@@ -32,13 +32,6 @@ def _date(mending: Mending) -> list[Operation]:
     return [step for ref in sorted(claims) for step in updates(ref, claims[ref], wanted)]
 
 
-def _scope(value: object) -> str:
-    scope = text(value).strip().lower()
-    if scope not in _SCOPES:
-        raise ValueError(f"{shown(value)} is not a scope; {suggestion(scope, _SCOPES)}")
-    return scope
-
-
 MOVES = (
     MoveSpec(
         "date",
@@ -46,7 +39,7 @@ MOVES = (
         _date,
         (
             Parameter("as_of", "DATE", "a year, a month or a day", CLEANERS[CLAIM]["as_of"], required=True),
-            Parameter("scope", "SCOPE", "claim, or debate for all its undated ones", _scope, choices=_SCOPES),
+            Parameter("scope", "SCOPE", "claim, or debate for all its undated ones", _SCOPE, choices=_SCOPES),
         ),
         reaches_far=True,
     ),

@@ -3,8 +3,7 @@
 from daemons.errors import BadInput, wrong_value
 from daemons.model.change import AddEdge, Operation, RemoveEdge
 from daemons.model.fragment import Edge, Ref, edge
-from daemons.model.parsing.faults import shown, suggestion
-from daemons.model.parsing.values import identifier, text
+from daemons.model.parsing.values import identifier
 from daemons.model.vocabulary import ARGUMENT_TARGETS, RETIRED
 from daemons.review.moves.rewiring import (
     SIDES,
@@ -16,10 +15,11 @@ from daemons.review.moves.rewiring import (
     name_argument,
     premises_of,
 )
-from daemons.review.moves.spec import Mending, MoveSpec, Parameter
+from daemons.review.moves.spec import Mending, MoveSpec, Parameter, one_of
 from daemons.review.moves.target import Target
 
 _CHOICES = 8
+_SIDE = one_of("side", tuple(SIDES))
 
 
 def _move(mending: Mending) -> list[Operation]:
@@ -64,13 +64,6 @@ def _link_to_move(mending: Mending) -> Edge | None:
     raise wrong_value("link", f"{why}; choose one, such as {', '.join(map(str, uses[:_CHOICES]))}")
 
 
-def _side(value: object) -> str:
-    side = text(value).strip().lower()
-    if side not in SIDES:
-        raise ValueError(f"{shown(value)} is not a side; {suggestion(side, list(SIDES))}")
-    return side
-
-
 def same_links(first: Ref, second: Ref) -> list[Edge]:
     """The link as it is written, then the other way round."""
     low, high = sorted((first.id, second.id))
@@ -101,7 +94,7 @@ MOVES = (
         _move,
         (
             Parameter("to", "ID", "its new parent", identifier, required=True, names="claim"),
-            Parameter("side", "SIDE", "support or attack, if not as it is now", _side, choices=tuple(SIDES)),
+            Parameter("side", "SIDE", "support or attack, if not as it is now", _SIDE, choices=tuple(SIDES)),
             Parameter("link", "LINK", "where it is taken from, if it has several parents", names="link"),
         ),
         reaches_far=True,

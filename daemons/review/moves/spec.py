@@ -10,7 +10,7 @@ from daemons.model.change import Operation, updates
 from daemons.model.finding import Move
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.parsing import values
-from daemons.model.parsing.faults import suggestion
+from daemons.model.parsing.faults import shown, suggestion
 from daemons.model.vocabulary import CLAIM
 from daemons.review.moves.target import Target
 from daemons.store.reader import Reader
@@ -204,3 +204,15 @@ def _clean(parameter: Parameter, text: str) -> Any:
         return parameter.clean(text)
     except ValueError as error:
         raise wrong_value(parameter.key, error) from error
+
+
+def one_of(noun: str, choices: Sequence[str]) -> values.Cleaner:
+    """Reads an argument that must be one of these words."""
+
+    def clean(value: object) -> str:
+        word = values.text(value).strip().lower()
+        if word not in choices:
+            raise ValueError(f"{shown(value)} is not a {noun}; {suggestion(word, choices)}")
+        return word
+
+    return clean
