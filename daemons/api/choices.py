@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from daemons.api.debates import Debates, FoundClaim, debates_of
 from daemons.api.session import Part, Session
-from daemons.model.fragment import Edge, Ref, edge
-from daemons.model.vocabulary import ARGUMENT_TARGETS, AUTHOR, CLAIM, ENDS, SOURCE
+from daemons.model.fragment import Ref
+from daemons.model.vocabulary import ARGUMENT_TARGETS, CLAIM
 from daemons.review import lookup
 from daemons.review.change_text import items_in_words
 from daemons.review.moves import MOVES
 from daemons.review.moves.arguing import objections
 from daemons.review.moves.replacing import belongings
-from daemons.review.moves.spec import Named
+from daemons.review.moves.spec import Named, items_named
 from daemons.review.moves.target import Target
 from daemons.store.reader import Reader
 
@@ -20,7 +20,6 @@ __all__ = ["SEARCHED", "Choice", "Choices", "Named"]
 
 SEARCHED = ("claim", "premise", "source", "author")
 """These may be anywhere in the graph. The others are at the claim, and are listed."""
-_LABELS = {"source": SOURCE, "cited": SOURCE, "author": AUTHOR}
 _FOUND, _LONGEST = 8, 400
 
 
@@ -40,11 +39,11 @@ class Choices(Part):
 
     def kind(self, move: str, key: str) -> Named | None:
         """What the parameter is declared to name."""
-        return next((parameter.names for parameter in MOVES[move].parameters if parameter.key == key), None)
+        return MOVES[move].named_by(key)
 
     def describe(self, named: Iterable[tuple[Named, str]]) -> dict[tuple[Named, str], Choice]:
         """Each id that the graph has, by its kind."""
-        items = {(kind, id_): _items(kind, id_) for kind, id_ in named}
+        items = {(kind, id_): items_named(kind, id_) for kind, id_ in named}
         wanted = [item for readings in items.values() for item in readings]
         if not wanted:
             return {}
@@ -103,17 +102,3 @@ def _premises_at(target: Target) -> list[str]:
     arguments = {link.start for link in target.links_to(target.claim, *ARGUMENT_TARGETS)}
     arguments |= {link.start for link in target.links if link.type == "UNDERCUTS" and link.end in arguments}
     return [link.start.id for link in target.reader.edges_at(arguments, ("PREMISE_OF",))]
-
-
-def _items(kind: Named, id_: str) -> list[Ref | Edge]:
-    """An id may hold a colon, so a link's spelling can have several readings."""
-    if kind == "belonging":
-        return [Ref(SOURCE, id_), Ref(CLAIM, id_)]
-    if kind != "link":
-        return [Ref(_LABELS.get(kind, CLAIM), id_)]
-    parts = id_.split(":")
-    return [
-        edge(":".join(parts[:at]), parts[at], ":".join(parts[at + 1 :]))
-        for at in range(1, len(parts) - 1)
-        if parts[at] in ENDS
-    ]

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 from daemons.model.finding import Finding, Move
 from daemons.model.fragment import Edge, Props, Ref
-from daemons.model.vocabulary import AUTHOR, CLAIM, ENDS, SOURCE
 from daemons.review.change_text import change_in_words, quote_items
 from daemons.review.moves import MOVES
+from daemons.review.moves.spec import items_named
 from daemons.store.reader import Reader
-
-_LABELS = {"source": SOURCE, "cited": SOURCE, "author": AUTHOR}
 
 
 def word_findings(reader: Reader, findings: Sequence[Finding]) -> dict[str, Props]:
@@ -30,23 +28,10 @@ def word_findings(reader: Reader, findings: Sequence[Finding]) -> dict[str, Prop
 
 
 def _named_items(move: Move) -> list[Ref | Edge]:
-    spec = MOVES.get(move.name)
-    kinds = {parameter.key: parameter.names for parameter in spec.parameters} if spec else {}
     items: list[Ref | Edge] = []
-    for key, value in move.arguments:
-        kind = kinds.get(key)
-        if kind == "link":
-            items += _parse_link(value)
-        elif kind:
-            items.append(Ref(_LABELS.get(kind, CLAIM), value))
+    for key, value in move.arguments if move.name in MOVES else ():
+        kind = MOVES[move.name].named_by(key)
+        for item in items_named(kind, value)[-1:] if kind else ():
+            # A premise comes with its link, whose words name only the conclusion.
+            items += [item.start, item] if isinstance(item, Edge) and item.type == "PREMISE_OF" else [item]
     return items
-
-
-def _parse_link(spelling: str) -> list[Ref | Edge]:
-    """A premise comes with its link, whose words name only the conclusion."""
-    for type_, (start_label, end_label) in ENDS.items():
-        start, found, end = spelling.partition(f":{type_}:")
-        if found:
-            link = Edge(type_, Ref(start_label, start), Ref(end_label, end))
-            return [link.start, link] if type_ == "PREMISE_OF" else [link]
-    return []

@@ -8,10 +8,10 @@ from typing import Any, Literal
 from daemons.errors import BadInput, wrong_value
 from daemons.model.change import Operation, updates
 from daemons.model.finding import Move
-from daemons.model.fragment import Edge, Props, Ref
+from daemons.model.fragment import Edge, Props, Ref, edge
 from daemons.model.parsing import values
 from daemons.model.parsing.faults import shown, suggestion
-from daemons.model.vocabulary import CLAIM
+from daemons.model.vocabulary import AUTHOR, CLAIM, ENDS, SOURCE
 from daemons.review.moves.target import Target
 from daemons.store.reader import Reader
 from daemons.terminal import one_line
@@ -21,6 +21,7 @@ Named = Literal["claim", "premise", "source", "author", "objection", "cited", "l
 
 A `belonging` is any of the claim's reasons, objections, undercuts and sources.
 """
+_LABELS = {"source": SOURCE, "cited": SOURCE, "author": AUTHOR}
 
 
 @dataclass(frozen=True)
@@ -155,6 +156,9 @@ class MoveSpec:
         # A flag that suggests nothing lists every move.
         return bool(given) or (len(target.suggested) == 1 if target.is_claim else not self.parameters)
 
+    def named_by(self, key: str) -> Named | None:
+        return next((parameter.names for parameter in self.parameters if parameter.key == key), None)
+
     def needs_reason(self, rule: str) -> bool:
         return self.removes or rule in self.removes_for
 
@@ -168,6 +172,20 @@ def pairs(arguments: Sequence[str]) -> list[tuple[str, str]]:
         if "=" not in argument:
             raise BadInput(f"a move's argument is written KEY=VALUE, and {argument!r} has no =")
     return [(key, value) for key, _, value in (argument.partition("=") for argument in arguments)]
+
+
+def items_named(kind: Named, id_: str) -> list[Ref | Edge]:
+    """What an argument may name. An id may hold a colon, so a link's spelling can have several readings."""
+    if kind == "belonging":
+        return [Ref(SOURCE, id_), Ref(CLAIM, id_)]
+    if kind != "link":
+        return [Ref(_LABELS.get(kind, CLAIM), id_)]
+    parts = id_.split(":")
+    return [
+        edge(":".join(parts[:at]), parts[at], ":".join(parts[at + 1 :]))
+        for at in range(1, len(parts) - 1)
+        if parts[at] in ENDS
+    ]
 
 
 def _read_arguments(
