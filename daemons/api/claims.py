@@ -20,13 +20,12 @@ from daemons.model.finding import Move
 from daemons.model.fragment import Ref
 from daemons.model.vocabulary import CLAIM
 from daemons.review import flags, suggesting
-from daemons.review.decisions import Outcome
+from daemons.review.decisions import Outcome, require_sound_text
 from daemons.review.judgments.views import JudgmentView, listed
 from daemons.review.moves import new_claim_texts
 from daemons.review.moves.target import Target
 from daemons.review.requests import Edit
 from daemons.review.strengths import Explanation, WeighedArgument, explain
-from daemons.review.typed import require_sound_text
 from daemons.review.versions import version_of
 from daemons.store.reader import Reader
 

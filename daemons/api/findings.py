@@ -25,13 +25,12 @@ from daemons.model.finding import Status
 from daemons.review import lookup
 from daemons.review.catalog.catalog import named
 from daemons.review.daemon_state import PAUSED, state_of
-from daemons.review.decisions import Outcome
+from daemons.review.decisions import LONGEST_REASON, Outcome
 from daemons.review.moves.spec import pairs
 from daemons.review.moves.target import Target
 from daemons.review.proposals import Kind
 from daemons.review.requests import Action, Request
 from daemons.review.strengths import Strength
-from daemons.review.typed import LONGEST_REASON
 from daemons.review.versions import short_versions
 from daemons.review.views import PROPOSED, FindingView, RecordView
 from daemons.rules.registry import chosen

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, with_config
 
-from daemons.errors import Refused
+from daemons.errors import BadInput, Refused
 from daemons.gate.findings import live_graph
 from daemons.gate.tiers import Tier, stamped
 from daemons.gate.transaction import Transaction
@@ -27,6 +27,8 @@ from daemons.review.versions import Version, require_same_effect
 from daemons.review.views import in_words
 from daemons.settings.running import Brakes
 from daemons.store.reader import Reader
+
+LONGEST_REASON = 10_000
 
 
 @with_config(ConfigDict(json_schema_serialization_defaults_required=True))
@@ -151,3 +153,12 @@ def apply_change(
     tx.log("claim.edited", target.id, details | {"edit": id_}, reason)
     ledger.keep(tx, id_, ledger.EDIT, reason, change, claim=target.id, **move)
     return id_, words, bool(steps)
+
+
+def require_sound_text(reason: str, *others: str) -> None:
+    """The limits on what a person types beside a decision."""
+    if len(reason) > LONGEST_REASON:
+        raise BadInput(f"a reason or a note has at most {LONGEST_REASON:,} characters", field="reason")
+    for text in (reason, *others):
+        if text.encode(errors="replace").decode() != text:
+            raise BadInput(f"{text!a} holds half of a character")

@@ -10,13 +10,12 @@ from daemons.model.finding import Finding, Move, Observation, Status
 from daemons.model.graph import ArgumentGraph
 from daemons.model.witness import Said
 from daemons.review import lookup, versions
-from daemons.review.decisions import Outcome
+from daemons.review.decisions import Outcome, require_sound_text
 from daemons.review.handing_over import applying_host, handed_over
 from daemons.review.life import Transition, closings
 from daemons.review.moves import ON_ANY_CLAIM, find_move
 from daemons.review.moves.target import Target
 from daemons.review.raising import open_said
-from daemons.review.typed import require_sound_text
 from daemons.store.reader import Reader
 
 _WEIGHT = 1e9

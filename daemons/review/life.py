@@ -15,6 +15,7 @@ from daemons.model.fragment import Props
 from daemons.model.graph import ArgumentGraph
 from daemons.model.record import Record
 from daemons.model.witness import Degree, Unargued, Unlinked
+from daemons.review import lookup
 from daemons.store.reader import Reader
 
 
@@ -30,6 +31,12 @@ class Transition(NamedTuple):
 
 
 STANDS = {Status.OPEN: "finding.stands", Status.CONFIRMED: "finding.stands-confirmed"}
+LOGGED_STATUS = {
+    **{f"finding.{status}": status.value for status in Status},
+    **dict.fromkeys(("finding.raised", "finding.reopened"), Status.OPEN.value),
+    **{kind: status.value for status, kind in STANDS.items()},
+}
+"""The status in which each kind of event leaves a finding."""
 WORDS_ERASED = "its words have been erased, or a claim that it is about deleted"
 FLAG_KEEPER = Machine("scheduler", "flags")
 
@@ -121,3 +128,13 @@ def _mended(finding: Finding, live: ArgumentGraph, today: date) -> bool:
     """A proposal is met only if someone supplied what it found missing."""
     false = finding.false_facts(live, today)
     return finding.tier == "flag" or any(isinstance(fact, Unlinked | Unargued | Degree) for fact in false)
+
+
+def restore_status(tx: Transaction, id_: str) -> None:
+    """Puts back the status that the log gives. One set by hand must not stand in a decision's way."""
+    record = lookup.find(tx.reader, id_)
+    for (kind,) in tx.reader.rows("logged_status", subject=record.id, kinds=list(LOGGED_STATUS)):
+        if change := updates(record.ref, record.props, {"status": LOGGED_STATUS[kind]}):
+            tx.apply(change, Tier.DECIDE)
+            payload = {"from": record.status[:80], "to": LOGGED_STATUS[kind]}
+            tx.log("status.restored", record.id, payload, by=keeper(record))

@@ -11,12 +11,11 @@ from daemons.model.finding import Move, Status
 from daemons.model.fragment import Props
 from daemons.model.record import Record
 from daemons.review import decisions, ledger, lookup, remarks, undoing, versions
-from daemons.review.decisions import Outcome
-from daemons.review.hand_edits import restore_status
+from daemons.review.decisions import Outcome, require_sound_text
 from daemons.review.handing_over import AWAITED
+from daemons.review.life import restore_status
 from daemons.review.moves.target import Target
 from daemons.review.moving import make_move
-from daemons.review.typed import require_sound_text
 from daemons.review.versions import Version
 from daemons.settings.running import Brakes
 

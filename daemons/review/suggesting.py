@@ -16,11 +16,10 @@ from daemons.model.vocabulary import CLAIM
 from daemons.model.witness import Said
 from daemons.review import lookup
 from daemons.review.change_text import change_in_words
-from daemons.review.decisions import Outcome
+from daemons.review.decisions import Outcome, require_sound_text
 from daemons.review.flags import new_flag
 from daemons.review.proposals import Proposal, draft_proposal
 from daemons.review.raising import open_said, require_new
-from daemons.review.typed import require_sound_text
 from daemons.review.views import PROPOSED
 from daemons.settings.running import Agents
 from daemons.store.reader import Reader

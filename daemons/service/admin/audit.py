@@ -12,7 +12,7 @@ from daemons.gate.shapes import Shapes
 from daemons.model.fragment import Edge, Fragment, Props, Ref, edge
 from daemons.model.vocabulary import ARGUMENT, MACHINE_EDGES, PROPERTIES, RESERVED_LABEL
 from daemons.progress import Progress, unwatched
-from daemons.review.hand_edits import LOGGED_STATUS
+from daemons.review.life import LOGGED_STATUS
 from daemons.store.database import Database
 from daemons.store.queries import labels
 from daemons.store.reader import ALL_ENDS
