@@ -11,6 +11,7 @@ from daemons.cli.common import Columns, DaemonNames, connect
 from daemons.cli.finding_text import print_list, section
 from daemons.cli.output import AsJson, chosen_format, emit_json, line, say
 from daemons.errors import BadInput
+from daemons.terminal import first_few
 
 if TYPE_CHECKING:
     from daemons.api.runs import Check
@@ -93,7 +94,6 @@ def report_check(done: "Check", shape: str) -> None:
 def _print(done: "Check") -> None:
     from daemons.api.runs import spelt
 
-    skipped = done.skipped
     print_list(
         [view | {"places": list(dict.fromkeys(map(spelt, view["locations"])))} for view in done.findings]
     )
@@ -105,5 +105,4 @@ def _print(done: "Check") -> None:
         )
     section("Blocked, so not checked", [f"{b['rule']}: {b['reason']}" for b in done.checked.blocked])
     section("Could not be checked", [f"{u['rule']}: {u['reason']}" for u in done.checked.unchecked])
-    more = len(skipped) - _SKIPPED_SHOWN
-    section("Skipped in the files", skipped[:_SKIPPED_SHOWN] + [f"and {more:,} more (--json)"] * (more > 0))
+    section("Skipped in the files", first_few(done.skipped, _SKIPPED_SHOWN, " (--json)"))

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from daemons.cli.output import line, paragraph
-from daemons.terminal import one_line
+from daemons.terminal import first_few, one_line
 
 if TYPE_CHECKING:
     from daemons.api.debates import FoundClaim
@@ -76,8 +76,7 @@ def print_full(view: FullFinding) -> None:
     paragraph(view["summary"])
     texts = zip(view["about"], view["texts"], strict=True)
     claims = [f"{id_}: “{text}”{_background(view, id_)}" for id_, text in texts]
-    more = [f"and {len(claims) - _TEXTS_IN_FULL:,} more"] * (len(claims) > _TEXTS_IN_FULL)
-    section("Claims", claims[:_TEXTS_IN_FULL] + more)
+    section("Claims", first_few(claims, _TEXTS_IN_FULL))
     section("Evidence", view["evidence"])
     section("Signals", signal_lines(view))
     section("Accepting would", view["change_in_words"] if view["undecided"] else [])

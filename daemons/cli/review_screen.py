@@ -9,7 +9,7 @@ from rich.text import Text
 from daemons.api.findings import FullFinding, Offer, marked
 from daemons.cli.finding_text import history_lines, section, signal_lines, strength_lines
 from daemons.cli.output import console, line, paragraph
-from daemons.terminal import one_line
+from daemons.terminal import first_few, one_line
 
 _TEXTS, _LINES, _LONGEST = 4, 4, 600
 _KEYS = "a {accept}  r reject  s skip  b back  w reason  u undo last  z snooze  n note  i in full  q quit"
@@ -24,10 +24,10 @@ def draw(view: FullFinding, place: str, said: Sequence[str], reason: str) -> Non
     )
     paragraph(view["summary"])
     console().print(_side_by_side(view))
-    for text in _few(view["evidence"]) + signal_lines(view):
+    for text in first_few(view["evidence"], _LINES) + signal_lines(view):
         paragraph(text, 0, "dim")
     if change := view["change_in_words"]:
-        section("Accepting would", _few(change + strength_lines(view["strength"])))
+        section("Accepting would", first_few(change + strength_lines(view["strength"]), _LINES))
     section("History", history_lines(view)[-_LINES:])
     section("Moves", [f"{key}  {_move(offer)}" for key, offer in enumerate(view["offers"][:9], 1)])
     line()
@@ -59,7 +59,3 @@ def _side_by_side(view: FullFinding) -> Table:
 def _move(offer: Offer) -> str:
     given = one_line(", ".join(value for _, value in offer["arguments"]), 60)
     return f"{offer['move']}: {offer['meaning']}" + (f" ({given})" if given else "")
-
-
-def _few(lines: list[str]) -> list[str]:
-    return lines[:_LINES] + [f"and {len(lines) - _LINES:,} more"] * (len(lines) > _LINES)

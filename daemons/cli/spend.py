@@ -8,6 +8,7 @@ import typer
 from daemons.cli.common import Operator, connect, person
 from daemons.cli.finding_text import section
 from daemons.cli.output import AsJson, console, end_with_json, line, table
+from daemons.terminal import first_few
 
 if TYPE_CHECKING:
     from daemons.api.daemons import Amount, Destination
@@ -37,8 +38,9 @@ def spend(as_json: AsJson = False) -> None:
     causes = Counter(question["cause"] for question in view["blocked"])
     section("Blocked", [f"{count:,} waiting: {cause}" for cause, count in causes.items()])
     unusable = [f"{q['finding']}  {q['rule']}: {q['cause']}" for q in view["unusable"]]
-    more = [f"and {len(unusable) - _LISTED:,} more, in --json"] * (len(unusable) > _LISTED)
-    section("No usable answer (`daemons ask-again` reopens these)", unusable[:_LISTED] + more)
+    section(
+        "No usable answer (`daemons ask-again` reopens these)", first_few(unusable, _LISTED, ", in --json")
+    )
 
 
 @app.command()

@@ -20,6 +20,7 @@ from daemons.review.handing_over import AWAITED, logged_steps
 from daemons.review.life import Transition, left_to_do, transition
 from daemons.review.versions import is_own
 from daemons.settings.running import Brakes
+from daemons.terminal import listed_briefly
 
 _REOPENABLE = (Status.REJECTED, Status.UNDONE, Status.EXPIRED)
 _NAMED = 5
@@ -159,8 +160,7 @@ def _restore(
             raise Refused("words that it would need have been erased")
         _require_no_later_act(tx, decision, change)
         if built := sorted(link for link in tx.reader.edges_at(leaving) if link not in ours):
-            more = f" and {len(built) - _NAMED} more" if len(built) > _NAMED else ""
-            raise Stale(f"{', '.join(map(str, built[:_NAMED]))}{more} has since been built on it")
+            raise Stale(f"{listed_briefly(list(map(str, built)), _NAMED)} has since been built on it")
         attached = [removal for removal in _machine_edges(tx, leaving) if item_of(removal) not in ours]
         tx.apply([*attached, *change] if writes else [], tier)
     except Refused as cause:

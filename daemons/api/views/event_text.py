@@ -15,7 +15,7 @@ from daemons.model.vocabulary import AUTHOR, CLAIM, SOURCE
 from daemons.review import lookup, views
 from daemons.review.change_text import items_in_words
 from daemons.store.reader import Reader
-from daemons.terminal import one_line
+from daemons.terminal import listed_briefly, one_line
 from daemons.workspace import Workspace
 
 _SENTENCES = {
@@ -218,6 +218,5 @@ def _plain(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key} {one}" for key, one in value.items() if one) or "nothing"
     if isinstance(value, list):
-        more = f" and {len(value) - _LISTED:,} more" if len(value) > _LISTED else ""
-        return (", ".join(map(str, value[:_LISTED])) or "none") + more
+        return listed_briefly(list(map(str, value)), _LISTED) or "none"
     return str(value)

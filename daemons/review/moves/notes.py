@@ -14,7 +14,7 @@ from daemons.review.moves.others_words import notes_on_rewording
 from daemons.review.moves.spec import MoveSpec
 from daemons.review.moves.target import Target
 from daemons.store.reader import Reader
-from daemons.terminal import one_line
+from daemons.terminal import listed_briefly, one_line
 
 _MOST_READ, _NAMED, _WIDTH = 20_000, 3, 80
 
@@ -75,16 +75,13 @@ def _joined(before: ArgumentGraph, after: ArgumentGraph, claims: list[str]) -> l
 
 def _taken_along(before: ArgumentGraph, after: ArgumentGraph) -> list[str]:
     texts = [
-        gone.text
+        _quote(gone.text)
         for id_, gone in sorted(after.retired.items())
         if not gone.reason and id_ not in before.retired
     ]
     if not texts:
         return []
-    named = ", ".join(map(_quote, texts[:_NAMED])) + f" and {len(texts) - _NAMED:,} more" * (
-        len(texts) > _NAMED
-    )
-    return [f"What hangs only on it leaves the map too: {named}."]
+    return [f"What hangs only on it leaves the map too: {listed_briefly(texts, _NAMED)}."]
 
 
 def _left_alone(reader: Reader, change: Sequence[Operation]) -> list[str]:
