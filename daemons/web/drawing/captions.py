@@ -4,6 +4,7 @@ from daemons.api.claims import Excerpt, Subject
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import CLAIM
 from daemons.web.drawing.diagram import Box
+from daemons.web.wording import counted
 
 NOTES = {
     "valid_until": "valid until {}",
@@ -31,10 +32,6 @@ def box_of(node: Ref, subject: Subject, excerpt: Excerpt) -> Box:
     if subject.alone and node in subject.claims and (cited := excerpt.degree(node, "CITES", "out")):
         notes.append(f"cites {counted(cited, 'source')}")
     return Box("claim", _name(node, props), tuple(notes), mark, node.id)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _name(node: Ref, props: Props) -> str:

@@ -8,8 +8,9 @@ from daemons.api.claims import Excerpt, Subject
 from daemons.model.fragment import Edge, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM_LINKS
 from daemons.web.drawing.bundles import Bundle, bundles
-from daemons.web.drawing.captions import box_of, counted
+from daemons.web.drawing.captions import box_of
 from daemons.web.drawing.diagram import Box, Connector, Diagram
+from daemons.web.wording import counted
 
 TONES = {"SUPPORTS": "support", "ATTACKS": "attack", "UNDERCUTS": "undercut"}
 MUTUAL = ("CONTRADICTS", "SAME_AS")

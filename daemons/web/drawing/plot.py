@@ -5,8 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from daemons.web.drawing.captions import counted
 from daemons.web.drawing.svg import render
+from daemons.web.wording import counted
 
 LEFT, RIGHT, TOP, BOTTOM = 38, 300, 10, 104
 MOST = 100

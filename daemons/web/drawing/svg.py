@@ -12,7 +12,7 @@ from daemons.web.drawing.diagram import Connector, Diagram
 from daemons.web.drawing.layout import HEAD, LEADING, Point, lay_out
 from daemons.web.drawing.lettering import plain
 from daemons.web.drawing.outline import outline
-from daemons.web.text import harmless
+from daemons.web.wording import harmless
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__),

@@ -12,7 +12,7 @@ from daemons.web.pages import moves
 from daemons.web.pages.messages import saved
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.visit import Visit
-from daemons.web.pages.wording import address
+from daemons.web.wording import address
 
 router = APIRouter()
 

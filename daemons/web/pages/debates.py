@@ -11,7 +11,7 @@ from daemons.api.debates import MOST_FOUND, RetiredRow, Row
 from daemons.errors import BadInput, Forbidden, Refused
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.visit import Visit
-from daemons.web.pages.wording import address
+from daemons.web.wording import address
 
 router = APIRouter()
 

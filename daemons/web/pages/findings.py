@@ -13,7 +13,7 @@ from daemons.web.pages import moves
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.queue import Filters
 from daemons.web.pages.visit import Visit
-from daemons.web.pages.wording import sentence
+from daemons.web.wording import sentence
 
 router = APIRouter()
 _TAKEN_BACK_BY = {"accept": "take-back", "reject": "take-back", "snooze": "wake"}

@@ -11,7 +11,7 @@ from daemons.web.forms import Fields, Typed, status_of
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.queue import PAGE
 from daemons.web.pages.visit import Visit
-from daemons.web.pages.wording import sentence
+from daemons.web.wording import sentence
 
 router = APIRouter()
 

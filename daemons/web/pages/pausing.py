@@ -8,7 +8,7 @@ from daemons.web.drawing import rejection_plot
 from daemons.web.forms import Typed
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.visit import Visit
-from daemons.web.pages.wording import counted
+from daemons.web.wording import counted
 
 router = APIRouter()
 

@@ -11,7 +11,7 @@ from daemons.errors import BadInput, DaemonsError, Refused
 from daemons.web.forms import Typed
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.visit import Visit
-from daemons.web.pages.wording import address, counted
+from daemons.web.wording import address, counted
 
 router = APIRouter()
 PAGE = 25

@@ -1,4 +1,4 @@
-"""The pages that change nothing: the digest and the log."""
+"""The pages that change nothing: the digest, the log, and a rule's explanation."""
 
 import re
 from typing import Annotated
@@ -38,3 +38,8 @@ def log(
     found = visit.client.log.events(before=before, subject=subject, kind=kind, by=by, search=search)
     asked = {"subject": subject, "kind": kind, "by": by, "search": search}
     return visit.page("log.html", before=before, asked=asked, kinds=KINDS, **found)
+
+
+@router.get("/rules/{name}")
+def rule(visit: Visit, name: str) -> Response:
+    return visit.page("rule.html", rule=visit.client.rules.explain(name))

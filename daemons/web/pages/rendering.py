@@ -11,10 +11,9 @@ from jinja2 import Environment, FileSystemLoader
 from daemons.api.log import local
 from daemons.model.codec import digest
 from daemons.model.finding import is_measured
+from daemons.web import wording
 from daemons.web.forms import Fields, fields_of, written
-from daemons.web.pages import wording
 from daemons.web.pages.notices import NOTICES
-from daemons.web.text import harmless
 
 NAVIGATION = (
     ("/", "Queue"),
@@ -32,7 +31,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
-    finalize=harmless,
+    finalize=wording.harmless,
 )
 _TEMPLATES.globals |= {"navigation": NAVIGATION, "address": wording.address}
 _TEMPLATES.tests["measured"] = is_measured

@@ -1,7 +1,9 @@
-"""Times, counts and names as the pages put them."""
+"""Times, counts, names and people's text as the pages and their pictures put them."""
 
 from datetime import datetime
 from urllib.parse import quote, urlencode
+
+from daemons.terminal import inert
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 
@@ -35,3 +37,8 @@ def address(path: str, **query: object) -> str:
     """Empty values are left out."""
     given = urlencode({key: value for key, value in query.items() if value})
     return quote(path) + (f"?{given}" if given else "")
+
+
+def harmless(value: object) -> object:
+    """Spells out control characters and direction overrides, as in a terminal. Markup is ours, and passes."""
+    return inert(value.replace("\r\n", "\n")) if type(value) is str else value
