@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from daemons.api.debates import MOST_FOUND, RetiredRow, Row
 from daemons.errors import BadInput, Forbidden, Refused
 from daemons.web.pages.notices import Notice
-from daemons.web.pages.visit import Visit
+from daemons.web.pages.visit import PageNumber, Visit, page_count
 from daemons.web.wording import address
 
 router = APIRouter()
@@ -29,9 +29,9 @@ class Branch:
 
 
 @router.get("/debates")
-def debates(visit: Visit, page: Annotated[int, Query(ge=1, le=10**9)] = 1) -> Response:
+def debates(visit: Visit, page: PageNumber = 1) -> Response:
     listed = visit.client.debates.listed((page - 1) * PAGE, PAGE)
-    return visit.page("debates.html", listed=listed, page=page, pages=-(-listed["total"] // PAGE))
+    return visit.page("debates.html", listed=listed, page=page, pages=page_count(listed["total"], PAGE))
 
 
 @router.get("/debate")
@@ -57,7 +57,7 @@ def debate(visit: Visit, id_: Annotated[str, Query(alias="id")], root: str = "")
 
 
 @router.get("/residues")
-def residues(visit: Visit, residue: str = "", page: Annotated[int, Query(ge=1, le=10**9)] = 1) -> Response:
+def residues(visit: Visit, residue: str = "", page: PageNumber = 1) -> Response:
     debates = visit.client.debates
     shown = debates.residues(residue, (page - 1) * PAGE, PAGE) if residue else debates.residues(limit=5)
     return visit.page("residues.html", residues=shown["residues"], chosen=residue, page=page, size=PAGE)
@@ -107,16 +107,12 @@ def _levels_that_fit(rows: list[Row]) -> int:
 
 
 @router.get("/search")
-def search(
-    visit: Visit,
-    words: Annotated[str, Query(alias="q")] = "",
-    page: Annotated[int, Query(ge=1, le=10**9)] = 1,
-) -> Response:
+def search(visit: Visit, words: Annotated[str, Query(alias="q")] = "", page: PageNumber = 1) -> Response:
     try:
         found = visit.client.debates.search(words, PAGE, (page - 1) * PAGE) if words.strip() else None
     except BadInput as error:
         return visit.page("search.html", 400, words=words, problem=str(error))
-    pages = max(1, -(-found["total"] // PAGE)) if found else 1
+    pages = page_count(found["total"], PAGE) if found else 1
     if page > pages:
         return search(visit, words, pages)
     return visit.page("search.html", words=words, found=found, page=page, pages=pages, most=MOST_FOUND)

@@ -1,8 +1,6 @@
 """The list of judgments, a record's page with its forms, and calibration."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
 from daemons.api.judgments import CLOSED, FILTERS, MAX_TEXT, JudgmentView, state_as_sentence
 from daemons.errors import BadInput, Refused
@@ -10,16 +8,17 @@ from daemons.web.drawing import reliability_plot
 from daemons.web.forms import Fields, Typed, status_of
 from daemons.web.pages.notices import Notice
 from daemons.web.pages.queue import PAGE
-from daemons.web.pages.visit import Visit
+from daemons.web.pages.visit import PageNumber, Visit, page_count
 from daemons.web.wording import sentence
 
 router = APIRouter()
 
 
 @router.get("/judgments")
-def judgments(visit: Visit, state: str = "", page: Annotated[int, Query(ge=1, le=10**9)] = 1) -> Response:
+def judgments(visit: Visit, state: str = "", page: PageNumber = 1) -> Response:
     found = visit.client.judgments.page(state, claim=None, offset=(page - 1) * PAGE, limit=PAGE)
-    if page > (pages := max(1, -(-found["total"] // PAGE))):
+    pages = page_count(found["total"], PAGE)
+    if page > pages:
         return judgments(visit, state, pages)
     about = visit.client.judgments.claim_texts(found["judgments"])
     paging = {"page": page, "pages": pages}

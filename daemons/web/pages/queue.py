@@ -4,13 +4,13 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Depends, Response
 
 from daemons.api.findings import STATUSES, Findings, Request
 from daemons.errors import BadInput, DaemonsError, Refused
 from daemons.web.forms import Typed
 from daemons.web.pages.notices import Notice
-from daemons.web.pages.visit import Visit
+from daemons.web.pages.visit import PageNumber, Visit, page_count
 from daemons.web.wording import address, counted
 
 router = APIRouter()
@@ -62,14 +62,12 @@ Filters = Annotated[Filter, Depends()]
 
 
 @router.get("/")
-def queue(visit: Visit, filters: Filters, page: Annotated[int, Query(ge=1, le=10**9)] = 1) -> Response:
+def queue(visit: Visit, filters: Filters, page: PageNumber = 1) -> Response:
     return _page(visit, filters, page)
 
 
 @router.post("/")
-def decide_ticked(
-    visit: Visit, filters: Filters, typed: Typed, page: Annotated[int, Query(ge=1, le=10**9)] = 1
-) -> Response:
+def decide_ticked(visit: Visit, filters: Filters, typed: Typed, page: PageNumber = 1) -> Response:
     action, reason, until, to = (typed.get(name, "").strip() for name in ("action", "reason", "until", "to"))
     ticked = (one.partition(" ") for one in typed.getlist("ticked"))
     requests = [
@@ -93,7 +91,7 @@ def decide_ticked(
 def _page(visit: Visit, filters: Filter, page: int, error: DaemonsError | None = None) -> Response:
     findings, debates = visit.client.findings, visit.client.debates
     ids = filters.ids(findings)
-    pages = max(1, -(-len(ids or ()) // PAGE))
+    pages = page_count(len(ids or ()), PAGE)
     # The queue shrinks as people work.
     page = min(page, pages)
     queue = findings.page(ids or [], (page - 1) * PAGE, PAGE)

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, FileSystemLoader
+from jinja2.filters import do_truncate
 
 from daemons.api.log import local
 from daemons.model.codec import digest
@@ -37,6 +38,7 @@ _TEMPLATES.globals |= {"navigation": NAVIGATION, "address": wording.address}
 _TEMPLATES.tests["measured"] = is_measured
 _TEMPLATES.filters |= {
     "counted": wording.counted,
+    "cut": lambda text, length: do_truncate(_TEMPLATES, text, length, killwords=True, end="…"),
     "digest": lambda text: digest(text)[:8],
     "fields_of": fields_of,
     "heading": wording.heading,

@@ -1,9 +1,10 @@
 """What every page starts from: a signed-in person, and what they sent."""
 
+from math import ceil
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import Depends
+from fastapi import Depends, Query
 from fastapi.responses import RedirectResponse, Response
 
 from daemons.errors import DaemonsError
@@ -51,3 +52,9 @@ class _Visit:
 
 
 Visit = Annotated[_Visit, Depends()]
+PageNumber = Annotated[int, Query(ge=1, le=10**9)]
+
+
+def page_count(total: int, size: int) -> int:
+    """An empty list still has a page."""
+    return max(1, ceil(total / size))
