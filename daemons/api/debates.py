@@ -23,18 +23,7 @@ from daemons.review.views import RecordView
 from daemons.signals.bundle import Signals
 from daemons.workspace import Workspace
 
-__all__ = [
-    "MOST_FOUND",
-    "DebateMap",
-    "DebatePage",
-    "DebateView",
-    "Debates",
-    "Found",
-    "FoundClaim",
-    "ResidueMap",
-    "RetiredRow",
-    "Row",
-]
+__all__ = ["FoundClaim", "MOST_FOUND", "RetiredRow", "Row"]
 
 _LOOKALIKES = 5
 

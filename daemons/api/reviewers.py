@@ -26,7 +26,8 @@ class Invitation(TypedDict):
 
 class Reviewers(Part):
     @property
-    def _tokens(self) -> reviewers.Reviewers:
+    def tokens(self) -> reviewers.Reviewers:
+        """People's tokens and their browsers' sessions. An agent's token has no holder here."""
         return reviewers.Reviewers(self._session.home)
 
     def add(self, person: Person) -> Invitation:
@@ -35,7 +36,7 @@ class Reviewers(Part):
         agents = reviewers.Reviewers(self._session.home, of_agents=True).listed()
         if folded(person.name) in (folded(one["name"]) for one in agents):
             raise BadInput(f"{person.name!r} is an agent's name; give the person one of their own")
-        token = self._tokens.add(person, timestamp(local_time()))
+        token = self.tokens.add(person, timestamp(local_time()))
         link = f"{page_address(self._session.home, settings.web)}/sign-in?token={token}"
         return {
             "name": person.name,
@@ -44,30 +45,13 @@ class Reviewers(Part):
             "read_only": person.read_only,
         }
 
-    def holder(self, token: str) -> Person | None:
-        """An agent's token has no person for a holder."""
-        return self._tokens.holder(token)
-
-    def sign_in(self, token: str) -> str:
-        """Gives the secret of a session, for a browser to hold in place of the token."""
-        return self._tokens.sign_in(token)
-
-    def signed_in(self, secret: str) -> Person | None:
-        return self._tokens.signed_in(secret)
-
-    def sign_out(self, secret: str) -> None:
-        self._tokens.sign_out(secret)
-
-    def listed(self) -> list[reviewers.Entry]:
-        return self._tokens.listed()
-
     def names(self) -> list[str]:
         """Of those to whom a finding can be assigned."""
         return list_team(self._session)
 
     def revoke(self, name: str) -> int:
         """Ends every token of that person, and counts them."""
-        if not (count := self._tokens.revoke(name)):
+        if not (count := self.tokens.revoke(name)):
             raise BadInput(f"{name!r} has no token. `daemons reviewer list` shows who has.")
         return count
 

@@ -39,7 +39,7 @@ def add(
 def list_(as_json: AsJson = False) -> None:
     """List the tokens that are valid, by name and date."""
     with connect() as client:
-        entries = client.reviewers.listed()
+        entries = client.reviewers.tokens.listed()
     end_with_json(as_json, {"reviewers": entries})
     for entry in entries:
         marks = " (service)" * entry["service"] + " (read-only)" * entry["read_only"]

@@ -45,10 +45,10 @@ def _reviewer(request: Request, client: Api, bearer: Bearer) -> Person:
     if bearer:
         if client.agents.holder(bearer.credentials):
             raise Forbidden(f"this is for people. {AGENTS_MAY}")
-        person = _known(client.reviewers.holder(bearer.credentials), bearer.credentials)
+        person = _known(client.reviewers.tokens.holder(bearer.credentials), bearer.credentials)
     else:
         secret = request.cookies.get(_cookie(client), "")
-        person = _known(client.reviewers.signed_in(secret), secret)
+        person = _known(client.reviewers.tokens.signed_in(secret), secret)
     # A browser adds the cookie to whatever any site makes it send, but never a bearer token.
     if not bearer and request.method not in ("GET", "HEAD") and "origin" not in request.headers:
         raise HTTPException(
@@ -81,11 +81,14 @@ def _acting(request: Request, holder: Person) -> Person:
 
 @router.get("/sign-in")
 def sign_in_by_link(client: Api, token: str = "", then: str = "/") -> RedirectResponse:
-    if _known(client.reviewers.holder(token), token).via:
+    if _known(client.reviewers.tokens.holder(token), token).via:
         raise Forbidden("a service's token is for the API, and cannot sign in")
     # The redirect takes the token out of the address bar. It never leads to another site.
     response = RedirectResponse(then if _OWN_PAGE.fullmatch(then) else "/", 303)
-    secret, secure = client.reviewers.sign_in(token), (client.reviewers.web.url or "").startswith("https:")
+    secret, secure = (
+        client.reviewers.tokens.sign_in(token),
+        (client.reviewers.web.url or "").startswith("https:"),
+    )
     response.set_cookie(
         _cookie(client), secret, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure
     )
@@ -100,7 +103,7 @@ def sign_in_by_form(client: Api, typed: Typed) -> RedirectResponse:
 
 @router.post("/sign-out")
 def sign_out(request: Request, client: Api) -> RedirectResponse:
-    client.reviewers.sign_out(request.cookies.get(_cookie(client), ""))
+    client.reviewers.tokens.sign_out(request.cookies.get(_cookie(client), ""))
     response = RedirectResponse("/", 303)
     response.delete_cookie(_cookie(client))
     return response

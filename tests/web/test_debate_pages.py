@@ -105,7 +105,7 @@ def test_the_api_gives_it_all_and_a_read_only_token_only_looks(world, site):
     assert world.client.claims.show("pool")["text"] != "Fill it."
 
     token = world.json("reviewer", "add", "Cy", "--read-only")["token"]
-    assert world.client.reviewers.holder(token) == Person("Cy")
+    assert world.client.reviewers.tokens.holder(token) == Person("Cy")
     events = len(world.events())
     with httpx2.Client(
         base_url=site.url, headers={"Authorization": f"Bearer {token}"}, trust_env=False
