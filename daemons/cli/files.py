@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from daemons.cli.common import Columns, OnlyDebate, Operator, connect, person
+from daemons.cli.common import Columns, DryRun, OnlyDebate, Operator, connect, person
 from daemons.cli.output import AsJson, emit_json, end_with_json, line, paragraph, say
 from daemons.errors import BadInput
 from daemons.terminal import one_line
@@ -40,12 +40,9 @@ def import_(
     neutral: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A moderator. May be repeated.")
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show the difference, and write nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     overwrite: Annotated[
-        bool,
-        typer.Option("--overwrite", help="Settle conflicts in the file's favour."),
+        bool, typer.Option("--overwrite", help="Settle conflicts in the file's favour.")
     ] = False,
     verbose: Annotated[
         bool, typer.Option("--verbose", help="List every difference and all that was skipped.")
@@ -162,7 +159,7 @@ def _value(value: object, verbose: bool, start: int = 0) -> str:
 @app.command()
 def retractions(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Retraction Watch's CSV.")],
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change.")] = False,
+    dry_run: DryRun = False,
     name: Operator = None,
     as_json: AsJson = False,
 ) -> None:

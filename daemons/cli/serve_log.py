@@ -11,7 +11,9 @@ from typing import TextIO
 import typer
 from pythonjsonlogger.json import JsonFormatter
 
+from daemons import places
 from daemons.errors import DaemonsError
+from daemons.settings import read_settings
 from daemons.settings.serving import LogFormat
 from daemons.terminal import one_line
 
@@ -20,8 +22,8 @@ _STDERR = 2
 
 
 @contextmanager
-def logging_as(format_: LogFormat) -> Iterator[None]:
-    if format_ == "text":
+def logging_as(format_: LogFormat | None) -> Iterator[None]:
+    if (format_ or read_settings(places.home()).logging.format) == "text":
         _start(sys.stderr, _OneLine("%(asctime)s %(levelname)s %(message)s"))
         yield
         return

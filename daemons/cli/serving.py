@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 
 import typer
 
-from daemons import places
 from daemons.cli.common import connect
 from daemons.cli.output import AsJson, emit_json, line
 from daemons.terminal import one_line
@@ -34,9 +33,8 @@ def serve(
     """Run each daemon on its schedule, and serve the web page, until stopped."""
     stop = _stopped_by_signals()
     from daemons.cli.serve_log import logging_as
-    from daemons.settings import read_settings
 
-    with logging_as(log_format or read_settings(places.home()).logging.format):
+    with logging_as(log_format):
         from daemons.web.server import serving
 
         with connect() as client:
@@ -61,9 +59,8 @@ def worker(
     """Run daemons for `serve --engine temporal`, on any machine that reaches Neo4j and Temporal."""
     stop = _stopped_by_signals()
     from daemons.cli.serve_log import logging_as
-    from daemons.settings import read_settings
 
-    with logging_as(log_format or read_settings(places.home()).logging.format), connect() as client:
+    with logging_as(log_format), connect() as client:
         client.runs.work(stop, name, slots)
 
 
