@@ -23,7 +23,7 @@ from daemons.review.views import RecordView
 from daemons.signals.bundle import Signals
 from daemons.workspace import Workspace
 
-__all__ = ["FoundClaim", "MOST_FOUND", "RetiredRow", "Row"]
+__all__ = ["MOST_FOUND", "FoundClaim", "RetiredRow", "Row"]
 
 _LOOKALIKES = 5
 

@@ -31,6 +31,7 @@ def _named_items(move: Move) -> list[Ref | Edge]:
     items: list[Ref | Edge] = []
     for key, value in move.arguments if move.name in MOVES else ():
         kind = MOVES[move.name].named_by(key)
+        # Nothing is read here to choose among an id's readings. The last is a claim, where one may be.
         for item in items_named(kind, value)[-1:] if kind else ():
             # A premise comes with its link, whose words name only the conclusion.
             items += [item.start, item] if isinstance(item, Edge) and item.type == "PREMISE_OF" else [item]

@@ -16,7 +16,7 @@ from daemons.rules import coherence, completeness, reuse, staleness, stance
 from daemons.runs.check import check
 from daemons.settings import Settings
 from daemons.web.drawing import argument_picture, rejection_plot
-from daemons.web.drawing.choosing import choose
+from daemons.web.drawing.choosing import Chooser
 from daemons.web.drawing.layout import lay_out
 from daemons.web.drawing.lettering import width, wrap
 from daemons.web.drawing.svg import figure
@@ -34,7 +34,7 @@ def records(graph, modules=(staleness, completeness, coherence)):
 
 
 def chosen(subject, graph):
-    return choose(subject, Excerpt(graph.nodes, graph.edges))
+    return Chooser(subject, Excerpt(graph.nodes, graph.edges)).make()
 
 
 def ring(size):
