@@ -13,16 +13,15 @@ from daemons.api.views.excerpt import Excerpt, Surroundings, surroundings
 from daemons.api.views.offers import HistoryEntry, Offer, Trial, history, list_offers, preview
 from daemons.api.views.picture_subject import Subject, of_claim
 from daemons.api.views.source_checks import CheckedSource, checked_sources
-from daemons.errors import BadInput, Blocked
+from daemons.errors import Blocked
 from daemons.gate.transaction import Transaction
 from daemons.model.actor import Agent, Caller
-from daemons.model.finding import Move
 from daemons.model.fragment import Ref
 from daemons.model.vocabulary import CLAIM
 from daemons.review import flags, suggesting
 from daemons.review.decisions import Outcome, require_sound_text
 from daemons.review.judgments.views import JudgmentView, listed
-from daemons.review.moves import new_claim_texts
+from daemons.review.moves import new_claim_texts, requested_move
 from daemons.review.moves.target import Target
 from daemons.review.requests import Edit
 from daemons.review.strengths import Explanation, WeighedArgument, explain
@@ -114,9 +113,7 @@ class Claims(Part):
 
         With the claim's version, it is refused if the words or links there have changed since.
         """
-        if arguments and not move:
-            raise BadInput(f"the argument {arguments[0][0]!r} belongs to a move, and none is named")
-        mend = Move(move, tuple(arguments)) if move else None
+        mend = requested_move(move, arguments)
 
         def write(tx: Transaction) -> Outcome:
             flags.require_as_seen(tx, id_, version)

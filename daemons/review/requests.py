@@ -14,6 +14,7 @@ from daemons.review import decisions, ledger, lookup, remarks, undoing, versions
 from daemons.review.decisions import Outcome, require_sound_text
 from daemons.review.handing_over import AWAITED
 from daemons.review.life import restore_status
+from daemons.review.moves import requested_move
 from daemons.review.moves.target import Target
 from daemons.review.moving import make_move
 from daemons.review.versions import Version
@@ -171,8 +172,7 @@ def _check(request: Request) -> None:
     )
     if request.move and request.action != "accept":
         raise BadInput(f"a move goes with accept, not with {request.action}")
-    if request.arguments and not request.move:
-        raise BadInput(f"the argument {request.arguments[0][0]!r} belongs to a move, and none is named")
+    requested_move(request.move, request.arguments)
 
 
 def _undo(tx: Transaction, record: Record, request: Request, brakes: Brakes) -> Outcome:

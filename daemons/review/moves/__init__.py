@@ -59,6 +59,12 @@ def find_move(target: Target, name: str) -> MoveSpec:
     raise BadInput(f"{target} has no move {name!r}; {choices}", field="move")
 
 
+def requested_move(name: str | None, arguments: Sequence[tuple[str, str]]) -> Move | None:
+    if arguments and not name:
+        raise BadInput(f"the argument {arguments[0][0]!r} belongs to a move, and none is named")
+    return Move(name, tuple(arguments)) if name else None
+
+
 def new_claim_texts(name: str, arguments: Sequence[tuple[str, str]]) -> list[str]:
     """The words of the claims that a move would add."""
     spec = MOVES.get(_spelling(name))

@@ -7,9 +7,9 @@ from functools import partial
 
 from daemons.errors import BadInput
 from daemons.gate.transaction import Transaction
-from daemons.model.finding import Move
 from daemons.review import daemon_state, flags
 from daemons.review.decisions import Outcome
+from daemons.review.moves import requested_move
 from daemons.review.requests import Edit, Request, carry_out
 from daemons.service.admin import pausing
 from daemons.service.browser.verdict_fields import Verdict
@@ -30,9 +30,7 @@ def plan_act(workspace: Workspace, verdict: Verdict) -> Act:
     if request.action == "preview":
         return _plan_preview(workspace, verdict)
     if request.action == "flag":
-        if request.arguments and not request.move:
-            raise BadInput(f"the argument {request.arguments[0][0]!r} belongs to a move, and none is named")
-        move = Move(request.move, tuple(request.arguments)) if request.move else None
+        move = requested_move(request.move, request.arguments)
         return lambda tx: flags.flag(tx, request.id, request.reason, move)
     if request.to:
         workspace.gate.check_name(request.to)
