@@ -104,17 +104,13 @@ class Agents(Part):
     def _measured(self, proposal: Proposal, finding: Finding, live: ArgumentGraph) -> Iterator[Signal]:
         """Of the claim and the words that are set beside it. They decide nothing."""
         texts = {id_: live.text[live.claims.index[id_]] for id_ in finding.seen.about}
-        claim, other = (
-            texts[proposal.claim],
-            texts.get(proposal.other) or proposal.text or " ".join(proposal.parts),
-        )
+        claim = texts[proposal.claim]
+        other = texts.get(proposal.other) or proposal.text or " ".join(proposal.parts)
         signals = Signals(self._space.settings, places.cache())
         if not other or not (signals.is_served(claim) and signals.is_served(other)):
             return
-        share, (cosine,) = (
-            overlap(*map(signals.lexical.read, (claim, other))),
-            signals.embedding.cosines([(claim, other)]),
-        )
+        share = overlap(signals.lexical.read(claim), signals.lexical.read(other))
+        (cosine,) = signals.embedding.cosines([(claim, other)])
         yield Signal(
             "lexical", "shared_words", round(share, 3), f"{share:.0%} of their content words are shared"
         )

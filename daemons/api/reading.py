@@ -167,11 +167,8 @@ class Reading(Part):
         def progress(task: str, done: int, total: int) -> None:
             self._started[debate.id] = self._started[debate.id] | {"task": task, "done": done, "total": total}
 
-        outcome, reason, unchecked = (
-            "failed",
-            "this is a bug, and the server's output has the details",
-            list[str](),
-        )
+        outcome, unchecked = "failed", list[str]()
+        reason = "this is a bug, and the server's output has the details"
         try:
             # One at a time, since each has a process with the local models.
             with self._turn:

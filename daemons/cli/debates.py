@@ -73,10 +73,7 @@ def _counts(debate: "DebateView") -> str:
 def _print_outline(shown: "DebateMap") -> None:
     paragraph(shown["title"], style="bold")
     line(_counts(shown) + f" Retired: {len(shown['retired']):,} (see --retired)." * bool(shown["retired"]))
-    line(
-        "+ for, - against, / undercuts an argument, & is linked with the premise before it\n",
-        "dim",
-    )
+    line("+ for, - against, / undercuts an argument, & is linked with the premise before it\n", "dim")
     for row in shown["rows"]:
         sign = "& " if row["linked"] else _SIGNS[row["side"]]
         paragraph(f"{sign}{one_line(row['text'], 300)} [{'; '.join(_marks(row))}]", 2 * row["depth"])

@@ -101,9 +101,8 @@ def weigh_rejection(tx: Transaction, daemon: str, brakes: Brakes, rule: str | No
 
 def version_of(state: Props) -> str:
     """Names what holds a daemon back, so that a person lifts only the pause that they saw."""
-    return digest(canonical([state.get(key) or None for key in ("paused_at", "rules_paused", "rules_off")]))[
-        :8
-    ]
+    holds = [state.get(key) or None for key in ("paused_at", "rules_paused", "rules_off")]
+    return digest(canonical(holds))[:8]
 
 
 def resume(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, touched
-from daemons.model.fragment import Edge, Props, Ref
+from daemons.model.fragment import Edge, Props, Ref, ends_of
 from daemons.model.vocabulary import (
     ARGUMENT,
     ARGUMENT_TARGETS,
@@ -82,11 +82,11 @@ class _Words:
     def __init__(self, reader: Reader, change: Sequence[Operation]) -> None:
         self._change = change
         nodes, links = touched(change)
-        refs = {*nodes, *(end for link in links for end in (link.start, link.end))}
+        refs = set(nodes)
         self._whole = {step.node: step.props for step in change if isinstance(step, AddNode | RemoveNode)}
         kept = [ref for ref in refs if ref.label == ARGUMENT and ref not in self._whole]
         self._edges = {*links, *reader.edges_at(kept, ("PREMISE_OF", *ARGUMENT_TARGETS))}
-        refs |= {end for link in self._edges for end in (link.start, link.end)}
+        refs |= ends_of(self._edges)
         listed = (step for step in change if isinstance(step, SetProperty) and step.key == "conceded")
         refs |= {Ref(CLAIM, id_) for step in listed for id_ in _entered(step)}
         self._props: dict[Ref, Props] = {}
@@ -100,7 +100,7 @@ class _Words:
 
     def lines(self) -> Iterator[str]:
         """A node that comes or goes is spoken of with its links, if it has any."""
-        linked = {end for link in self._edges for end in (link.start, link.end)}
+        linked = ends_of(self._edges)
         for step in self._change:
             if isinstance(step, SetProperty):
                 yield self._setting(step)

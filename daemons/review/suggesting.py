@@ -39,10 +39,8 @@ def propose(
     finding, _ = proposed(tx.reader, agent, proposal, tx.today)
     finding = replace(finding, seen=replace(finding.seen, signals=tuple(signals), evidence=tuple(evidence)))
     open_said(tx, finding, limits.max_open)
-    change, message = (
-        finding.seen.change,
-        f"Proposed as {finding.id}. Nothing changes until a person accepts it.",
-    )
+    change = finding.seen.change
+    message = f"Proposed as {finding.id}. Nothing changes until a person accepts it."
     return Outcome.of_change(finding.id, Status.OPEN, message, change, change_in_words(tx.reader, change))
 
 

@@ -128,19 +128,17 @@ def _take_back(tx: Transaction, decision: Props) -> Props:
 
 def _fall_back(tx: Transaction, id_: str, decision: Props, earlier: list[Props]) -> Status:
     """A confirmation that came before stands again, and one that is undone leaves the flag open."""
-    finding = lookup.find(tx.reader, id_).finding
+    record = lookup.find(tx.reader, id_)
     if earlier and earlier[-1]["verdict"] == "confirm" and decision["verdict"] != "confirm":
         status = Status.CONFIRMED
     # No run would raise again what someone only said.
-    elif decision["verdict"] == "confirm" or (finding.is_said and finding.tier == "flag"):
+    elif decision["verdict"] == "confirm" or (record.finding.is_said and record.finding.tier == "flag"):
         status = Status.OPEN
     else:
         return Status.UNDONE
-    why, stands = (
-        "as before the decision that was undone",
-        earlier[-1] if status is Status.CONFIRMED else None,
-    )
-    transition(tx, [Transition(lookup.find(tx.reader, id_), status, why, follows=True, as_decided=stands)])
+    why = "as before the decision that was undone"
+    stands = earlier[-1] if status is Status.CONFIRMED else None
+    transition(tx, [Transition(record, status, why, follows=True, as_decided=stands)])
     return status
 
 

@@ -17,7 +17,7 @@ from daemons.model.change import Operation, RemoveEdge, SetProperty, inverse, it
 from daemons.model.codec import canonical, digest
 from daemons.model.edits import touched_since
 from daemons.model.events import LOG
-from daemons.model.fragment import Edge, Fragment, Props, Ref
+from daemons.model.fragment import Edge, Fragment, Props, Ref, ends_of
 from daemons.model.vocabulary import ARGUMENT, CLAIM, LISTS, PROPERTIES, STANCES
 from daemons.model.witness import Passed, Valued
 from daemons.review import ledger, strengths
@@ -208,7 +208,7 @@ def _read_argument(target: Target) -> Fragment:
         if link.start in linked or link.end in linked
         if link.type not in STANCES and ("daemon" not in props or "accepted_by" in props)
     }
-    kept = linked | {end for link in links for end in (link.start, link.end)}
+    kept = linked | ends_of(links)
     return Fragment({ref: props for ref, props in around.nodes.items() if ref in kept}, links)
 
 

@@ -79,10 +79,8 @@ def _explain(request: Request, error: Exception) -> Response:
         )
         status, message = 400, "; ".join(faults)
     else:
-        status, message = (
-            next(code for kind, code in _STATUSES.items() if isinstance(error, kind)),
-            str(error),
-        )
+        status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
+        message = str(error)
     message = message.encode(errors="replace").decode()
     if request.url.path.startswith("/api/"):
         response: Response = JSONResponse({"error": message} | _details(error), status)

@@ -133,9 +133,8 @@ class Outline:
         """Each premise with its side, its argument, and whether it follows another of that argument."""
         graph = self._graph
         sides: tuple[tuple[Side, str], ...] = (("for", "SUPPORTS"), ("against", "ATTACKS"))
-        waiting = [(side, one) for side, type_ in sides for one in self._by_rank(graph[type_].into(claim))][
-            ::-1
-        ]
+        waiting = [(side, one) for side, type_ in sides for one in self._by_rank(graph[type_].into(claim))]
+        waiting.reverse()
         seen: set[int] = set()
         while waiting:
             side, argument = waiting.pop()

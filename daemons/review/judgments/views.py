@@ -25,6 +25,8 @@ _ACTS = {
     "judgment.opened": "found its window open",
     "evidence.appended": "appended",
     "outcome.observed": "reported",
+    "judgment.settled": "settled it as",
+    "judgment.reviewed": "heard the dispute, and settled the judgment as",
     "judgment.erased": "erased its texts, as their retention had ended",
 }
 
@@ -200,12 +202,6 @@ def _act(kind: str, payload: Props) -> str:
     if payload.get("contested"):
         return "disputed the settlement"
     if "status" in payload:
-        verb = (
-            "heard the dispute, and settled the judgment as"
-            if kind == "judgment.reviewed"
-            else "settled it as"
-        )
-        return f"{verb} {payload['outcome'] or payload['status']}" + (
-            f", since {payload['cause']}" if payload["cause"] else ""
-        )
+        cause = f", since {payload['cause']}" if payload["cause"] else ""
+        return f"{_ACTS.get(kind, kind)} {payload['outcome'] or payload['status']}{cause}"
     return _ACTS.get(kind, kind) + ", with a key that is not their first" * bool(payload.get("later_key"))

@@ -95,10 +95,8 @@ def _take_its_places(reader: Reader, claim: Ref, heir: Ref) -> list[Operation]:
 def _places(reader: Reader, claim: Ref) -> dict[Edge, frozenset[Ref]]:
     """Each link by which the claim bears on something, with the premises of that argument."""
     uses = Target(reader, (claim.id,)).uses(*ARGUMENT_TARGETS)
-    premises, gone = (
-        premises_of(reader, (aim.start for aim in uses)),
-        reader.retired_among(a.end for a in uses),
-    )
+    premises = premises_of(reader, (aim.start for aim in uses))
+    gone = reader.retired_among(aim.end for aim in uses)
     return {aim: premises[aim.start] for aim in uses if aim.start in premises and aim.end not in gone}
 
 

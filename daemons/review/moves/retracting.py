@@ -3,7 +3,7 @@
 from daemons.errors import wrong_value
 from daemons.model.change import Operation, RemoveEdge, RemoveNode
 from daemons.model.finding import Move
-from daemons.model.fragment import Edge, Fragment, Ref
+from daemons.model.fragment import Edge, Fragment, Ref, ends_of
 from daemons.model.parsing.values import identifier
 from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, CLAIM_LINKS, STANCES
 from daemons.review.moves.spec import Mending, MoveSpec, Parameter
@@ -51,8 +51,7 @@ def _removable_links(target: Target) -> list[Edge]:
 
 def _removal(reader: Reader, links: set[Edge]) -> list[Operation]:
     """An argument goes with its target or its last premise, and takes its undercutters along."""
-    ends = {end for link in links for end in (link.start, link.end)}
-    around, gone = reader.fragment(ends, links), set[Ref]()
+    around, gone = reader.fragment(ends_of(links), links), set[Ref]()
     while emptied := _emptied(around, links) - gone:
         gone |= emptied
         links = links | {link for link in around.edges if link.start in gone or link.end in gone}

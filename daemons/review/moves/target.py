@@ -7,7 +7,7 @@ from typing import Self
 from daemons.errors import NotFound
 from daemons.model.actor import FLAGGED
 from daemons.model.finding import Move, Status
-from daemons.model.fragment import Edge, Fragment, Ref, edge
+from daemons.model.fragment import Edge, Fragment, Ref, edge, ends_of
 from daemons.model.graph import is_text
 from daemons.model.record import Record
 from daemons.model.vocabulary import CLAIM, RETIRED, STANCES
@@ -101,8 +101,7 @@ class Target:
 
     def nodes(self, label: str) -> list[Ref]:
         """The nodes that a move may name."""
-        ends = {end for link in self.links for end in (link.start, link.end)}
-        return sorted(node for node in self.subjects | ends if node.label == label)
+        return sorted(node for node in self.subjects | ends_of(self.links) if node.label == label)
 
     def links_from(self, start: Ref, *types: str) -> list[Edge]:
         return [link for link in self.links if link.start == start and link.type in types]
