@@ -13,7 +13,7 @@ from daemons.model.actor import Person
 from daemons.model.vocabulary import CLAIM
 from daemons.review.judgments import drafts, outcomes, publishing, scores, sources, views
 from daemons.review.judgments.drafts import Terms
-from daemons.review.judgments.integrity import intact
+from daemons.review.judgments.integrity import find_intact
 from daemons.review.judgments.publishing import Export, ExportVerdict
 from daemons.review.judgments.record import CLOSED, MAX_TEXT, Judgment, worded
 from daemons.review.judgments.scores import Calibration
@@ -97,7 +97,7 @@ class Judgments(Part):
         space = self._space
         moment = None if available_at is None else outcomes.available_from(available_at, space.clock())
         bound = space.database.read(
-            lambda r: outcomes.reporting_source(r, intact(r, id_), source, person.name)
+            lambda r: outcomes.reporting_source(r, find_intact(r, id_), source, person.name)
         )
         # Outside the write, so that a slow query does not hold the log's lock.
         if query := bound.get("query"):

@@ -67,7 +67,7 @@ class Outcome:
 def accept(tx: Transaction, record: Record, reason: str = "", seen: Version | None = None) -> Outcome:
     """Applies a proposal, or confirms a flag."""
     require_undecided(tx.reader, record)
-    if closed := closed_instead(tx, record):
+    if closed := close_if_outdated(tx, record):
         return closed
     if record.finding.tier == "flag":
         transition(tx, [Transition(record, Status.CONFIRMED, reason)])
@@ -87,15 +87,15 @@ def accept(tx: Transaction, record: Record, reason: str = "", seen: Version | No
 
 def reject(tx: Transaction, record: Record, reason: str, brakes: Brakes) -> Outcome:
     require_undecided(tx.reader, record)
-    if closed := closed_instead(tx, record):
+    if closed := close_if_outdated(tx, record):
         return closed
     transition(tx, [Transition(record, Status.REJECTED, reason)])
     ledger.keep(tx, record, "reject", reason)
     message = f"Rejected {record.id}. It stays so until its content changes."
-    return Outcome(record.id, Status.REJECTED, message, paused=braked(tx, record, brakes))
+    return Outcome(record.id, Status.REJECTED, message, paused=apply_brake(tx, record, brakes))
 
 
-def braked(tx: Transaction, record: Record, brakes: Brakes) -> str | None:
+def apply_brake(tx: Transaction, record: Record, brakes: Brakes) -> str | None:
     if isinstance(record.raiser, Person) or "revoked_at" in state_of(tx.reader, record.finding.daemon):
         return None
     daemon = record.finding.daemon
@@ -119,7 +119,7 @@ def require_undecided(reader: Reader, record: Record, *also: Status) -> None:
     raise Refused(f"{record.id} is already {record.status}, by {by} at {at}")
 
 
-def closed_instead(tx: Transaction, record: Record) -> Outcome | None:
+def close_if_outdated(tx: Transaction, record: Record) -> Outcome | None:
     """Closes the finding if the graph is no longer as it was seen. Its nodes stay locked either way."""
     tx.lock(record.finding.nodes())
     closing = moved_on(record, live_graph(tx.reader, [record.finding]), tx.today)

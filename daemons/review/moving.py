@@ -26,7 +26,7 @@ def make_move(
     if record:
         decisions.require_undecided(tx.reader, record, Status.CONFIRMED)
     spec = find_move(target, move.name)
-    if record and (closed := decisions.closed_instead(tx, record)):
+    if record and (closed := decisions.close_if_outdated(tx, record)):
         return closed
     suggested = record if spec.is_suggested(target, move.arguments) else None
     unexplained = spec.needs_reason(target.rule) and reason.strip() in ("", "…")

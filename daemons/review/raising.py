@@ -44,7 +44,7 @@ def open_findings(
     if again:
         true = {finding.id: finding for finding in tx.verify_findings(again, seen_in)[0]}
         records = lookup.with_ids(tx.reader, list(true))
-        new += [true[_removed(tx, record)] for record in records if "erased" in record.props]
+        new += [true[_remove_erased(tx, record)] for record in records if "erased" in record.props]
         records = [record for record in records if "erased" not in record.props]
         reason = "it was flagged again" if isinstance(tx.actor, Person) else "the fault is seen again"
         transition(tx, [Transition(record, Status.OPEN, reason) for record in records])
@@ -58,7 +58,7 @@ def open_findings(
     return counts
 
 
-def _removed(tx: Transaction, erased: Record) -> str:
+def _remove_erased(tx: Transaction, erased: Record) -> str:
     """Makes way for the finding to be raised anew, with its words. Gives its id."""
     links = [Edge("ABOUT", erased.ref, Ref(CLAIM, claim)) for claim in erased.props["about"]]
     links.append(Edge("RAISED", daemon_ref(erased.props["daemon"]), erased.ref))

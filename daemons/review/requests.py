@@ -104,7 +104,7 @@ def _hold_to_what_was_seen(
     cause = versions.argument_change(target, seen)
     if cause is None:
         return None
-    if record and target.is_waiting and (closed := decisions.closed_instead(tx, record)):
+    if record and target.is_waiting and (closed := decisions.close_if_outdated(tx, record)):
         return replace(closed, message=f"{closed.message} {cause}")
     raise versions.stale(target, cause)
 

@@ -15,7 +15,7 @@ from daemons.model.vocabulary import AUTHOR, CLAIM
 from daemons.review import daemon_state, import_batches, ledger, lookup
 from daemons.review.authorship import remove_unused_author
 from daemons.review.change_text import change_in_words
-from daemons.review.decisions import Outcome, braked, closed_instead
+from daemons.review.decisions import Outcome, apply_brake, close_if_outdated
 from daemons.review.handing_over import AWAITED, logged_steps
 from daemons.review.life import Transition, left_to_do, transition
 from daemons.review.versions import is_own
@@ -56,7 +56,7 @@ def undo_decision(
         transition(tx, [Transition(record, Status.UNDONE, reason, details)])
         if details.get("contested"):
             ledger.keep(tx, record, "undo", reason)
-            paused = braked(tx, record, brakes)
+            paused = apply_brake(tx, record, brakes)
         status = _fall_back(tx, id_, decision, ledger.standing(tx.reader, id_))
         message += f" {id_} is {status}."
     elif decision["verdict"] == ledger.EDIT:
@@ -95,7 +95,7 @@ def reopen(tx: Transaction, record: Record, reason: str, *, follows: bool = Fals
     details: Props = {}
     if record.status == Status.REJECTED and (decisions := ledger.standing(tx.reader, record.id)):
         details = _take_back(tx, decisions[-1])
-    if closed := closed_instead(tx, record):
+    if closed := close_if_outdated(tx, record):
         return closed
     if change := left_to_do(tx.reader, record.finding):
         tx.check(stamped(change, record.provenance), Tier.ACCEPT)

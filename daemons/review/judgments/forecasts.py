@@ -11,7 +11,7 @@ from daemons.model.chain import payload_of
 from daemons.model.codec import canonical
 from daemons.review.judgments import drafts, record
 from daemons.review.judgments.outcomes import OBSERVED
-from daemons.review.judgments.people import Guises
+from daemons.review.judgments.people import NameVariants
 from daemons.review.judgments.record import Judgment
 from daemons.review.judgments.sources import DECISIONS
 from daemons.store.reader import Reader
@@ -54,7 +54,10 @@ def commit_forecast(
 def tally(reader: Reader, judgment: Judgment, forecast: Forecast) -> tuple[int, int]:
     """How many were rejected, of how many decided. What the subject could see or decide does not count."""
     (committed,) = record.events_of(reader, judgment.id, "judgment.committed")
-    kinds, subject = ["finding.raised", *_VERDICTS, *_TAKEN_BACK], Guises(reader, judgment.props["subject"])
+    kinds, subject = (
+        ["finding.raised", *_VERDICTS, *_TAKEN_BACK],
+        NameVariants(reader, judgment.props["subject"]),
+    )
     new, verdicts = set[str](), dict[str, bool]()
     for event in reader.records("events_since", after=committed["seq"], kinds=kinds):
         payload, id_, actor = payload_of(event), event["subject"], event.get("actor") or ""

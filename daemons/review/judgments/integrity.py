@@ -117,7 +117,7 @@ def faults_of(reader: Reader, judgment: Judgment) -> list[str]:
     return list(history.faults(reader, judgment))
 
 
-def intact(reader: Reader, id_: str) -> Judgment:
+def find_intact(reader: Reader, id_: str) -> Judgment:
     """The record, unless someone has changed it behind the product's back."""
     judgment = record.find(reader, id_)
     if faults := faults_of(reader, judgment):

@@ -9,8 +9,8 @@ from daemons.model.dates import iso, last_day
 from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.review.judgments import record
-from daemons.review.judgments.integrity import intact
-from daemons.review.judgments.people import Guises, is_named, person_acting
+from daemons.review.judgments.integrity import find_intact
+from daemons.review.judgments.people import NameVariants, is_named, person_acting
 from daemons.review.judgments.record import (
     AWAITING,
     CLOSED,
@@ -28,7 +28,7 @@ OBSERVED = "outcome.observed"
 
 
 def append(tx: Transaction, id_: str, text: str) -> Judgment:
-    judgment = intact(tx.reader, id_)
+    judgment = find_intact(tx.reader, id_)
     judgment.require(COMMITTED, AWAITING, *CLOSED, to="it takes no appendix yet; edit it")
     source = "person" if isinstance(tx.actor, Person) else "agent"
     record.enter(tx, judgment, "evidence.appended", worded("text", text), {"source": source})
@@ -69,7 +69,7 @@ def available_from(text: str, now: datetime) -> str:
 
 def observe(tx: Transaction, id_: str, source: str, value: str, available_at: str | None = None) -> Judgment:
     """`available_at` is when the outcome could first be known; now, if it is not given."""
-    reporter, judgment = person_acting(tx, "report an outcome"), intact(tx.reader, id_)
+    reporter, judgment = person_acting(tx, "report an outcome"), find_intact(tx.reader, id_)
     if not judgment.props.get("disputed_by"):
         judgment.require(COMMITTED, AWAITING, to="no outcome can be reported")
     role, available = reporting_source(tx.reader, judgment, source, reporter)["role"], available_at or tx.at
@@ -85,7 +85,7 @@ def observe(tx: Transaction, id_: str, source: str, value: str, available_at: st
 
 def settle(tx: Transaction, id_: str, outcome: str, reason: str, source: str | None = None) -> Judgment:
     """Or hears a dispute, which gives the settlement a new version."""
-    reviewer, judgment = person_acting(tx, "settle a judgment"), intact(tx.reader, id_)
+    reviewer, judgment = person_acting(tx, "settle a judgment"), find_intact(tx.reader, id_)
     if (outcome := outcome.strip().lower()) not in OUTCOMES:
         raise BadInput(Input("outcome"), f" is one of {', '.join(OUTCOMES)}")
     # An empty shell variable must not invalidate a record.
@@ -117,7 +117,7 @@ def settle(tx: Transaction, id_: str, outcome: str, reason: str, source: str | N
 
 
 def dispute(tx: Transaction, id_: str, reason: str) -> Judgment:
-    name, judgment = person_acting(tx, "dispute a settlement"), intact(tx.reader, id_)
+    name, judgment = person_acting(tx, "dispute a settlement"), find_intact(tx.reader, id_)
     judgment.require(*CLOSED, to="there is no settlement to dispute")
     if earlier := judgment.props.get("disputed_by"):
         raise Refused(
@@ -133,17 +133,17 @@ def dispute(tx: Transaction, id_: str, reason: str) -> Judgment:
 
 
 def why_not_reviewer(reader: Reader, judgment: Judgment, name: str) -> str | None:
-    guises, props = Guises(reader, name), judgment.props
-    if props.get("subject") in guises:
+    variants, props = NameVariants(reader, name), judgment.props
+    if props.get("subject") in variants:
         return f"its subject, {props['subject']}, cannot settle it under any name"
     for source in (
         source_named(reader, props[role]) or {} for role in ("source", "fallback") if role in props
     ):
-        if source.get("controller") in guises:
+        if source.get("controller") in variants:
             return f"{source['controller']} controls its source {source['name']!r}, and cannot settle it"
-    if props.get("disputed_by") in guises:
+    if props.get("disputed_by") in variants:
         return f"{props['disputed_by']} cannot hear their own dispute"
-    if props.get("disputed_by") and props.get("settled_by") in guises:
+    if props.get("disputed_by") and props.get("settled_by") in variants:
         return f"{props['settled_by']} made the settlement that is disputed, and cannot hear the dispute"
     return None
 

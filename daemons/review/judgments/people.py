@@ -34,7 +34,7 @@ def is_named(name: str, other: object) -> bool:
     return isinstance(other, str) and folded(name) == folded(other)
 
 
-class Guises:
+class NameVariants:
     """A name under any case, spacing, accents or order of its words, and the graph's aliases of it."""
 
     def __init__(self, reader: Reader, name: str) -> None:
