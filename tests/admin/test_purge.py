@@ -7,7 +7,7 @@ from daemons.gate.transaction import Transaction
 from daemons.model.actor import Machine, Person
 from daemons.model.change import AddEdge, AddNode
 from daemons.model.fragment import Ref, edge
-from daemons.review import decisions
+from daemons.review import decisions, lookup
 from daemons.review.brakes import Window
 from daemons.service.admin import purge
 from daemons.service.log import live
@@ -33,11 +33,11 @@ def test_a_purge_leaves_peoples_graph_their_rejections_and_their_brakes(world, m
     world.load(expired_claims(0).claim("x").claim("y"))
     world.run(reuse_that(rules.pairs))
     (proposal,) = world.queue()
-    world.act(lambda tx: decisions.accept(tx, proposal.id))
+    world.act(lambda tx: decisions.accept(tx, lookup.find(tx.reader, proposal.id)))
     world.load(expired_claims(3), "more.json")
     world.run("staleness")
     rejected = world.queue("expired")[0].id
-    world.act(lambda tx: decisions.reject(tx, rejected, "", brakes))
+    world.act(lambda tx: decisions.reject(tx, lookup.find(tx.reader, rejected), "", brakes))
     world.space.gate.write(Machine("upkeep", "r"), housekeeping)
     world.cli("pause", "reuse")
     world.cypher("CREATE (:Run {daemon: 'reuse', id: 'mine'})-[:ABOUT]->(:Event {id: 'mine'})")

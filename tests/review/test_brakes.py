@@ -4,7 +4,7 @@ from contextlib import nullcontext
 import pytest
 
 from daemons.model.actor import Person
-from daemons.review import daemon_state, decisions
+from daemons.review import daemon_state, decisions, lookup
 from daemons.rules import staleness
 from daemons.runs.tracker import Tracker
 from daemons.service.monitoring.status import status_of
@@ -15,7 +15,9 @@ from tests.world import WORKER
 
 def reject_one(world):
     id_ = world.queue("expired")[0].id
-    return world.act(lambda tx: decisions.reject(tx, id_, "", world.space.settings.brakes))
+    return world.act(
+        lambda tx: decisions.reject(tx, lookup.find(tx.reader, id_), "", world.space.settings.brakes)
+    )
 
 
 def rules_open(world):

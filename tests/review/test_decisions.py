@@ -5,7 +5,7 @@ import pytest
 from daemons.errors import BadInput, Refused
 from daemons.files.importing.importing import Importer
 from daemons.model.actor import Person
-from daemons.review import decisions
+from daemons.review import decisions, lookup
 from daemons.service.monitoring.status import status_of
 from tests.graphs import Sketch
 from tests.runs import rules
@@ -15,11 +15,13 @@ SAME = "MATCH ()-[r:SAME_AS]->() RETURN properties(r) AS props"
 
 
 def accept(world, id_, name="Ada"):
-    return world.act(lambda tx: decisions.accept(tx, id_), name)
+    return world.act(lambda tx: decisions.accept(tx, lookup.find(tx.reader, id_)), name)
 
 
 def reject(world, id_):
-    return world.act(lambda tx: decisions.reject(tx, id_, "", world.space.settings.brakes))
+    return world.act(
+        lambda tx: decisions.reject(tx, lookup.find(tx.reader, id_), "", world.space.settings.brakes)
+    )
 
 
 @pytest.fixture
