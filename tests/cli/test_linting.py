@@ -12,7 +12,7 @@ import daemons
 from daemons import workspace
 from daemons.cli.main import main
 from daemons.errors import Blocked
-from daemons.files.formats.json_lines import lines_of
+from daemons.files.formats.json_spans import lines_of
 from daemons.rules.spec import Daemon, Rule
 from daemons.runs.reports.finding_table import as_csv
 

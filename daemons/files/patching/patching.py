@@ -15,7 +15,7 @@ from daemons.files.patching import diffs
 from daemons.files.patching.carrying import Carrier
 from daemons.files.patching.decided import Decided, read_decided
 from daemons.files.patching.editor import CannotHold, Editor, ParsedFiles, Texts
-from daemons.files.patching.native.editor import NativeEditor
+from daemons.files.patching.native import NativeEditor
 from daemons.files.patching.steps import PatchStep
 from daemons.files.patching.tables.editor import TablesEditor
 from daemons.model.fragment import Document, Fragment, Ref

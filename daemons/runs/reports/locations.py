@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict
 
-from daemons.files.formats.json_lines import lines_of
+from daemons.files.formats.json_spans import lines_of
 from daemons.model.finding import Finding
 from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph

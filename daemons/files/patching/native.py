@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from daemons.files.formats import json_spans
+from daemons.files.formats.json_spans import Way
 from daemons.files.formats.native.layout import KEYS, NAMED_BY, SECTIONS
 from daemons.files.formats.native.reader import read_native
 from daemons.files.patching.decided import Property
 from daemons.files.patching.editor import ParsedFiles, Texts
-from daemons.files.patching.native import spans
-from daemons.files.patching.native.spans import Way
 from daemons.files.patching.steps import PatchStep
 from daemons.model.fragment import Document, Edge, Props, Ref
 from daemons.model.parsing import strict_json, values
@@ -34,11 +34,11 @@ class NativeEditor:
         if isinstance(step.subject, Property):
             node, key = step.subject
             way, value = (*_way(text, node), key), wanted.nodes[node].get(key)
-            text = spans.drop(text, way) if value is None else spans.put(text, way, value)
+            text = json_spans.drop(text, way) if value is None else json_spans.put(text, way, value)
         for link in sorted(said.edges.keys() - wanted.edges.keys()):
             text = _unlinked(text, link)
         for node in sorted(said.nodes.keys() - wanted.nodes.keys()):
-            text = spans.drop(text, _way(text, node))
+            text = json_spans.drop(text, _way(text, node))
         for node in sorted(wanted.nodes.keys() - said.nodes.keys()):
             props = wanted.nodes[node]
             own = {key: props[key] for key in PROPERTIES[node.label] if key in props}
@@ -55,7 +55,7 @@ def _provenance(props: Props) -> Props:
 
 def _entries(text: str, way: Way) -> list[tuple[Way, Any]]:
     """One value may stand for a list."""
-    given = spans.value_at(text, way)
+    given = json_spans.value_at(text, way)
     if isinstance(given, list):
         return [((*way, at), item) for at, item in enumerate(given)]
     return [] if values.absent(given) else [(way, given)]
@@ -70,9 +70,9 @@ def _way(text: str, node: Ref) -> Way:
 
 
 def _appended(text: str, way: Way, value: Any) -> str:
-    if isinstance(given := spans.value_at(text, way), list):
-        return spans.put(text, (*way, len(given)), value)
-    return spans.put(text, way, [value] if values.absent(given) else [given, value])
+    if isinstance(given := json_spans.value_at(text, way), list):
+        return json_spans.put(text, (*way, len(given)), value)
+    return json_spans.put(text, way, [value] if values.absent(given) else [given, value])
 
 
 def _field(text: str, link: Edge) -> tuple[Way, str]:
@@ -88,7 +88,7 @@ def _linked(text: str, link: Edge, props: Props) -> str:
         return _appended(text, ["links"], item | details)
     way, other = _field(text, link)
     entry = {NAMED_BY[link.type]: other} | details if details else other
-    return spans.put(text, way, entry) if link.type in ARGUMENT_TARGETS else _appended(text, way, entry)
+    return json_spans.put(text, way, entry) if link.type in ARGUMENT_TARGETS else _appended(text, way, entry)
 
 
 def _unlinked(text: str, link: Edge) -> str:
@@ -99,7 +99,7 @@ def _unlinked(text: str, link: Edge) -> str:
     else:
         ways = [way for way, item in _entries(text, ["links"]) if _is(item, link)]
     for way in reversed(ways):
-        text = spans.drop(text, way)
+        text = json_spans.drop(text, way)
     return text
 
 

@@ -1,1 +1,0 @@
-"""Edits the native file in place."""
