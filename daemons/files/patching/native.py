@@ -1,4 +1,4 @@
-"""The native file holds everything, so a step is simply the difference between two fragments."""
+"""Edits the native file. It holds everything, so a step is the difference between two fragments."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,13 +7,14 @@ from typing import Any
 from daemons.files.formats import json_spans
 from daemons.files.formats.json_spans import Way
 from daemons.files.formats.native.layout import KEYS, NAMED_BY, SECTIONS
-from daemons.files.formats.native.reader import read_native
+from daemons.files.formats.native.reader import link_type, read_native
+from daemons.files.formats.native.writer import edge_entry, listed_under, node_item
 from daemons.files.patching.decided import Property
 from daemons.files.patching.editor import ParsedFiles, Texts
 from daemons.files.patching.steps import PatchStep
-from daemons.model.fragment import Document, Edge, Props, Ref
+from daemons.model.fragment import Document, Edge, Props, Ref, edge
 from daemons.model.parsing import strict_json, values
-from daemons.model.vocabulary import ARGUMENT_TARGETS, DETAILS, PROPERTIES, PROVENANCE
+from daemons.model.vocabulary import ARGUMENT_TARGETS
 
 _SECTION = {label: name for name, label in SECTIONS.items()}
 
@@ -40,17 +41,10 @@ class NativeEditor:
         for node in sorted(said.nodes.keys() - wanted.nodes.keys()):
             text = json_spans.drop(text, _way(text, node))
         for node in sorted(wanted.nodes.keys() - said.nodes.keys()):
-            props = wanted.nodes[node]
-            own = {key: props[key] for key in PROPERTIES[node.label] if key in props}
-            text = _appended(text, [_SECTION[node.label]], {"id": node.id, **own, **_provenance(props)})
+            text = _appended(text, [_SECTION[node.label]], node_item(node, wanted.nodes[node]))
         for link in sorted(wanted.edges.keys() - said.edges.keys()):
             text = _linked(text, link, wanted.edges[link])
         yield {self._file: text}
-
-
-def _provenance(props: Props) -> Props:
-    found = {key: props[key] for key in PROVENANCE if key in props}
-    return {"provenance": found} if found else {}
 
 
 def _entries(text: str, way: Way) -> list[tuple[Way, Any]]:
@@ -75,26 +69,20 @@ def _appended(text: str, way: Way, value: Any) -> str:
     return json_spans.put(text, way, [value] if values.absent(given) else [given, value])
 
 
-def _field(text: str, link: Edge) -> tuple[Way, str]:
-    key, outgoing = KEYS[link.type]
-    owner, other = (link.start, link.end) if outgoing else (link.end, link.start)
-    return (*_way(text, owner), key), other.id
-
-
 def _linked(text: str, link: Edge, props: Props) -> str:
-    details = {key: props[key] for key in DETAILS.values() if key in props} | _provenance(props)
+    entry = edge_entry(link, props)
     if link.type not in KEYS:
-        item = {"from": link.start.id, "type": link.type, "to": link.end.id}
-        return _appended(text, ["links"], item | details)
-    way, other = _field(text, link)
-    entry = {NAMED_BY[link.type]: other} | details if details else other
+        return _appended(text, ["links"], entry)
+    owner, key, _ = listed_under(link)
+    way = (*_way(text, owner), key)
     return json_spans.put(text, way, entry) if link.type in ARGUMENT_TARGETS else _appended(text, way, entry)
 
 
 def _unlinked(text: str, link: Edge) -> str:
     if link.type in KEYS:
-        field, other = _field(text, link)
-        ways = [way for way, entry in _entries(text, field) if _id(entry, NAMED_BY[link.type]) == other]
+        owner, key, other = listed_under(link)
+        field = (*_way(text, owner), key)
+        ways = [way for way, entry in _entries(text, field) if _id(entry, NAMED_BY[link.type]) == other.id]
         ways = [field] if len(ways) == len(_entries(text, field)) else ways
     else:
         ways = [way for way, item in _entries(text, ["links"]) if _is(item, link)]
@@ -104,5 +92,4 @@ def _unlinked(text: str, link: Edge) -> str:
 
 
 def _is(item: Props, link: Edge) -> bool:
-    type_ = "_".join(item["type"].upper().replace("-", " ").split())
-    return (_id(item["from"]), type_, _id(item["to"])) == (link.start.id, link.type, link.end.id)
+    return edge(_id(item["from"]), link_type(item["type"]), _id(item["to"])) == link

@@ -192,7 +192,7 @@ class _Reader:
     def _link(self, item: Props, place: str) -> None:
         self._known_keys(item, ("from", "type", "to", "provenance"), place)
         props = self._provenance(item.get("provenance"), place)
-        if (type_ := self._clean(_link_type, item.get("type"), place, "type")) is None:
+        if (type_ := self._clean(link_type, item.get("type"), place, "type")) is None:
             return
         if type_ in MACHINE_EDGES and "accepted_by" not in props:
             self.faults.add(place, f"only a daemon makes {type_}, so it needs a provenance with accepted_by")
@@ -202,7 +202,7 @@ class _Reader:
             self._add(Edge(type_, start, end), props, place)
 
 
-def _link_type(value: object) -> str:
+def link_type(value: object) -> str:
     type_ = "_".join(values.text(value).upper().replace("-", " ").split())
     if type_ in LINK_TYPES:
         return type_
