@@ -62,6 +62,14 @@ class Document(Fragment):
     aliases: dict[Ref, Ref] = field(default_factory=dict)
     """The ids that titles give, where the graph knows their items by others."""
 
+    def add(self, item: Ref | Edge, place: str, props: Props | None = None) -> None:
+        """An item that the file has given before keeps its first place and properties."""
+        if isinstance(item, Edge):
+            self.edges.setdefault(item, props or {})
+        else:
+            self.nodes.setdefault(item, props or {})
+        self.places.setdefault(item, place)
+
 
 def ends_of(edges: Iterable[Edge]) -> set[Ref]:
     return {end for edge in edges for end in (edge.start, edge.end)}

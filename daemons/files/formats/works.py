@@ -1,14 +1,21 @@
-"""Joins the sources of a document that are one, and puts what a claim quotes on its citation."""
+"""What the readers share on authors and sources: which are one, and what a citation quotes."""
 
 import re
 from dataclasses import replace
 
 from daemons.model.addresses import address_of, dois_differ
 from daemons.model.fragment import Document, Edge, Props, Ref
-from daemons.model.vocabulary import LONGEST_PASSAGE, PASSAGE, SOURCE
+from daemons.model.vocabulary import AUTHOR, LONGEST_PASSAGE, PASSAGE, SOURCE
 
 _MADE_ID = re.compile(r"source[-:][0-9a-f]{8,}|(doi:|https?://).+", re.IGNORECASE)
 _NAMES = ("url", "doi", "title")
+
+
+def author_named(name: str, document: Document, placeholder: re.Pattern[str]) -> tuple[Ref, Props]:
+    """A placeholder, such as "Speaker 1", is another person in each file."""
+    if placeholder.search(name):
+        return Ref(AUTHOR, f"{document.scope}:{name}"), {"name": name, "placeholder": True}
+    return Ref(AUTHOR, name), {"name": name}
 
 
 def has_made_id(ref: Ref) -> bool:

@@ -55,8 +55,7 @@ def _add_claims(document: Document, nodeset: Nodeset) -> None:
         elif node.type == "I" and not node.text:
             document.skipped.append(f"node {id_}: a claim with no text")
         elif node.type == "I":
-            document.nodes[Ref(CLAIM, id_)] = {"text": node.text}
-            document.places[Ref(CLAIM, id_)] = f"node {id_}"
+            document.add(Ref(CLAIM, id_), f"node {id_}", {"text": node.text})
 
 
 def _undercut_before_undercutter(nodeset: Nodeset) -> list[str]:
@@ -89,7 +88,7 @@ class _Relations:
         if (node := self.nodeset.nodes[id_]).type == "MA":
             type_ = "SAME_AS" if node.text == RESTATING["SAME_AS"] else "REPHRASES"
             for start, end in product(premises, targets):
-                self._edge(Edge(type_, start, end), id_)
+                self.document.add(Edge(type_, start, end), f"node {id_}")
         else:
             self.arguments[id_] = self._argument_refs(id_, len(targets))
             for ref, end in zip(self.arguments[id_], targets, strict=True):
@@ -128,13 +127,8 @@ class _Relations:
     def _argument(self, id_: str, ref: Ref, premises: list[Ref], target: Ref) -> None:
         node = self.nodeset.nodes[id_]
         scheme = node.text.strip()
-        self.document.nodes[ref] = {} if scheme.lower() in _NO_SCHEME else {"scheme": scheme}
-        self.document.places[ref] = f"node {id_}"
+        self.document.add(ref, f"node {id_}", {} if scheme.lower() in _NO_SCHEME else {"scheme": scheme})
         for premise in premises:
-            self._edge(Edge("PREMISE_OF", premise, ref), id_)
+            self.document.add(Edge("PREMISE_OF", premise, ref), f"node {id_}")
         type_ = "UNDERCUTS" if target.label == ARGUMENT else "SUPPORTS" if node.type == "RA" else "ATTACKS"
-        self._edge(Edge(type_, ref, target), id_)
-
-    def _edge(self, edge: Edge, id_: str) -> None:
-        self.document.edges[edge] = {}
-        self.document.places.setdefault(edge, f"node {id_}")
+        self.document.add(Edge(type_, ref, target), f"node {id_}")

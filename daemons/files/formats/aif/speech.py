@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from daemons.files.formats.aif.nodeset import Nodeset
+from daemons.files.formats.works import author_named
 from daemons.model.fragment import Document, Edge, Ref
-from daemons.model.vocabulary import AUTHOR, CLAIM
+from daemons.model.vocabulary import CLAIM
 
 # The colon of a web address or of a time of day ends no name.
 _SPEAKER = re.compile(r"([^:\n]{1,60}):(?!//|(?<=\d:)\d\d\b)")
@@ -120,17 +121,7 @@ class _Speech:
     def _link(self, locution: str, type_: str | None, claim: Ref) -> None:
         if type_ is None or locution in self.copies or not (name := self._name(locution)):
             return
-        author = self._author(name)
+        author, props = author_named(name, self.document, self.placeholder)
         edge = Edge(type_, claim, author) if type_ == "ATTRIBUTED_TO" else Edge(type_, author, claim)
-        self.document.edges[edge] = {}
-        for item in (author, edge):
-            self.document.places.setdefault(item, f"node {locution}")
-
-    def _author(self, name: str) -> Ref:
-        if self.placeholder.search(name):
-            author = Ref(AUTHOR, f"{self.document.scope}:{name}")
-            self.document.nodes[author] = {"name": name, "placeholder": True}
-        else:
-            author = Ref(AUTHOR, name)
-            self.document.nodes[author] = {"name": name}
-        return author
+        self.document.add(author, f"node {locution}", props)
+        self.document.add(edge, f"node {locution}")

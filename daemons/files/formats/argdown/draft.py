@@ -21,7 +21,6 @@ class Draft:
         self.place = place
         self.scope = normalize("NFC", PurePath(file).stem).encode(errors="replace").decode()
         self.document = Document(file=file, scope=self.scope)
-        self._lines: dict[Ref | Edge, int] = {}
         self._notes: set[tuple[int, str]] = set()
 
     def ref(self, element: Element) -> Ref:
@@ -42,12 +41,11 @@ class Draft:
         return Ref(label, name) if len(name) <= values.LONGEST_ID else self.generated(label, name)
 
     def node(self, ref: Ref, props: Props, line: int) -> None:
-        self.document.nodes.setdefault(ref, {}).update(props)
-        self._lines.setdefault(ref, line)
+        self.document.add(ref, self.place(line))
+        self.document.nodes[ref].update(props)
 
     def edge(self, type_: str, start: Ref, end: Ref, line: int) -> None:
-        self.document.edges.setdefault(edge := Edge(type_, start, end), {})
-        self._lines.setdefault(edge, line)
+        self.document.add(Edge(type_, start, end), self.place(line))
 
     def argument(self, premise: Ref, type_: str, target: Ref, line: int) -> Ref:
         argument = self.generated(ARGUMENT, type_, premise.id, target.id)
@@ -60,7 +58,6 @@ class Draft:
         self._notes.add((line, cause))
 
     def finished(self) -> Document:
-        self.document.places = {item: self.place(line) for item, line in self._lines.items()}
         self.document.skipped += [f"{self.place(line)}: {cause}" for line, cause in sorted(self._notes)]
         return self.document
 

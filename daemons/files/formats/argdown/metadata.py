@@ -8,12 +8,12 @@ from typing import Any
 from daemons.files.formats import links
 from daemons.files.formats.argdown.draft import Draft
 from daemons.files.formats.argdown.syntax import Element, Fault
-from daemons.files.formats.works import add_passage
+from daemons.files.formats.works import add_passage, author_named
 from daemons.model.addresses import address_of
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.parsing import values
 from daemons.model.parsing.faults import shown
-from daemons.model.vocabulary import AUTHOR, CLAIM, KINDS, PASSAGE, SOURCE
+from daemons.model.vocabulary import CLAIM, KINDS, PASSAGE, SOURCE
 
 MOST_AUTHORS = 50
 OF_DESCRIPTION = "of_description"
@@ -118,11 +118,8 @@ class Metadata:
         if not isinstance(name, str) or not 0 < len(name := " ".join(name.split())) <= 200:
             self._draft.skip(line, f"{key}: expected a name, found {shown(person)}")
             return None
-        if self._placeholder.search(name):
-            author = Ref(AUTHOR, f"{self._draft.scope}:{name}")
-            self._draft.node(author, {"name": name, "placeholder": True}, line)
-        else:
-            self._draft.node(author := Ref(AUTHOR, name), {"name": name}, line)
+        author, props = author_named(name, self._draft.document, self._placeholder)
+        self._draft.node(author, props, line)
         return author
 
     def _stands_for(self, work: Ref, url: str) -> bool:

@@ -89,14 +89,14 @@ def _add_claim(
     document: Document, entry: NumberedClaim, claim: Ref, words: Wording, listed: dict[str, Ref]
 ) -> None:
     kind = {"kind": "question"} if entry.role == "question" else {}
-    _put(document, claim, {"text": words.text, **kind}, entry.line)
+    document.add(claim, f"line {entry.line}", {"text": words.text, **kind})
     cited = [listed[number] for number in words.numbers]
     cited += (_add_address(document, address, entry.line) for address in words.addresses)
     if outside := _OUTSIDE.fullmatch(entry.text):
         # Its case is made there, so it is not a claim that nobody has backed.
         cited.append(_add_source(document, {"title": f"Kialo discussion #{outside[1]}"}, entry.line))
     for source in cited:
-        _put(document, Edge("CITES", claim, source), {}, entry.line)
+        document.add(Edge("CITES", claim, source), f"line {entry.line}")
     for number in words.unknown:
         document.skipped.append(f"line {entry.line}: no source has the number [{number}]; it is kept as text")
 
@@ -121,7 +121,7 @@ def _add_source(document: Document, props: Props, line: int) -> Ref:
     url = props.get("url", "")
     name = url if re.search("[?#]", url) else props.get("doi") or url or props["title"]
     source = Ref(SOURCE, f"source:{_digest(name)}")
-    _put(document, source, props, line)
+    document.add(source, f"line {line}", props)
     return source
 
 
@@ -141,15 +141,7 @@ def _add_argument(document: Document, entry: NumberedClaim, claims: dict[str, Re
         argument = Ref(ARGUMENT, f"{document.scope}:{entry.role}-{_digest(*ends)}")
         relation = Edge(_RELATIONS[entry.role], argument, target)
         for item in (argument, Edge("PREMISE_OF", premise, argument), relation):
-            _put(document, item, {}, entry.line)
-
-
-def _put(document: Document, item: Ref | Edge, props: Props, line: int) -> None:
-    if isinstance(item, Edge):
-        document.edges.setdefault(item, props)
-    else:
-        document.nodes.setdefault(item, props)
-    document.places.setdefault(item, f"line {line}")
+            document.add(item, f"line {entry.line}")
 
 
 def _digest(*parts: str) -> str:

@@ -58,8 +58,7 @@ class Builder:
         return ref
 
     def edge(self, type_: str, start: Ref, end: Ref, record: TableRow) -> None:
-        self.document.edges.setdefault(edge := Edge(type_, start, end), {})
-        self.document.places.setdefault(edge, record.place)
+        self.document.add(Edge(type_, start, end), record.place)
 
     def cite(self, claims: list[Ref], sources: list[Ref], record: TableRow) -> None:
         """The row's passage goes on each of its citations."""
