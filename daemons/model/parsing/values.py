@@ -40,6 +40,11 @@ def absent(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
+def listed(value: Any) -> list[Any]:
+    """One value may stand for a list."""
+    return value if isinstance(value, list) else [] if absent(value) else [value]
+
+
 def text(value: object, longest: int = LONGEST_TEXT) -> str:
     if not isinstance(value, str):
         raise ValueError("it is missing" if value is None else f"expected text, found {shown(value)}")

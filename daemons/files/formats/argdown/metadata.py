@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from daemons.files.formats import links
@@ -13,18 +13,23 @@ from daemons.model.addresses import address_of
 from daemons.model.fragment import Edge, Props, Ref
 from daemons.model.parsing import values
 from daemons.model.parsing.faults import shown
-from daemons.model.vocabulary import CLAIM, KINDS, PASSAGE, SOURCE
+from daemons.model.vocabulary import AUTHOR, CLAIM, CLAIM_LINKS, ENDS, KINDS, PASSAGE, SOURCE
 
 MOST_AUTHORS = 50
 OF_DESCRIPTION = "of_description"
 """A structure's metadata describes its conclusion. What stands under this key is about its description."""
-_PEOPLE = {
-    **dict.fromkeys(("author", "authors", "asserted_by"), "ASSERTS"),
-    "agreed_by": "AGREES_WITH",
-    "disputed_by": "DISPUTES",
-    "attributed_to": "ATTRIBUTED_TO",
+KEYS: dict[str, tuple[str, ...]] = {
+    "ASSERTS": ("author", "authors", "asserted_by"),
+    "AGREES_WITH": ("agreed_by",),
+    "DISPUTES": ("disputed_by",),
+    "ATTRIBUTED_TO": ("attributed_to",),
+    "CITES": ("source", "sources", "cites", "url", "doi"),
+    # Argdown has no sign for these links between claims. They are written as `{same_as: [Title]}`.
+    **{type_: (type_.lower(),) for type_ in CLAIM_LINKS if type_ != "CONTRADICTS"},
 }
-_SOURCES = ("source", "sources", "cites", "url", "doi")
+"""The keys that state each type of link. The first is the one that we write."""
+_PEOPLE = {key: type_ for type_, keys in KEYS.items() if AUTHOR in ENDS[type_] for key in keys}
+_CLAIM_LINKS = {keys[0]: type_ for type_, keys in KEYS.items() if type_ in CLAIM_LINKS}
 _SOURCE_KEYS = {"date": "published", "year": "published", "link": "url", "name": "title"}
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 _DOI = re.compile(r"(?:doi: ?|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
@@ -33,7 +38,7 @@ _ARGUMENT, _TAG, _STATED = range(3)
 
 
 def listed(value: Any) -> list[Any]:
-    return [item for item in (value if isinstance(value, list) else [value]) if not values.absent(item)]
+    return [item for item in values.listed(value) if not values.absent(item)]
 
 
 def entries(data: Props) -> Iterator[tuple[str, Any]]:
@@ -43,9 +48,22 @@ def entries(data: Props) -> Iterator[tuple[str, Any]]:
             yield re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", key.strip()).lower(), value
 
 
+def entry_for(name: str) -> str:
+    """How metadata names a statement or an argument."""
+    return name[1:-1] if name.startswith("[") else name
+
+
+def spellings(entry: Any) -> list[str]:
+    """The names that an entry may mean. YAML takes a statement's brackets for a list, unless quoted."""
+    while isinstance(entry, list) and len(entry) == 1:
+        entry = entry[0]
+    name = " ".join(str(entry).split())
+    return [name, f"[{name}]", f"<{name}>"]
+
+
 class Metadata:
-    def __init__(self, draft: Draft, placeholder: re.Pattern[str]) -> None:
-        self._draft, self._placeholder = draft, placeholder
+    def __init__(self, draft: Draft, placeholder: re.Pattern[str], named: Mapping[str, Ref]) -> None:
+        self._draft, self._placeholder, self._named = draft, placeholder, named
         self._addresses: dict[Ref, str] = {}
         self._given: dict[tuple[Ref, str], list[tuple[int, int, Any]]] = defaultdict(list)
 
@@ -63,7 +81,7 @@ class Metadata:
             elif _URL.match(url):
                 self._cite(claim, {"url": url}, line)
         for key, value in entries(element.data):
-            if key in _SOURCES:
+            if key in KEYS["CITES"]:
                 for source in listed(value):
                     self._cite(claim, source, line)
             elif key == "date" or (key in values.CLEANERS[CLAIM] and key != "text"):
@@ -71,6 +89,13 @@ class Metadata:
         for type_, author in self._people(element):
             ends = (claim, author) if type_ == "ATTRIBUTED_TO" else (author, claim)
             self._draft.edge(type_, *ends, line)
+        for key, value in entries(element.data):
+            for entry in listed(value) if key in _CLAIM_LINKS else ():
+                other = next((self._named[name] for name in spellings(entry) if name in self._named), None)
+                if other is None or other == claim:
+                    self._draft.skip(line, f"{key}: no other statement has the title {shown(entry)}")
+                else:
+                    self._draft.edge(_CLAIM_LINKS[key], claim, other, line)
 
     def credit_all(self, claims: set[Ref], argument: list[Element]) -> None:
         """Whoever makes an argument asserts its premises too."""

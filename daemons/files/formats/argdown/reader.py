@@ -7,7 +7,6 @@ from pathlib import Path
 
 from daemons.errors import BadInput
 from daemons.files.formats import kept_ids
-from daemons.files.formats.argdown.claim_links import add_claim_links, name_of
 from daemons.files.formats.argdown.config import in_strict_project
 from daemons.files.formats.argdown.draft import Draft, mark_twins
 from daemons.files.formats.argdown.grammar import parse
@@ -54,27 +53,25 @@ def _document(outline: SyntaxTree, draft: Draft, settings: Settings) -> Document
         del classes[ref]
     relations = Relations(draft, reconstructed, inferences)
     relations.add(outline)
-    metadata = Metadata(draft, settings.importing.placeholder)
     for ref, members in classes.items():
         if ref not in reconstructed or ref in relations.sketched:
             _add_claim(draft, ref, members)
             continue
         for member in members:
             if member.text:
-                draft.skip(member.line, f"the description of {name_of(member)}, whose premises stand for it")
+                draft.skip(member.line, f"the description of {member.name}, whose premises stand for it")
     named = {
-        name_of(members[0]): ref if ref in draft.document.nodes else reconstructed[ref].conclusion
+        members[0].name: ref if ref in draft.document.nodes else reconstructed[ref].conclusion
         for ref, members in classes.items()
         if members[0].title is not None
     }
+    metadata = Metadata(draft, settings.importing.placeholder, named)
     for ref, members in classes.items():
         whole = reconstructed.get(ref)
         for member in members:
-            metadata.describe(claim := whole.conclusion if whole else ref, member, inherited=bool(whole))
-            add_claim_links(draft, claim, member.data, member.line, named)
+            metadata.describe(whole.conclusion if whole else ref, member, inherited=bool(whole))
             if isinstance(own := member.data.get(OF_DESCRIPTION), dict) and ref in draft.document.nodes:
                 metadata.describe(ref, replace(member, data=own, tags=[], urls=[]))
-                add_claim_links(draft, ref, own, member.line, named)
         if whole:
             metadata.credit_all(whole.statements | ({ref} & relations.sketched), members)
     metadata.finish()

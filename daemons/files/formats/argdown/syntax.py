@@ -33,6 +33,11 @@ class Element:
     twin: str = ""
     """Tells apart untitled statements with one text."""
 
+    @property
+    def name(self) -> str:
+        """How the map refers to it, if it has a title."""
+        return f"<{self.title}>" if self.is_argument else f"[{self.title}]"
+
 
 @dataclass(eq=False)
 class Inference:

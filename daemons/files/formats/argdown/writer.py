@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from daemons.files.formats.argdown import claim_links
 from daemons.files.formats.argdown.escaping import escape_text, spelt
 from daemons.files.formats.argdown.includes import LARGEST_MEGABYTES
 from daemons.files.formats.argdown.linked import LEADS, MARK
+from daemons.files.formats.argdown.metadata import KEYS, entry_for
 from daemons.files.formats.argdown.syntax import DEEPEST, SIGNS
 from daemons.files.formats.argdown.titles import title_for
 from daemons.files.formats.native.exportable import exportable
@@ -28,13 +28,7 @@ from daemons.model.vocabulary import (
     SHARED,
 )
 
-_PEOPLE = {
-    "ASSERTS": "author",
-    "AGREES_WITH": "agreed_by",
-    "DISPUTES": "disputed_by",
-    "ATTRIBUTED_TO": "attributed_to",
-}
-_HELD = {*_PEOPLE, *claim_links.KEYS, *ARGUMENT_TARGETS, "PREMISE_OF", "CITES", "CONTRADICTS"}
+_HELD = {*KEYS, *ARGUMENT_TARGETS, "PREMISE_OF", "CONTRADICTS"}
 # These hold ids, which the map does not keep, or describe an author, who is only a name in it.
 _LOST = {*LISTS, *PROVENANCE, "superseded_by", "neutral"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -210,14 +204,12 @@ class _Map:
         tag = f" #{data.pop('kind')}" if "kind" in data else ""
         listed: dict[str, list[object]] = defaultdict(list)
         for edge in self._edges[claim]:
-            if edge.type in _PEOPLE:
-                listed[_PEOPLE[edge.type]].append(
-                    self._names[edge.end if edge.start == claim else edge.start]
-                )
-            elif edge.type == "CITES":
+            other = edge.end if edge.start == claim else edge.start
+            if edge.type == "CITES":
                 listed["source"].append(self._source(edge))
-            elif edge.type in claim_links.KEYS:
-                listed[claim_links.KEYS[edge.type]].append(claim_links.entry_for(self._names[edge.end]))
+            elif edge.type in KEYS:
+                entry = self._names[other] if other.label == AUTHOR else entry_for(self._names[other])
+                listed[KEYS[edge.type][0]].append(entry)
         data |= {key: entries if len(entries) > 1 else entries[0] for key, entries in listed.items()}
         return f"{name}: {escape_text(text)}{tag}{f' {spelt(data)}' if data else ''}"
 

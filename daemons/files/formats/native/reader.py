@@ -24,7 +24,7 @@ _TARGET_KEYS = tuple(type_.lower() for type_ in ARGUMENT_TARGETS)
 def is_native(data: Props) -> bool:
     """Whether it is meant as such a file, right or wrong. Other tools' files have `authors` too."""
     sections = {key.strip().lower(): value for key, value in data.items()}
-    items = (item for section in SECTIONS for item in _listed(sections.get(section)))
+    items = (item for section in SECTIONS for item in values.listed(sections.get(section)))
     named = any(isinstance(item, dict) and "id" in item for item in items)
     return named or "claims" in sections or sections.keys() <= set(_TOP_KEYS)
 
@@ -35,10 +35,6 @@ def read_native(data: Props, file: str) -> Document:
         cause = f"unknown key {shown(key)}; {suggestion(key, _TOP_KEYS)}"
         raise NotRead(f"{file}: top level: not an argument graph: {cause}")
     return _Reader(file).read(data)
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if values.absent(value) else [value]
 
 
 class _Reader:
@@ -71,7 +67,7 @@ class _Reader:
             self.faults.refuse("version", cause)
 
     def _objects(self, items: Any, place: str) -> Iterator[tuple[Props, str]]:
-        for i, item in enumerate(_listed(items)):
+        for i, item in enumerate(values.listed(items)):
             if isinstance(item, dict):
                 yield item, f"{place}[{i}]"
             else:
@@ -136,15 +132,15 @@ class _Reader:
             if key == "votes" and key in fields:
                 self._votes(ref, given, f"{place}.votes")
             elif key in fields:
-                for entry in _listed(given):
+                for entry in values.listed(given):
                     self._edge(ref, fields[key], entry, place, key)
         if ref.label == ARGUMENT:
             self._argument_shape(ref, item, place)
 
     def _argument_shape(self, ref: Ref, item: Props, place: str) -> None:
-        if not _listed(item.get("premises")):
+        if not values.listed(item.get("premises")):
             self.faults.add(place, f"argument {shown(ref.id)} has no premises")
-        targets = sum(len(_listed(item[key])) for key in _TARGET_KEYS if key in item)
+        targets = sum(len(values.listed(item[key])) for key in _TARGET_KEYS if key in item)
         if targets != 1:
             cause = f"needs exactly one target, under supports, attacks or undercuts; it has {targets}"
             self.faults.add(place, f"argument {shown(ref.id)} {cause}")

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from daemons.files.formats import kept_ids
-from daemons.files.formats.argdown import claim_links
 from daemons.files.formats.argdown.escaping import spelt
 from daemons.files.formats.argdown.linked import LEADS, MARK
-from daemons.files.formats.argdown.metadata import OF_DESCRIPTION, entries
+from daemons.files.formats.argdown.metadata import KEYS, OF_DESCRIPTION, entries, entry_for, spellings
 from daemons.files.formats.argdown.reader import read_argdown
 from daemons.files.formats.argdown.syntax import SIGNS, Element, Relation, Structure
 from daemons.files.formats.argdown.titles import title_for
@@ -24,14 +23,11 @@ from daemons.files.patching.editor import CannotHold, ParsedFiles, Texts
 from daemons.files.patching.steps import PatchStep, parts_of
 from daemons.model.addresses import address_of, is_address_of
 from daemons.model.fragment import Document, Edge, Props, Ref
-from daemons.model.vocabulary import AUTHOR, CLAIM, KINDS, PASSAGE, PROPERTIES, RETIRED, SOURCE
+from daemons.model.parsing import values
+from daemons.model.vocabulary import AUTHOR, CLAIM, CLAIM_LINKS, KINDS, PASSAGE, PROPERTIES, RETIRED, SOURCE
 from daemons.settings import Settings
 
-_KEYS = {
-    "ASSERTS": ("author", "authors", "asserted_by"),
-    "ATTRIBUTED_TO": ("attributed_to",),
-    "CITES": ("source", "sources", "cites", "url", "doi"),
-}
+_AUTHORS_AND_SOURCES = ("ASSERTS", "ATTRIBUTED_TO", "CITES")
 _USES = re.compile(r"""\b(?:uses|from)["']? *: *[\["']([0-9(), ]+)""")
 _ONLY_STATEMENTS = "an inference joins only statements, and one of these is an <argument>"
 
@@ -98,9 +94,9 @@ class _Edit:
             self._contradict(subject.start, subject.end)
         elif subject.type == "CONTRADICTS":
             self._unrelate(self._relations(subject))
-        elif subject.type in claim_links.KEYS:
+        elif subject.type in CLAIM_LINKS:
             self._cross_refer(subject)
-        elif subject.type not in _KEYS:
+        elif subject.type not in _AUTHORS_AND_SOURCES:
             raise CannotHold(f"Argdown has no {subject.type} link")
         elif subject in self._wanted.edges:
             self._link(subject)
@@ -135,19 +131,20 @@ class _Edit:
         return [key for key in self._data(element) if next(entries({key: True}))[0] in meanings]
 
     def _cross_refer(self, link: Edge) -> None:
-        key = claim_links.KEYS[link.type]
         if link in self._wanted.edges:
             name = self._statement(link.end)
-            self._extend(self._members(link.start)[0], link.type, claim_links.entry_for(name))
+            self._extend(self._members(link.start)[0], link.type, entry_for(name))
             return
-        name = claim_links.name_of(self._members(link.end)[0])
+        name = self._members(link.end)[0].name
         for member in self._each(link.start):
-            for spelling in self._keys(member(), key):
-                before = _listed(self._data(member())[spelling])
-                if (
-                    rest := [entry for entry in before if name not in claim_links.spellings(entry)]
-                ) != before:
-                    self._enter(member(), spelling, rest or None)
+            self._remove_entries(member, link.type, lambda entry: name in spellings(entry))
+
+    def _remove_entries(self, member: Callable[[], Element], type_: str, goes: Callable[[Any], bool]) -> None:
+        for key in self._keys(member(), *KEYS[type_]):
+            before = values.listed(self._data(member())[key])
+            rest = [entry for entry in before if not goes(entry)]
+            if rest != before:
+                self._enter(member(), key, rest or None)
 
     def _enter(self, element: Element, key: str, value: Any) -> None:
         if self._is_description(element):
@@ -217,19 +214,16 @@ class _Edit:
         self._extend(self._members(claim)[0], link.type, given["url"] if list(given) == ["url"] else entry)
 
     def _extend(self, element: Element, type_: str, entry: Any) -> None:
-        keys = _KEYS.get(type_) or (claim_links.KEYS[type_],)
+        keys = KEYS[type_]
         key = next(iter(self._keys(element, *keys[:3])), keys[0])
-        before = _listed(self._data(element).get(key))
+        before = values.listed(self._data(element).get(key))
         self._enter(element, key, [*before, entry] if before else entry)
 
     def _unlink(self, link: Edge) -> None:
         claim, other = (link.end, link.start) if link.type == "ASSERTS" else (link.start, link.end)
         props = self._said.nodes[other]
         for member in self._each(claim):
-            for key in self._keys(member(), *_KEYS[link.type]):
-                before = _listed(self._data(member())[key])
-                if (rest := [entry for entry in before if not _names(entry, props)]) != before:
-                    self._enter(member(), key, rest or None)
+            self._remove_entries(member, link.type, lambda entry: _names(entry, props))
             for url in [url for url in member().urls if _names(url, props)]:
                 start, end = self.page.item(member()).words
                 linked = rf"\[([^\[\]]+)\]\({re.escape(url)}(?:\s[^()]*)?\)"
@@ -374,7 +368,7 @@ class _Edit:
         span = self.page.item(conclusion).content, self.page.tree_end(conclusion)
         self._put(*span, statement + self._paragraph(conclusion))
         if owner:
-            self._hand_over(claim_links.name_of(owner), old, former, new)
+            self._hand_over(owner.name, old, former, new)
 
     def _hand_over(self, title: str, old: Ref, former: str, new: Ref) -> None:
         """A relation that leaves an argument leaves its conclusion, so it must now name the old one."""
@@ -395,7 +389,7 @@ class _Edit:
         for relation in self.page.outline.relations:
             aim = self.page.ref(relation.target) if isinstance(relation.target, Element) else None
             is_own = relation.type == "SUPPORTS" and aim == self._derived[conclusion]
-            if claim_links.name_of(relation.source) == title and not is_own:
+            if relation.source.name == title and not is_own:
                 yield relation
 
     def _parent(self, aim: Edge) -> Ref | None:
@@ -471,7 +465,7 @@ class _Edit:
                 at, start = self.page.outline.elements.index(element), self.page.item(element).content
                 self._put(start, start, f"[{self._title(element.text)}]: ")
                 self._derived[claim] = self.page.ref(element := self.page.outline.elements[at])
-            return claim_links.name_of(element)
+            return element.name
         props = self._wanted.nodes[claim]
         data = {key: props[key] for key in PROPERTIES[CLAIM] if key in props and key != "text"}
         # In strict mode, only an argument attacks without contradicting.
@@ -584,10 +578,6 @@ class _Edit:
             step = self.page.outline.structures[which].steps[number - 1]
             if step.number != str(number):
                 self._put(*self.page.item(step.statement).marker, f"({number})")
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []
 
 
 def _names(entry: Any, props: Props) -> bool:
