@@ -21,7 +21,7 @@ _NOTABLE = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 # A quote opens a string only where a value starts, so the apostrophe in `O'Neill` does not.
-BRACE = re.compile(rf"[{{}}]|(?<=[:,\[{{-])\s*+{yaml_data.QUOTED}", re.DOTALL)
+_BRACE = re.compile(rf"[{{}}]|(?<=[:,\[{{-])\s*+{yaml_data.QUOTED}", re.DOTALL)
 _FRONT_END = re.compile(r"(?<!=)={3,}+ *+$", re.MULTILINE)
 _BLOCK_STYLE = re.compile(r"\{ *\n")
 _CLOSERS = {"/*": "*/", "<!--": "-->", "{": "}"}
@@ -84,22 +84,23 @@ def _front_matter(text: str, start: int, line: int, slips: Slips) -> tuple[dict[
     return yaml_data.load(text[start : end.start()], line, slips), end.end()
 
 
-def _metadata(text: str, start: int, line: int, slips: Slips) -> tuple[dict[str, Any], int]:
+def metadata_end(text: str, start: int) -> int | None:
+    """Just past the brace that closes the one at `start`."""
     depth = 0
-    for found in BRACE.finditer(text, start, start + yaml_data.LONGEST):
+    for found in _BRACE.finditer(text, start, start + yaml_data.LONGEST):
         depth += (found[0] == "{") - (found[0] == "}")
         if depth == 0:
-            block = text[start : found.end()]
-            return _mapping(block, line, slips), found.end()
-    raise Fault(
-        line,
-        f"this metadata is not closed with }} within {yaml_data.LONGEST:,} characters;"
-        " write \\{ for a plain brace",
-    )
+            return found.end()
+    return None
 
 
-def _mapping(block: str, line: int, slips: Slips) -> dict[str, Any]:
+def _metadata(text: str, start: int, line: int, slips: Slips) -> tuple[dict[str, Any], int]:
+    end = metadata_end(text, start)
+    if end is None:
+        cause = f"this metadata is not closed with }} within {yaml_data.LONGEST:,} characters"
+        raise Fault(line, f"{cause}; write \\{{ for a plain brace")
+    block = text[start:end]
     # After a brace that ends its line, Argdown expects block style. People also write JSON there.
     first_entry = block[1:].lstrip().partition("\n")[0].rstrip()
     block_style = _BLOCK_STYLE.match(block) and not first_entry.endswith(",")
-    return yaml_data.load(block[1:-1] if block_style else block, line, slips)
+    return yaml_data.load(block[1:-1] if block_style else block, line, slips), end

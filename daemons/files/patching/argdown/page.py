@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from daemons.files.formats.argdown.draft import Draft, mark_twins
 from daemons.files.formats.argdown.grammar import parse
-from daemons.files.formats.argdown.lines import BRACE, KEPT
+from daemons.files.formats.argdown.lines import KEPT, metadata_end
 from daemons.files.formats.argdown.syntax import Element, Fault
 from daemons.files.patching.editor import CannotHold
 from daemons.model.fragment import Ref
@@ -114,16 +114,8 @@ class Page:
 def _masked(text: str) -> str:
     parts, at = [], 0
     while found := _ASIDE.search(text, at):
-        end = _closing(text, found.start()) if found["data"] else found.end()
+        end = (metadata_end(text, found.start()) or len(text)) if found["data"] else found.end()
         blot = {"comment": COMMENT, "data": DATA}.get(found.lastgroup or "")
         parts += [text[at : found.start()], blot * (end - found.start()) if blot else found[0]]
         at = end
     return "".join(parts) + text[at:]
-
-
-def _closing(text: str, start: int) -> int:
-    depth = 0
-    for found in BRACE.finditer(text, start):
-        if not (depth := depth + (found[0] == "{") - (found[0] == "}")):
-            return found.end()
-    return len(text)
