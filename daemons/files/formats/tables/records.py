@@ -65,7 +65,7 @@ class Table:
             raise NoHeader(f"{error}. {seen(likely_header(text, str(path)))}") from error
         self.header, self.header_line, rows = sheet.header, sheet.header_line, list(sheet.rows)
         self.layout = layout = _layout(self.header, rows, named, importing, export)
-        self.kind = layout.kind
+        self.kind, self.delimiter = layout.kind, sheet.delimiter
         self._refuse_repeats(self.header, layout.meanings, sheet.header_line)
         if rows and self.kind == columns.LINKS and "type" not in layout.meanings:
             cause = f"no column type says whether a link supports or attacks. {seen(self.header)}"

@@ -27,6 +27,7 @@ class NoHeader(BadInput):
 
 @dataclass
 class Sheet:
+    delimiter: str
     header_line: int
     header: list[str]
     rows: Iterator[Row]
@@ -55,7 +56,7 @@ def read_sheet(text: str, file: str, score: Callable[[list[str]], int], expected
     if any(header[MOST_COLUMNS:]):
         raise BadInput(f"{file}: line {-above}: a table may have at most {MOST_COLUMNS:,} columns")
     header = header[:MOST_COLUMNS]
-    return Sheet(-above, header, _body(_rows(text, file, delimiter), file, -above, header))
+    return Sheet(delimiter, -above, header, _body(_rows(text, file, delimiter), file, -above, header))
 
 
 def likely_header(text: str, file: str) -> list[str]:

@@ -31,18 +31,10 @@ class Grid:
         self.lines = [record.line for record in table.records]
         """Where each row below the header starts. It stays the row's name while the grid is edited."""
         self._header, self._ended = table.header_line, text.endswith("\n")
-        splits = {
-            mark: _split(text, mark) for mark in ("\t,;|" if path.suffix.lower() == ".tsv" else ",\t;|")
-        }
-        self.delimiter = next(
-            (
-                mark
-                for mark in splits
-                if list(map(_value, splits[mark].get(self._header, ()))) == table.header
-            ),
-            ",",
-        )
-        self._rows = splits[self.delimiter]
+        # A table of one column shows no delimiter, and may gain a second column.
+        usual = "\t" if path.suffix.lower() == ".tsv" else ","
+        self.delimiter = table.delimiter if len(table.header) > 1 else usual
+        self._rows = _split(text, self.delimiter)
 
     @property
     def text(self) -> str:
@@ -86,7 +78,9 @@ class Grid:
     def put(self, line: int, at: int, value: str) -> None:
         row = self._rows[line]
         row += [""] * (at + 1 - len(row))
-        quoted = (value and row[at].startswith('"')) or re.search(f'["\n{self.delimiter}]', value)
+        quoted = (value and row[at].startswith('"')) or any(
+            mark in value for mark in ('"', "\n", self.delimiter)
+        )
         row[at] = '"' + value.replace('"', '""') + '"' if quoted else value
 
     def add(self, given: dict[str, str]) -> int:
@@ -103,7 +97,8 @@ class Grid:
 
 
 def _split(text: str, delimiter: str) -> dict[int, list[str]]:
-    cell = re.compile(rf'( *"(?>(?:[^"]++|"")*)"[^{delimiter}\n]*|[^{delimiter}\n]*)([{delimiter}\n])')
+    mark = re.escape(delimiter)
+    cell = re.compile(rf'( *"(?>(?:[^"]++|"")*)"[^{mark}\n]*|[^{mark}\n]*)([{mark}\n])')
     rows: dict[int, list[str]] = {}
     start = line = 1
     for found in cell.finditer(text.removesuffix("\n") + "\n"):
