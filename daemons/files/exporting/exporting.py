@@ -1,15 +1,12 @@
 """`export`: the graph in one format, and all that the format leaves out."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from importlib import import_module
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from daemons.files.exporting import turtle
 from daemons.files.exporting.parts import debate_part, without_retired
-from daemons.files.formats.aif import writer as aif
 from daemons.files.formats.files import collector_paused
-from daemons.files.formats.native import writer as native
 from daemons.model.fragment import Fragment
 from daemons.model.parsing.faults import shown
 from daemons.model.vocabulary import DETAILS, MACHINE_EDGES, PROPERTIES, PROVENANCE
@@ -18,22 +15,9 @@ Format = Literal["native", "aif", "turtle", "argdown", "kialo"]
 _EDGE_PROPERTY = {"VOTED": "value", **DETAILS}
 
 
-_Writer = Callable[[Fragment, list[str]], str]
-
-
-def _on_demand(format_: Format) -> _Writer:
-    """For a writer that brings a parser, which most commands need not wait for."""
-    module = f"daemons.files.formats.{format_}.writer"
-    return lambda graph, left_out: import_module(module).dumps(graph, left_out)
-
-
-_WRITERS: dict[Format, _Writer] = {
-    "native": native.dumps,
-    "aif": aif.dumps,
-    "turtle": turtle.dumps,
-    "argdown": _on_demand("argdown"),
-    "kialo": _on_demand("kialo"),
-}
+_WRITERS = {format_: f"daemons.files.formats.{format_}.writer" for format_ in get_args(Format)}
+"""The modules with `dumps(graph, left_out)`. Some bring a parser, which most commands need not wait for."""
+_WRITERS["turtle"] = "daemons.files.exporting.turtle"
 
 
 class Exported(NamedTuple):
@@ -49,7 +33,7 @@ def exported(graph: Fragment, format_: Format, debate: Collection[str] | None = 
             graph = debate_part(graph, debate, left_out)
         if format_ not in ("native", "turtle"):
             graph = without_retired(graph, left_out)
-        text = _WRITERS[format_](graph, left_out)
+        text = import_module(_WRITERS[format_]).dumps(graph, left_out)
     left_out += [f"{what}: {n:,}" for what, n in sorted(Counter(_in_no_format(graph)).items())]
     return Exported(text, left_out)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from markdown_it.common.utils import stripEscape, unescapeAll
+from markdown_it.common.utils import unescapeAll
 from markdown_it.helpers import parseLinkDestination, parseLinkTitle
 
 from daemons.model.addresses import page_of
@@ -12,10 +12,6 @@ _PLAIN = r"\\.|[^()\\\n]++"
 DESTINATION = rf"(?>(?:{_PLAIN}|\((?>(?:{_PLAIN}|\([^()\n]*+\))*)\))+)"
 """All between a link's round brackets, which may hold two levels of their own."""
 _WEB = re.compile(r"https?://([^/?#]+)(.*)", re.IGNORECASE)
-
-
-def unescaped(written: str) -> str:
-    return stripEscape(written)
 
 
 def destination(written: str) -> str:

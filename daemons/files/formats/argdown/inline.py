@@ -2,6 +2,8 @@
 
 import re
 
+from markdown_it.common.utils import stripEscape
+
 from daemons.files.formats import links
 from daemons.files.formats.argdown import shortcodes
 from daemons.files.formats.argdown.syntax import Element, Fault
@@ -39,7 +41,7 @@ def fill(element: Element, written: str) -> None:
             typed[len(parts) - 1] = shortcodes.in_ids(found)
         elif found["link"] or found["url"]:
             # Stored ids were made with the backslashes.
-            typed[len(parts) - 1], parts[-1] = parts[-1], links.unescaped(parts[-1])
+            typed[len(parts) - 1], parts[-1] = parts[-1], stripEscape(parts[-1])
         elif found["emphasis"]:
             _pair(found, parts, opened)
     parts.append(written[position:])
@@ -77,7 +79,7 @@ def _shown_as(found: re.Match[str], element: Element) -> str:
 
 def _with_its_brackets(found: re.Match[str]) -> str:
     """A closing bracket after a bare address is part of it if the address opened it."""
-    address, end = links.unescaped(found[0]), found.end()
+    address, end = stripEscape(found[0]), found.end()
     for _ in range(address.count("(") - address.count(")")):
         if closing := _CLOSING.match(found.string, end):
             address, end = address + closing[0], closing.end()

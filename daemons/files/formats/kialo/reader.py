@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from pathlib import PurePath
 
+from markdown_it.common.utils import stripEscape
+
 from daemons.files.formats import links
 from daemons.files.formats.kialo.markup import Wording, read_wording
 from daemons.files.formats.kialo.outline import NUMBER, KialoExport, NumberedClaim, read_outline
@@ -30,7 +32,7 @@ def read_kialo(content: bytes, file: str) -> Document:
     keys = _keys(outline, ends, wordings)
     claims = {n: Ref(CLAIM, f"{document.scope}:{keys[end]}") for n, end in ends.items() if end}
     listed = {
-        n: _add_address(document, links.unescaped(written), line)
+        n: _add_address(document, stripEscape(written), line)
         for n, (line, written) in outline.sources.items()
     }
     for number, wording in wordings.items():

@@ -12,7 +12,7 @@ from daemons.files.formats.tables.citing import cited, declare_source
 from daemons.files.formats.tables.columns import CLAIMS, LINKS, SOURCES
 from daemons.files.formats.tables.exports import Export
 from daemons.files.formats.tables.naming import named_columns
-from daemons.files.formats.tables.records import Table, TableRow, seen
+from daemons.files.formats.tables.records import Table, TableRow, columns_seen
 from daemons.files.formats.tables.sheet import key
 from daemons.model.fragment import Document, Ref
 from daemons.model.parsing.faults import shown
@@ -25,9 +25,8 @@ _TURNED = {"from": "to", "to": "from", "from_text": "to_text", "to_text": "from_
 _SYMMETRIC = ("CONTRADICTS", "SAME_AS")
 
 
-def read_tables(contents: Mapping[Path, bytes], importing: Importing | None = None) -> Document:
+def read_tables(contents: Mapping[Path, bytes], importing: Importing) -> Document:
     """The first table gives the document its name."""
-    importing = importing or Importing()
     tables = tables_of(contents, importing)
     rows = {
         kind: [record for table in tables if table.kind == kind for record in table.records if record.cells]
@@ -42,7 +41,7 @@ def read_tables(contents: Mapping[Path, bytes], importing: Importing | None = No
             f"{table.path}: its header is that of a table of {table.kind}"
             f"{', its cells hold ids rather than texts' * bool(rows[LINKS])}, and no table of claims "
             f"(with a column text) goes with it; name them alike, as claims.csv and {table.kind}.csv, "
-            f"or map.csv and map-{table.kind}.csv. {seen(table.header)}"
+            f"or map.csv and map-{table.kind}.csv. {columns_seen(table.header)}"
         )
     builder = Builder(str(tables[0].path))
     builder.document.skipped += [line for table in tables for line in table.skipped]
@@ -68,7 +67,7 @@ def tables_of(contents: Mapping[Path, bytes], importing: Importing) -> list[Tabl
     """If one table of a set is a tool's export, all are read as such."""
 
     def table(at: int, path: Path, export: bool) -> Table:
-        return Table(path, contents[path], first=not at, importing=importing, export=export)
+        return Table(path, contents[path], importing, first=not at, export=export)
 
     tables = [table(at, path, False) for at, path in enumerate(contents)]
     if any(read.layout.export for read in tables):

@@ -44,31 +44,25 @@ class TableRow:
 
 class Table:
     def __init__(
-        self,
-        path: Path,
-        content: bytes,
-        *,
-        first: bool,
-        importing: Importing | None = None,
-        export: bool = False,
+        self, path: Path, content: bytes, importing: Importing, *, first: bool, export: bool
     ) -> None:
         """A place in any table but the first of a set names its file. `export` is said of the set."""
         self.path, self.faults = path, Faults(str(path))
         self._where = "" if first else f" of {path.name}"
-        named, importing = named_kind(path), importing or Importing()
+        named = named_kind(path)
         text = decode_text(content, str(path))
         try:
             sheet = read_sheet(
                 text, str(path), lambda row: header_score(row, named, importing), columns.EXPECTED
             )
         except NoHeader as error:
-            raise NoHeader(f"{error}. {seen(likely_header(text, str(path)))}") from error
+            raise NoHeader(f"{error}. {columns_seen(likely_header(text, str(path)))}") from error
         self.header, self.header_line, rows = sheet.header, sheet.header_line, list(sheet.rows)
         self.layout = layout = _layout(self.header, rows, named, importing, export)
         self.kind, self.delimiter = layout.kind, sheet.delimiter
         self._refuse_repeats(self.header, layout.meanings, sheet.header_line)
         if rows and self.kind == columns.LINKS and "type" not in layout.meanings:
-            cause = f"no column type says whether a link supports or attacks. {seen(self.header)}"
+            cause = f"no column type says whether a link supports or attacks. {columns_seen(self.header)}"
             self.faults.refuse(f"line {sheet.header_line}", cause)
         signed = any("-1" in _words_in(column, layout, rows) for column in _RELATION_COLUMNS)
         self.words = (_SIGNS if signed else {}) | naming.named_words(importing)
@@ -125,7 +119,7 @@ class Table:
                 first[column] = name
 
 
-def seen(header: list[str]) -> str:
+def columns_seen(header: list[str]) -> str:
     """The end of a message about a header that is not understood."""
     names = [shown(name) for name in header if name]
     listed = ", ".join(names[:_COLUMNS_SHOWN] + ["…"] * (len(names) > _COLUMNS_SHOWN))

@@ -37,11 +37,10 @@ def members(path: Path) -> list[Path]:
     return [path.with_name(name) for name in _sets(names).get(_parts(path.name)[1], [path.name])]
 
 
-def is_other_table(path: Path, importing: Importing | None = None) -> bool:
+def is_other_table(path: Path, importing: Importing) -> bool:
     """Whether neither its name nor its header makes it part of an argument graph."""
     if path.suffix.lower() not in SUFFIXES or named_kind(path) or len(members(path)) > 1:
         return False
-    importing = importing or Importing()
     try:
         with path.open("rb") as stream:
             head = decode_loosely(stream.read(_HEAD))

@@ -99,9 +99,9 @@ class _Edit:
         else:
             self._unlink(subject)
         for node in self._said.nodes.keys() - self._wanted.nodes.keys():
-            if node.label in (CLAIM, SOURCE):
-                grid, line = _at(self.grids, self._said.places[node]) if self._stands(node) else (None, 0)
-                if grid and grid.kind == (CLAIMS if node.label == CLAIM else SOURCES):
+            if node.label in (CLAIM, SOURCE) and self._stands(node):
+                grid, line = self._row(node)
+                if grid.kind == (CLAIMS if node.label == CLAIM else SOURCES):
                     grid.remove(line)
 
     def _stands(self, node: Ref) -> bool:
