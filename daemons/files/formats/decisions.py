@@ -15,7 +15,7 @@ from daemons.model.finding import Finding, Move, Observation, Signal
 from daemons.model.fragment import Edge, Ref, edge
 from daemons.model.parsing import strict_json
 from daemons.model.parsing.faults import Faults
-from daemons.model.parsing.text import decode_loosely
+from daemons.model.parsing.text import decode_loosely, read_start
 from daemons.model.vocabulary import ENDS
 from daemons.model.witness import Fact
 
@@ -65,8 +65,7 @@ def holds_decisions(path: Path) -> bool:
     try:
         if path.suffix.lower() not in (".json", ".decisions", "") or not path.is_file():
             return False
-        with path.open("rb") as stream:
-            return f'"{FORMAT}"' in decode_loosely(stream.read(200))
+        return f'"{FORMAT}"' in decode_loosely(read_start(path, 200))
     except OSError:
         return False
 
@@ -80,8 +79,7 @@ def dumps(decisions: Iterable[Carried]) -> str:
 
 def read_decisions(path: Path) -> list[Carried]:
     try:
-        with path.open("rb") as stream:
-            content = stream.read(_LARGEST + 1)
+        content = read_start(path, _LARGEST + 1)
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from error
     if len(content) > _LARGEST:

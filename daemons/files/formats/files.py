@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,13 +24,14 @@ from daemons.files.formats.works import one_source_per_address
 from daemons.model.fragment import Document
 from daemons.model.parsing import strict_json
 from daemons.model.parsing.faults import NotRead, shown
-from daemons.model.parsing.text import decode_loosely, decode_text, guessed_letters
+from daemons.model.parsing.text import decode_loosely, decode_text, guessed_letters, read_start
 from daemons.progress import Progress
 from daemons.settings import Settings
 
 _ARGDOWN = (".argdown", ".ad")
 _JSON = (".json", ".aif", ".xaif")
 _RDF = (".ttl", ".nt", ".rdf", ".owl", ".xml")
+_SUFFIXES = (*_JSON, *_ARGDOWN, *sets.SUFFIXES, ".txt", *_RDF)
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]]|\Z)')
 _GRAPH_SIGN = re.compile(r'"nodeID"\s*:|"claims"\s*:\s*\[')
 _GRAPH_KEY = re.compile(
@@ -77,22 +78,19 @@ def _read_tables(content: bytes, file: str, settings: Settings) -> Document:
     )
 
 
-def _read_text(content: bytes, file: str, settings: Settings) -> Document:
-    if not is_kialo(decode_loosely(content[:HEAD])):
-        raise NotRead(
-            f'{file}: line 1: not a Kialo export; expected "Discussion Title:" or "Discussion Name:"'
-        )
-    return _read_kialo(content, file)
-
-
 def _read(content: bytes, path: Path, settings: Settings, given: Sequence[Path]) -> Document:
     file, suffix, head = str(path), path.suffix.lower(), decode_loosely(content[:HEAD])
     if suffix in _ARGDOWN:
         from daemons.files.formats.argdown.reader import read_argdown
 
         return one_source_per_address(read_argdown(content, file, settings, given))
-    if suffix in _READERS:
-        return one_source_per_address(_READERS[suffix](content, file, settings))
+    if suffix in sets.SUFFIXES:
+        return one_source_per_address(_read_tables(content, file, settings))
+    if suffix == ".txt":
+        if not is_kialo(head):
+            cause = 'not a Kialo export; expected "Discussion Title:" or "Discussion Name:"'
+            raise NotRead(f"{file}: line 1: {cause}")
+        return one_source_per_address(_read_kialo(content, file))
     # No sources are joined from here on, since an export must read back exactly as it was written.
     if _JSON_START.match(head):
         return _read_json(content, file, settings)
@@ -105,13 +103,6 @@ def _read(content: bytes, path: Path, settings: Settings, given: Sequence[Path])
     if suffix in _JSON and not head.lstrip().startswith(("<", *_BINARY)):
         return _read_json(content, file, settings)
     raise NotRead(f"{file}: neither its name nor its content is that of a format that is read")
-
-
-_READERS: dict[str, Callable[[bytes, str, Settings], Document]] = {
-    **dict.fromkeys(sets.SUFFIXES, _read_tables),
-    ".txt": _read_text,
-}
-_SUFFIXES = (*_JSON, *_ARGDOWN, *_READERS, *_RDF)
 
 
 def find_files(
@@ -245,8 +236,7 @@ def _is_other_json(file: Path, settings: Settings) -> bool:
 
 
 def _head(file: Path) -> str:
-    with file.open("rb") as stream:
-        return decode_loosely(stream.read(HEAD))
+    return decode_loosely(read_start(file, HEAD))
 
 
 def _files_under(folder: Path) -> list[Path]:

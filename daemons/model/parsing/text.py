@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from pathlib import Path
 
 from daemons.errors import BadInput
 
@@ -17,6 +18,12 @@ _TIE = 0.005
 # A thousand words at a time, or the engine would keep a way back for each word of a large file.
 _NOT_ASCII = re.compile(rb"[\x80-\xff]++(?>(?:[\0-\x7f]{1,32}+[\x80-\xff]++){1,1000})*")
 _CONTEXT, _MOST_SAMPLES = 16, 1000
+
+
+def read_start(path: Path, size: int) -> bytes:
+    """At most `size` bytes, however large the file is."""
+    with path.open("rb") as stream:
+        return stream.read(size)
 
 
 def encoding_of(content: bytes) -> str:

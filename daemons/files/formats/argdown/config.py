@@ -7,6 +7,7 @@ from typing import Any
 
 from daemons.errors import BadInput
 from daemons.model.parsing import strict_json
+from daemons.model.parsing.text import read_start
 
 _JSON, _SCRIPT = "argdown.config.json", "argdown.config.js"
 _LARGEST = 1_000_000
@@ -24,8 +25,7 @@ def in_strict_project(file: Path, notes: list[str]) -> bool:
     if not (config := _nearest(file)):
         return False
     try:
-        with config.open("rb") as stream:
-            content = stream.read(_LARGEST)
+        content = read_start(config, _LARGEST)
         if config.name == _JSON:
             return bool(is_strict(strict_json.parse(content, config.name)))
         cause = (

@@ -11,7 +11,7 @@ from unicodedata import normalize
 from daemons.errors import BadInput
 from daemons.files.formats.argdown.lines import KEPT
 from daemons.model.parsing.faults import shown
-from daemons.model.parsing.text import decode_text
+from daemons.model.parsing.text import decode_text, read_start
 
 LARGEST_MEGABYTES = 10
 DEEPEST = 20
@@ -118,8 +118,7 @@ class Spliced:
             # Opening a pipe would wait for ever.
             if not real.is_file():
                 raise BadInput(f"{fault}: there is no such file")
-            with real.open("rb") as stream:
-                content = stream.read(_LARGEST - self._size + 1)
+            content = read_start(real, _LARGEST - self._size + 1)
         except OSError as error:
             raise BadInput(f"{fault}: {error.strerror}") from error
         self.parts.append(real)
@@ -138,8 +137,7 @@ def parts_of(path: Path, given: Sequence[Path]) -> list[Path]:
     spliced = Spliced(str(path), given)
     try:
         if path.is_file():
-            with path.open("rb") as stream:
-                spliced.text(stream.read(_LARGEST + 1))
+            spliced.text(read_start(path, _LARGEST + 1))
     except (BadInput, OSError):
         pass  # Reading the map will name the cause.
     return spliced.parts

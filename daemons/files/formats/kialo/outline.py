@@ -70,11 +70,6 @@ def is_kialo(text: str) -> bool:
 
 def read_outline(content: bytes, file: str) -> KialoExport:
     text = decode_text(content, file)
-    if not is_kialo(text):
-        raise BadInput(
-            f'{file}: line 1: not a Kialo export; expected "Discussion Title:" or "Discussion Name:", '
-            'then numbered claims such as "1.1. Pro: …"'
-        )
     outline, faults, lines = KialoExport(), Faults(file), list(_lines(text, file))
     below = _read_entries(outline, lines, faults)
     _check_unlabelled(outline, faults)

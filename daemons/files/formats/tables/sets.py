@@ -13,7 +13,7 @@ from daemons.errors import BadInput
 from daemons.files.formats.tables.columns import CLAIMS, EXPECTED, LINKS, SOURCES
 from daemons.files.formats.tables.layout import header_score, layout_of
 from daemons.files.formats.tables.sheet import NoHeader, read_sheet
-from daemons.model.parsing.text import decode_loosely
+from daemons.model.parsing.text import decode_loosely, read_start
 from daemons.settings.importing import Importing
 
 SUFFIXES = (".csv", ".tsv")
@@ -42,8 +42,7 @@ def is_other_table(path: Path, importing: Importing) -> bool:
     if path.suffix.lower() not in SUFFIXES or named_kind(path) or len(members(path)) > 1:
         return False
     try:
-        with path.open("rb") as stream:
-            head = decode_loosely(stream.read(_HEAD))
+        head = decode_loosely(read_start(path, _HEAD))
         header = read_sheet(head, str(path), lambda row: header_score(row, None, importing), EXPECTED).header
     except NoHeader:
         return True
