@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from daemons.files.importing.origins import Record, mark
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, SetProperty, touched
-from daemons.model.fragment import Edge, Ref
+from daemons.model.fragment import Edge, Ref, ends_of
 from daemons.model.vocabulary import ARGUMENT, CLAIM
 
 WORDINGS = ("text", "url", "doi", "title", "name")
@@ -40,7 +40,7 @@ class Past:
                     case AddEdge(edge) | RemoveEdge(edge) if is_own:
                         self.links[edge] = None
         # An author or a source may have come with a decision on another file's claim.
-        near = own | last.nodes | {end for link in self.links for end in link[1:]}
+        near = own | last.nodes | ends_of(self.links)
         self.wordings = {ref: marks for ref, marks in given.items() if ref in near}
         """The marks of the words, addresses and names that decisions gave."""
         if not last.scope:

@@ -9,7 +9,7 @@ from daemons.files.importing.difference import Difference, Item, Kind, gist, nam
 from daemons.files.importing.origins import Entry, Givers, Record, Reversals, entries, mark, marks, origin
 from daemons.files.importing.peoples_work import PeoplesWork, reverses
 from daemons.model.change import AddEdge, Operation, RemoveEdge, SetProperty
-from daemons.model.fragment import Document, Edge, Fragment, Props, Ref
+from daemons.model.fragment import Document, Edge, Fragment, Props, Ref, ends_of
 from daemons.model.vocabulary import ARGUMENT, CLAIM, PASSAGE, PROPERTIES
 
 _REMOVED = "it was removed in the graph"
@@ -126,7 +126,7 @@ class Revision:
     def _needs(self, item: Item) -> set[Ref]:
         if isinstance(item, Edge):
             return {item.start, item.end}
-        return {item, *(end for edge in self.said.get(item, ()) for end in (edge.start, edge.end))}
+        return {item} | ends_of(self.said.get(item, ()))
 
     def _blocked(self, item: Item) -> str | None:
         lost = self._needs(item) & self._absent

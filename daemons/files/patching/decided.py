@@ -10,7 +10,7 @@ from daemons.files.formats.merge import argument_of, shapes
 from daemons.files.formats.native.exportable import exportable
 from daemons.files.importing.origins import mark
 from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, SetProperty, inverse, touched
-from daemons.model.fragment import Edge, Fragment, Ref
+from daemons.model.fragment import Edge, Fragment, Ref, ends_of
 from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, PROPERTIES
 from daemons.review.ledger import applied, inverse_of
 from daemons.store.reader import Reader
@@ -64,13 +64,12 @@ def read_decided(reader: Reader) -> Decided:
         decided.take(change)
         every += change
     nodes, edges = touched(every)
-    around = reader.edges_at([ref for ref in nodes if ref.label == ARGUMENT])
-    edges = {edge for edge in edges | around.keys() if edge.type in ENDS}
-    nodes |= {end for edge in edges for end in (edge.start, edge.end)}
-    # An undercut is only whole with all of the argument that it aims at.
+    edges = {edge for edge in edges if edge.type in ENDS}
+    nodes |= ends_of(edges)
+    # An argument is only whole with its links, and an undercut with all of the argument that it aims at.
     while beyond := reader.edges_at([ref for ref in nodes if ref.label == ARGUMENT]).keys() - edges:
         edges |= beyond
-        nodes |= {end for edge in beyond for end in (edge.start, edge.end)}
+        nodes |= ends_of(beyond)
     decided.graph = exportable(
         Fragment(reader.nodes(r for r in nodes if r.label in PROPERTIES), reader.edges(edges))
     )

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from daemons.files.formats import kept_ids
 from daemons.files.formats.merge import in_scope, shapes
-from daemons.model.fragment import Document, Edge, Fragment, Props, Ref
+from daemons.model.fragment import Document, Edge, Fragment, Props, Ref, ends_of
 from daemons.model.vocabulary import ARGUMENT, DETAILS, LISTS, PROPERTIES, SHARED
 
 
@@ -19,7 +19,7 @@ def _links(fragment: Fragment) -> dict[Edge, str | None]:
 
 def _content(fragment: Fragment) -> dict[Ref, Hashable]:
     # Most formats name an author or a source only where it is used.
-    used = {end for link in fragment.edges for end in (link.start, link.end)}
+    used = ends_of(fragment.edges)
     return {
         ref: _properties(ref, props)
         for ref, props in fragment.nodes.items()

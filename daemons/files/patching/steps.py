@@ -8,7 +8,7 @@ from daemons.files.importing.difference import named, shape_in_words
 from daemons.files.importing.origins import Entries, mark
 from daemons.files.patching.decided import Decided, Property, Subject
 from daemons.model.change import AddNode, SetProperty
-from daemons.model.fragment import Edge, Fragment, Ref
+from daemons.model.fragment import Edge, Fragment, Ref, ends_of
 from daemons.model.parsing.faults import shown
 from daemons.model.vocabulary import ARGUMENT, AUTHOR, CLAIM, SOURCE
 
@@ -131,7 +131,7 @@ class PatchSteps:
                 if not comes_along and end.label not in (AUTHOR, SOURCE):
                     step.obstacle = f"{end} is not in this file"
                 nodes[end] = self._graph.nodes[end]
-        self._sweep(step.wanted, _ends(going))
+        self._sweep(step.wanted, ends_of(going))
         return step
 
     def _sweep(self, wanted: Fragment, loosened: set[Ref]) -> None:
@@ -146,7 +146,7 @@ class PatchSteps:
             if goes and wanted.nodes.pop(node, None) is not None and node.label == CLAIM:
                 for link in links:
                     del wanted.edges[link]
-                self._sweep(wanted, _ends(links) - {node})
+                self._sweep(wanted, ends_of(links) - {node})
 
 
 def shape_of(argument: Ref, fragment: Fragment) -> set[Edge]:
@@ -158,7 +158,3 @@ def parts_of(argument: Ref, fragment: Fragment) -> tuple[list[Ref], Edge | None]
     shape = sorted(shape_of(argument, fragment))
     premises = [link.start for link in shape if link.type == "PREMISE_OF"]
     return premises, next((link for link in shape if link.start == argument), None)
-
-
-def _ends(links: set[Edge]) -> set[Ref]:
-    return {end for link in links for end in (link.start, link.end)}
