@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from daemons.errors import BadInput
 from daemons.files.formats.files import find_files, read_file
 from daemons.files.formats.kialo import outline
+from daemons.files.formats.kialo.markup import source_of
 from daemons.files.formats.kialo.reader import read_kialo
-from daemons.files.formats.kialo.sources import source_of
 from daemons.settings import Settings
 from tests.formats.merging import merged
 

@@ -8,7 +8,7 @@ import pytest
 from daemons.files.formats.files import content_hash, read_file
 from daemons.files.formats.merge import shapes
 from daemons.files.importing import origins
-from daemons.files.importing.past import Past
+from daemons.files.importing.peoples_work import Past
 from daemons.files.importing.rewording import with_former_ids
 from daemons.files.patching.decided import Decided
 from daemons.files.patching.matching import agrees

@@ -9,7 +9,7 @@ from daemons.files.formats.argdown.reader import read_argdown
 from daemons.files.formats.files import read_file
 from daemons.files.formats.native.exportable import exportable
 from daemons.files.importing import origins
-from daemons.files.importing.past import Past
+from daemons.files.importing.peoples_work import Past
 from daemons.files.importing.rewording import with_former_ids
 from daemons.files.patching.decided import read_decided
 from daemons.files.patching.matching import agrees

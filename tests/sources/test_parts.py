@@ -5,7 +5,7 @@ import pytest
 from daemons import Edit
 from daemons.errors import BadInput
 from daemons.files.formats.kialo import reader as kialo
-from daemons.files.formats.kialo.sources import source_of
+from daemons.files.formats.kialo.markup import source_of
 from daemons.model.actor import Person
 from daemons.rules import coherence, staleness
 from daemons.runs.sources.watching import watch_sources

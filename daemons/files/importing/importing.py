@@ -20,9 +20,9 @@ from daemons.files.importing.batches import batches
 from daemons.files.importing.difference import Difference
 from daemons.files.importing.neutrals import likely_moderators
 from daemons.files.importing.origins import Source
+from daemons.files.importing.own_shapes import require_fit, unfit_edit
 from daemons.files.importing.plan import Plan
 from daemons.files.importing.reimport import Edited, plan_updates
-from daemons.files.importing.shapes import require_fit, unfit_edit
 from daemons.files.importing.writer import ImportWriter, counted_as
 from daemons.model.actor import Person
 from daemons.model.fragment import Fragment

@@ -1,18 +1,30 @@
-"""What people's standing decisions and edits did, which an older file must not reverse unasked."""
+"""What people's decisions and edits did: an older file must not reverse it, and a patched one may say it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from daemons.files.importing.difference import Item
-from daemons.files.importing.origins import mark
-from daemons.model.change import AddEdge, AddNode, Operation, SetProperty, inverse, item_of
-from daemons.model.fragment import Props, Ref
+from daemons.files.importing.origins import Record, mark
+from daemons.model.change import (
+    AddEdge,
+    AddNode,
+    Operation,
+    RemoveEdge,
+    SetProperty,
+    inverse,
+    item_of,
+    touched,
+)
+from daemons.model.fragment import Edge, Props, Ref, ends_of
+from daemons.model.vocabulary import ARGUMENT, CLAIM
 from daemons.review import ledger
 from daemons.store.reader import Reader
 
 Values = dict[tuple[Ref, str], dict[str | None, Props]]
 """For a property, the mark of each value with its decision."""
+WORDINGS = ("text", "url", "doi", "title", "name")
+"""The properties that tell which claim, source or author is meant, the most telling first."""
 
 
 class PeoplesWork:
@@ -71,3 +83,41 @@ def reverses(decision: Props) -> str:
     """The reason for a conflict."""
     act = decision.get("move", decision["verdict"])
     return f"it would reverse {decision['by']}'s {act}, {decision['finding']}"
+
+
+class Past:
+    """All that a file may say of items whose ids it does not spell out.
+
+    That is what it said at its last import, and what decisions have made of that, since `patch` may have
+    written any of it. So a patched file needs no note of the ids that moves gave.
+    """
+
+    def __init__(self, last: Record, changes: Iterable[Sequence[Operation]]) -> None:
+        """`changes` are those of all decisions, oldest first. Undone ones are among them."""
+        self.last = last
+        self.added: set[Ref] = set()
+        """The claims and arguments that decisions added."""
+        self.links: dict[Edge, None] = {}
+        """Those that decisions added or removed, the oldest first."""
+        given: dict[Ref, set[str | None]] = defaultdict(set)
+        own = {ref for ref in last.nodes if ref.label in (CLAIM, ARGUMENT)}
+        for change in changes:
+            is_own = not own.isdisjoint(touched(change)[0])
+            for operation in change:
+                match operation:
+                    case AddNode(node, props):
+                        given[node] |= {mark(props[key]) for key in WORDINGS if key in props}
+                        if is_own and node.label in (CLAIM, ARGUMENT):
+                            self.added.add(node)
+                            own.add(node)
+                    case SetProperty(node, key, _, after) if key in WORDINGS and after is not None:
+                        given[node].add(mark(after))
+                    case AddEdge(edge) | RemoveEdge(edge) if is_own:
+                        self.links[edge] = None
+        # An author or a source may have come with a decision on another file's claim.
+        near = own | last.nodes | ends_of(self.links)
+        self.wordings = {ref: marks for ref, marks in given.items() if ref in near}
+        """The marks of the words, addresses and names that decisions gave."""
+        if not last.scope:
+            # A file with no prefix gives ids of its own, and those are never guessed at.
+            self.links, self.wordings = {}, {}

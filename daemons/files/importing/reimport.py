@@ -11,8 +11,7 @@ from daemons.files.importing import origins
 from daemons.files.importing.batches import batches, edit_batches, removal_batches
 from daemons.files.importing.difference import Difference, named
 from daemons.files.importing.origins import Givers, Record, Source
-from daemons.files.importing.past import Past
-from daemons.files.importing.peoples_work import PeoplesWork
+from daemons.files.importing.peoples_work import Past, PeoplesWork
 from daemons.files.importing.plan import Plan
 from daemons.files.importing.removal import Removal
 from daemons.files.importing.revision import Revision

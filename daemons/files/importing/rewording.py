@@ -12,7 +12,7 @@ from daemons.files.formats.merge import renamed, shapes
 from daemons.files.formats.works import has_made_id, merge_sources
 from daemons.files.importing.difference import Difference, gist, named
 from daemons.files.importing.origins import Record, mark
-from daemons.files.importing.past import WORDINGS, Past
+from daemons.files.importing.peoples_work import WORDINGS, Past
 from daemons.model.fragment import Document, Edge, Fragment, Ref
 from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, MACHINE_EDGES
 from daemons.signals import contrast, lexical

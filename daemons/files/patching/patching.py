@@ -12,7 +12,7 @@ from daemons.files.formats.files import included, is_read_alike, read_file
 from daemons.files.formats.tables import sets
 from daemons.files.importing import origins
 from daemons.files.patching import diffs
-from daemons.files.patching.carrying import Carrier
+from daemons.files.patching.carrier import Carrier
 from daemons.files.patching.decided import Decided, read_decided
 from daemons.files.patching.editor import CannotHold, Editor, ParsedFiles, Texts
 from daemons.files.patching.native import NativeEditor

@@ -11,10 +11,9 @@ from daemons.files.formats.argdown.config import in_strict_project
 from daemons.files.formats.argdown.draft import Draft, mark_twins
 from daemons.files.formats.argdown.grammar import parse
 from daemons.files.formats.argdown.includes import Spliced
-from daemons.files.formats.argdown.linked import take_linked
 from daemons.files.formats.argdown.metadata import OF_DESCRIPTION, Metadata
 from daemons.files.formats.argdown.relations import Relations
-from daemons.files.formats.argdown.structures import add_structures
+from daemons.files.formats.argdown.structures import add_structures, take_linked
 from daemons.files.formats.argdown.syntax import Element, Fault, SyntaxTree
 from daemons.model.fragment import Document, Ref
 from daemons.settings import Settings

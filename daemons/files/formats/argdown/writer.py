@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from daemons.files.formats.argdown.escaping import escape_text, spelt
 from daemons.files.formats.argdown.includes import LARGEST_MEGABYTES
-from daemons.files.formats.argdown.linked import LEADS, MARK
 from daemons.files.formats.argdown.metadata import KEYS, entry_for
+from daemons.files.formats.argdown.structures import LEADS, MARK
 from daemons.files.formats.argdown.syntax import DEEPEST, SIGNS
 from daemons.files.formats.argdown.titles import title_for
 from daemons.files.formats.native.exportable import exportable

@@ -1,17 +1,21 @@
-"""A claim's words, apart from its Markdown links, escapes and source numbers."""
+"""A claim's words apart from its Markdown links, escapes and source numbers, and the sources it links to."""
 
 import re
 import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 
 from daemons.files.formats import links
+from daemons.model.address_dates import date_in
+from daemons.model.fragment import Props
 
 _MARKER = re.compile(r" ?\[([0-9]{1,9})\]")
 _TARGET = re.compile(rf"(?<=\]\()(?= ?(?:https?://|www\.)){links.DESTINATION}(?=\))", re.IGNORECASE)
 _ADDRESS = re.compile(r'https?://[^\s<>"“”]+', re.IGNORECASE)
+_DOI = re.compile(r"(?:https?://)?(?:dx\.|www\.)?doi\.org/(10\.[0-9]{4,9}/\S+)", re.IGNORECASE)
 
 
 class _Markdown(MarkdownIt):
@@ -75,3 +79,18 @@ def _without_punctuation(address: str) -> str:
     unopened = address.count(")") - address.count("(")
     kept = max(len(address.rstrip(")")), len(address) - max(unopened, 0))
     return address[:kept].rstrip(".,;:!?")
+
+
+def source_of(address: str) -> Props:
+    """The address is all that an export says of a source."""
+    if links.is_no_address(address):
+        return {"title": links.words_of(address)}
+    if not address.lower().startswith(("http://", "https://", "www.", "doi.org/", "/")):
+        return {"title": address}
+    props = {"url": address.removesuffix("#")}
+    path = re.split("[?#]", address, maxsplit=1)[0]
+    if doi := _DOI.fullmatch(unquote(path).rstrip("/")):
+        return props | {"doi": doi[1].lower()}
+    if published := date_in(address):
+        return props | {"published": published, "published_from": "url"}
+    return props

@@ -8,9 +8,8 @@ from pathlib import PurePath
 from markdown_it.common.utils import stripEscape
 
 from daemons.files.formats import links
-from daemons.files.formats.kialo.markup import Wording, read_wording
+from daemons.files.formats.kialo.markup import Wording, read_wording, source_of
 from daemons.files.formats.kialo.outline import NUMBER, KialoExport, NumberedClaim, read_outline
-from daemons.files.formats.kialo.sources import source_of
 from daemons.files.formats.works import add_passage
 from daemons.model.codec import digest
 from daemons.model.fragment import Document, Edge, Props, Ref

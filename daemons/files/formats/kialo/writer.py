@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from daemons.files.formats.kialo.markup import read_wording
+from daemons.files.formats.kialo.markup import read_wording, source_of
 from daemons.files.formats.kialo.outline import DEEPEST, LONGEST_ENTRY
-from daemons.files.formats.kialo.sources import source_of
 from daemons.files.formats.native.exportable import exportable
 from daemons.files.formats.nesting import Branch, Link, claims_in_order, nest
 from daemons.model.addresses import is_address_of

@@ -8,9 +8,9 @@ from typing import Any
 
 from daemons.files.formats import kept_ids
 from daemons.files.formats.argdown.escaping import spelt
-from daemons.files.formats.argdown.linked import LEADS, MARK
 from daemons.files.formats.argdown.metadata import KEYS, OF_DESCRIPTION, entries, entry_for, spellings
 from daemons.files.formats.argdown.reader import read_argdown
+from daemons.files.formats.argdown.structures import LEADS, MARK
 from daemons.files.formats.argdown.syntax import SIGNS, Element, Relation, Structure
 from daemons.files.formats.argdown.titles import title_for
 from daemons.files.formats.works import one_source_per_address

@@ -6,7 +6,7 @@ from daemons.errors import BadInput
 from daemons.files.formats.kept_ids import with_kept_ids
 from daemons.files.formats.merge import in_scope
 from daemons.files.importing.origins import Record
-from daemons.files.importing.past import Past
+from daemons.files.importing.peoples_work import Past
 from daemons.files.importing.rewording import with_former_ids
 from daemons.files.patching.decided import Decided, Subject
 from daemons.files.patching.editor import CannotHold, Editor, ParsedFiles, Texts
