@@ -9,12 +9,18 @@ from daemons.files.formats.argdown import shortcodes
 _MARKUP = re.compile(r"[\\\[\]<>{}*_#@]|/(?=/)|(?<=/)/|=(?==)")
 # Argdown heeds braces, includes and a title's end even in quotes. YAML refuses or folds the rest.
 _UNSAFE_IN_DATA = re.compile("[{}\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]|@(?=include)|>(?=:)")
+_LINE_MARKER = re.compile(r"^[-+(=]|(?<=^\d)\.|(?<=^\d\d)\.")
 _BARE = re.compile(r"(?!(?:null|true|false|yes|no|on|off)$)[A-Za-z][\w-]*", re.IGNORECASE)
 
 
 def escape_text(text: str) -> str:
     """For the words of a statement, where they do not start a line."""
     return " ".join(map(_escape_word, text.split(" ")))
+
+
+def escaped(text: str) -> str:
+    """Unlike those of an export, these words may start a line."""
+    return _LINE_MARKER.sub(r"\\\g<0>", escape_text(text))
 
 
 def spelt(value: Any) -> str:

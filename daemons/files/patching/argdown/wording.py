@@ -4,9 +4,9 @@ import re
 from difflib import SequenceMatcher
 
 from daemons.files.formats.argdown import inline
+from daemons.files.formats.argdown.escaping import escaped
 from daemons.files.formats.argdown.syntax import Element, Fault
 from daemons.files.patching.argdown.page import COMMENT, Page
-from daemons.files.patching.argdown.spelling import escaped
 
 _PIECE = re.compile(
     rf"(?:\\.|{inline.LINK}|@\[[^\[\]]+\]|@<[^<>]+>|(?<!\w)(\*+|_+)[^\s*_][^*_\0]*\1|[^\s\0])+", re.DOTALL
