@@ -21,11 +21,18 @@ def load(module: str) -> None:
     """Imports it. What that makes lasts as long as the process, so the collector need never look at it."""
     if module in sys.modules:
         return
+    with collector_paused():
+        import_module(module)
+        gc.freeze()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A library or a file makes millions of objects and hardly a cycle, so looking for one wastes time."""
     was_on = gc.isenabled()
     gc.disable()
     try:
-        import_module(module)
-        gc.freeze()
+        yield
     finally:
         if was_on:
             gc.enable()

@@ -6,10 +6,10 @@ from importlib import import_module
 from typing import Literal, NamedTuple, get_args
 
 from daemons.files.exporting.parts import debate_part, without_retired
-from daemons.files.formats.files import collector_paused
 from daemons.model.fragment import Fragment
 from daemons.model.parsing.faults import shown
 from daemons.model.vocabulary import DETAILS, MACHINE_EDGES, PROPERTIES, PROVENANCE
+from daemons.startup import collector_paused
 
 Format = Literal["native", "aif", "turtle", "argdown", "kialo"]
 _EDGE_PROPERTY = {"VOTED": "value", **DETAILS}

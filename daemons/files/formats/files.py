@@ -1,6 +1,5 @@
 """From paths to documents. The suffix tells the format, and failing that the content."""
 
-import gc
 import hashlib
 import os
 import re
@@ -27,6 +26,7 @@ from daemons.model.parsing.faults import NotRead, shown
 from daemons.model.parsing.text import decode_loosely, decode_text, guessed_letters, read_start
 from daemons.progress import Progress
 from daemons.settings import Settings
+from daemons.startup import collector_paused
 
 _ARGDOWN = (".argdown", ".ad")
 _JSON = (".json", ".aif", ".xaif")
@@ -268,15 +268,3 @@ def _os_errors(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise BadInput(f"{error.filename or path}: {error.strerror}") from error
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A file makes millions of objects and hardly a cycle, so looking for cycles only costs time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -13,7 +13,7 @@ from typing_extensions import TypedDict
 from daemons.errors import BadInput, Refused, Stale
 from daemons.files import carrying
 from daemons.files.formats.decisions import holds_decisions, read_decisions
-from daemons.files.formats.files import collector_paused, content_hash, find_files, read_file
+from daemons.files.formats.files import content_hash, find_files, read_file
 from daemons.files.formats.merge import refs_to_fetch
 from daemons.files.importing import origins
 from daemons.files.importing.batches import batches
@@ -28,6 +28,7 @@ from daemons.model.actor import Person
 from daemons.model.fragment import Fragment
 from daemons.model.vocabulary import CLAIM
 from daemons.progress import Progress, unwatched
+from daemons.startup import collector_paused
 from daemons.store.reader import Reader
 from daemons.workspace import Workspace
 
