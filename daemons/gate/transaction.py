@@ -82,6 +82,15 @@ class Transaction:
             raise Refused("a finding is stored only by raising it, which checks its witness")
         self._write(change, tier)
 
+    def keep(self, ref: Ref, wanted: Props) -> None:
+        """Adds or updates a record that needs no event, such as a lease. `None` removes a property."""
+        current = self.reader.node(ref)
+        if current is None:
+            props = {key: value for key, value in wanted.items() if value is not None}
+            self.apply([AddNode(ref, props)], Tier.HEARTBEAT)
+        else:
+            self.apply(updates(ref, current, wanted), Tier.HEARTBEAT)
+
     def raise_findings(
         self,
         findings: Sequence[Finding],

@@ -12,12 +12,10 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from daemons.errors import Blocked
-from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.llm.home import HomeOnly
 from daemons.llm.replies import Usage
 from daemons.model.actor import Machine
-from daemons.model.change import AddNode, updates
 from daemons.model.fragment import Ref
 from daemons.overwriting import overwrite
 from daemons.settings.llm import LanguageModel, Llm
@@ -134,9 +132,5 @@ def charge(place: Workspace | HomeOnly, actor: Machine, day: str, cost: Cost) ->
 
 def book(tx: Transaction, day: str, daemon: str, cost: Cost) -> None:
     ref = Ref("Spend", f"spend:{day}:{daemon}")
-    current = tx.reader.node(ref)
-    if current is None:
-        tx.apply([AddNode(ref, {"name": daemon, "day": day, **cost._asdict()})], Tier.HEARTBEAT)
-    else:
-        after = Cost(*(current[key] for key in Cost._fields)).plus(cost)
-        tx.apply(updates(ref, current, after._asdict()), Tier.HEARTBEAT)
+    before = spent(tx.reader, day).get(daemon, Cost())
+    tx.keep(ref, {"name": daemon, "day": day, **before.plus(cost)._asdict()})

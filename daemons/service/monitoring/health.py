@@ -17,8 +17,7 @@ from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.review.brakes import Window
 from daemons.review.daemon_state import ACTIVE, state_of
-from daemons.service.notifications.interrupts import is_overdue
-from daemons.service.notifications.outbox import LOG_CHECK
+from daemons.service.notifications.interrupts import LOG_CHECK, is_overdue
 from daemons.service.scheduling import lease
 from daemons.store.address import from_environment
 from daemons.store.database import Database

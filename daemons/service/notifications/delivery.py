@@ -11,14 +11,13 @@ from functools import partial
 
 from daemons.gate.transaction import Transaction
 from daemons.model.events import timestamp
-from daemons.model.fragment import Props
+from daemons.model.fragment import Props, Ref
 from daemons.service.log.live import following
 from daemons.service.notifications import interrupts, periods
 from daemons.service.notifications.destinations import SEND_SECONDS, Destination, Home, Undelivered, Webhook
 from daemons.service.notifications.digest import digest_of
 from daemons.service.notifications.interrupts import Interrupt
-from daemons.service.notifications.log_watch import glance_at_log, verify_log
-from daemons.service.notifications.outbox import COURIER, keep, outbox_ref
+from daemons.service.notifications.log_watch import COURIER, glance_at_log, verify_log
 from daemons.service.scheduling.leader import Leader
 from daemons.service.scheduling.triggers import every
 from daemons.store.reader import Reader
@@ -37,11 +36,14 @@ _ASLEEP = timedelta(minutes=2)
 
 
 class Courier:
-    """Takes a hold on the outbox, sends outside any transaction, and then records what was sent."""
+    """Takes a hold on the outbox, sends outside any transaction, and then records what was sent.
+
+    The outbox is in the graph, so that it outlasts a process and binds all of them.
+    """
 
     def __init__(self, workspace: Workspace, destination: Destination | Webhook) -> None:
         self._workspace, self._destination = workspace, destination
-        self._ref, self._holder = outbox_ref(destination.key), secrets.token_hex(8)
+        self._ref, self._holder = Ref("Outbox", f"outbox:{destination.key}"), secrets.token_hex(8)
         self._write = partial(workspace.gate.write, COURIER)
 
     def send_next(self, awake_since: datetime | None = None) -> bool:
@@ -118,7 +120,7 @@ class Courier:
         start = min(max(saved, tx.now - _DAY), tx.now)
         after = periods.last_event_before(tx.reader, start)
         box = {"name": self._destination.name, "after": after, "digest_at": timestamp(start)}
-        keep(tx, self._ref, box)
+        tx.keep(self._ref, box)
         return box
 
     def _hold(self, seen: Props) -> bool:
@@ -129,7 +131,7 @@ class Courier:
             left = box.get("held_until", 0) - tx.server_clock
             if box != seen or (box.get("holder") != self._holder and 0 < left <= _HOLD_MILLISECONDS):
                 return False
-            keep(tx, self._ref, {"holder": self._holder, "held_until": tx.server_clock + _HOLD_MILLISECONDS})
+            tx.keep(self._ref, {"holder": self._holder, "held_until": tx.server_clock + _HOLD_MILLISECONDS})
             return True
 
         return self._write(take)
@@ -137,7 +139,7 @@ class Courier:
     def _release(self, progress: Props) -> None:
         def release(tx: Transaction) -> None:
             if (tx.reader.node(self._ref) or {}).get("holder") == self._holder:
-                keep(tx, self._ref, progress | {"holder": None, "held_until": None})
+                tx.keep(self._ref, progress | {"holder": None, "held_until": None})
 
         self._write(release)
 

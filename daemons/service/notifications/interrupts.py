@@ -9,7 +9,6 @@ from daemons.model.events import timestamp
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import JUDGMENT
 from daemons.review.daemon_state import ACTIVE, paused_itself, state_of
-from daemons.service.notifications.outbox import LOG_CHECK
 from daemons.service.scheduling.triggers import next_due
 from daemons.store.reader import Reader
 from daemons.terminal import one_line
@@ -20,6 +19,8 @@ _GRACE = timedelta(minutes=10)
 _QUOTED = 200
 KINDS = ["daemon.paused", "rule.paused", "graph.purged"]
 """The events that may interrupt. So may any other that is contested."""
+LOG_CHECK = Ref("Outbox", "outbox:log-check")
+"""Has `broken_at` and `fault` while the log is known to be broken."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """Notices a broken log, and records it once however many checks see it."""
 
 from daemons.gate.transaction import Transaction
+from daemons.model.actor import Machine
 from daemons.service.log.live import verify_live
-from daemons.service.notifications.outbox import COURIER, LOG_CHECK, keep
+from daemons.service.notifications.interrupts import LOG_CHECK
 from daemons.workspace import Workspace
 
+COURIER = Machine("scheduler", "delivery")
 HEAD_LOST = "the head that was kept outside the database is unreadable, or no longer in the log"
 
 
@@ -34,7 +36,7 @@ def _has_kept_head(workspace: Workspace) -> bool:
 def _record(workspace: Workspace, fault: str | None) -> None:
     def write(tx: Transaction) -> None:
         if is_news(tx.reader.node(LOG_CHECK)):
-            keep(tx, LOG_CHECK, {"name": "log check", "fault": fault, "broken_at": fault and tx.at})
+            tx.keep(LOG_CHECK, {"name": "log check", "fault": fault, "broken_at": fault and tx.at})
 
     def is_news(known: dict[str, object] | None) -> bool:
         return ("fault" in (known or {})) != bool(fault)

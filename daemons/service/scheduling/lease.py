@@ -7,9 +7,7 @@ import socket
 from typing_extensions import TypedDict
 
 from daemons.errors import DaemonsError
-from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
-from daemons.model.change import AddNode, updates
 from daemons.model.fragment import Props, Ref
 from daemons.store.reader import Reader
 
@@ -76,10 +74,8 @@ class Lease:
             self._require_one_engine(tx, current)
             if current and is_live(current, tx.server_clock):
                 raise LeaseHeld(f"Another scheduler holds the lease: {current['holder']}.")
-            wanted |= {"since": tx.at, "engine": self._engine} | (
-                {"setup": self._setup} if self._setup else {}
-            )
-        tx.apply(updates(LEASE, current, wanted) if current else [AddNode(LEASE, wanted)], Tier.HEARTBEAT)
+            wanted |= {"since": tx.at, "engine": self._engine, "setup": self._setup}
+        tx.keep(LEASE, wanted)
 
     def _require_one_engine(self, tx: Transaction, current: Props | None) -> None:
         others = [current] if engine_of(current) != self._engine else []
@@ -94,7 +90,7 @@ class Lease:
 
     def release(self, tx: Transaction) -> None:
         self.fence(tx)
-        tx.apply(updates(LEASE, tx.reader.node(LEASE) or {}, {"expires": 0}), Tier.HEARTBEAT)
+        tx.keep(LEASE, {"expires": 0})
 
     def fence(self, tx: Transaction) -> None:
         """Checked under the log's lock, so a frozen holder that wakes cannot write."""
