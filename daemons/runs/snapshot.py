@@ -81,7 +81,7 @@ def stored_embeddings(workspace: Workspace, rules: Iterable[Rule]) -> frozenset[
         return frozenset()
     key = model_key(workspace.settings.embedding)
     prefix = embedding_id(key, "")
-    ids: list[str] = workspace.database.read(lambda reader: reader.value("embedding_ids", prefix=prefix))
+    ids: list[str] = workspace.database.read(lambda reader: reader.value("ids_by_prefix", prefix=prefix))
     cache = VectorCache(places.cache(), key)
     try:
         lacking = iter(cache.missing(id_.removeprefix(prefix) for id_ in ids))

@@ -216,7 +216,7 @@ def _retire(tx: Transaction, daemon: str, event: int) -> None:
 def _unannounced(reader: Reader) -> dict[str, Counter[str]]:
     """What batches have removed since each daemon's last finished purge."""
     removed: dict[str, Counter[str]] = defaultdict(Counter)
-    for event in reader.records("events_of_kinds", kinds=["purge.batch", "graph.purged"]):
+    for event in reader.records("events_since", after=0, kinds=["purge.batch", "graph.purged"]):
         payload = payload_of(event)
         if event["kind"] == "purge.batch":
             removed[event["subject"]].update({k: n for k, n in payload.items() if isinstance(n, int)})

@@ -111,7 +111,7 @@ def _plan(space: Workspace, scope: Scope, progress: Progress = unwatched) -> Era
     scope.wordings = Wordings((id_, text) for id_, text in known if text not in kept and text != GONE)
     scope.findings = {props["id"] for props in records["Finding"] if scope.is_about(props)}
     hashes = set(map(text_hash, kept))
-    embeddings = space.database.read(lambda reader: reader.value("embedding_ids", prefix="embedding:"))
+    embeddings = space.database.read(lambda reader: reader.value("ids_by_prefix", prefix="embedding:"))
     due = {"Embedding": [Ref("Embedding", id_) for id_ in embeddings if id_.split(":")[-1] not in hashes]}
     for label in (label for label in _MENDS if label in records):
         refs = ((Ref(label, props["id"]), props) for props in records[label])

@@ -152,7 +152,7 @@ class Probe:
         version_of(reader)
         space, held = self._workspace, reader.node(lease.LEASE) or {}
         now = timestamp(space.clock())
-        waiting = {row["daemon"]: row["waiting"] for row in reader.rows("waiting_counts", now=now)}
+        waiting = {row["daemon"]: row["waiting"] for row in reader.rows("finding_counts", now=now)}
         spent = ceiling.spent(reader, ceiling.day_of(now))
 
         workers = tuple(one["name"] for one in lease.workers(reader) if not one["refused"])

@@ -117,7 +117,7 @@ def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int
         head = periods.last_event(reader)
         first = periods.last_event_before(reader, start) if after is None or after > head else after
         tally = _Tally(reader, first, head)
-        waiting = {row["daemon"]: row["waiting"] for row in reader.rows("waiting_counts", now=timestamp(now))}
+        waiting = {row["daemon"]: row["waiting"] for row in reader.rows("finding_counts", now=timestamp(now))}
         conditions = _conditions(reader, workspace)
         pending = [one for one in tally.interrupts.values() if interrupts.is_pending(reader, one)]
         needing = [*conditions, *reversed(pending), *interrupts.unsettled(reader)]

@@ -9,6 +9,7 @@ from daemons.model.events import timestamp
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import JUDGMENT
 from daemons.review.daemon_state import ACTIVE, paused_itself, state_of
+from daemons.service.notifications import periods
 from daemons.service.scheduling.triggers import next_due
 from daemons.store.reader import Reader
 from daemons.terminal import one_line
@@ -42,8 +43,7 @@ class Interrupt:
 
 
 def logged(reader: Reader, after: int, until: int) -> list[Interrupt]:
-    events = reader.records("interrupting_events", after=after, until=until, kinds=KINDS)
-    return [found for event in events if (found := of_event(event))]
+    return list(filter(None, map(of_event, periods.events(reader, after, until, KINDS))))
 
 
 def of_event(event: Props) -> Interrupt | None:

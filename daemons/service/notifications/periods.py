@@ -20,8 +20,8 @@ def last_event_before(reader: Reader, moment: datetime) -> int:
     head, at = last_event(reader), timestamp(moment)
 
     def is_later(after: int) -> bool:
-        found = reader.records("event_time", after=after, until=head)
-        return not found or str(found[0]["at"]) >= at
+        found = reader.records("events", after=after, limit=1)
+        return not found or str(found[0].get("at")) >= at
 
     return bisect_left(range(head), True, key=is_later)
 
