@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from filelock import FileLock, Timeout
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_random_exponential
@@ -21,7 +21,7 @@ from daemons.llm.spool import FolderSpool, GraphSpool, question_id
 from daemons.model.actor import Machine
 from daemons.model.codec import digest
 from daemons.model.events import timestamp
-from daemons.model.prompt import ANSWERED, UNUSABLE, Answer, Prompt, Question, display_name
+from daemons.model.prompt import ANSWERED, UNUSABLE, Prompt, Question, display_name
 from daemons.progress import Progress, unwatched
 from daemons.settings.llm import BYTES_PER_TOKEN, LanguageModel
 from daemons.terminal import one_line
@@ -63,23 +63,10 @@ class Asker:
         return self.chosen or self.place.settings.llm
 
     @property
-    def second(self) -> "Asker | None":
-        """The same for `[llm.second]`, if that is set."""
-        model = self.place.settings.llm.second
-        return replace(self, chosen=model) if model else None
-
-    @property
     def spool(self) -> GraphSpool | FolderSpool:
         if isinstance(self.place, Workspace):
             return GraphSpool(self.place, self.actor)
         return FolderSpool(self.place.home / "replies", self.actor.daemon)
-
-    def ask(self, prompt: Prompt) -> Answer:
-        """Raises `Blocked` with the cause, or its subclass `Unusable` if the fault is this prompt's alone."""
-        question = self.ask_all([prompt])[prompt]
-        if question.result is None:
-            raise (Unusable if question.is_closed else Blocked)(question.cause)
-        return question.result
 
     def look_up(self, prompts: Iterable[Prompt]) -> dict[Prompt, Question]:
         """Each prompt's question as it stands, in one read and with no call."""
@@ -119,12 +106,6 @@ class Asker:
         if order and not stopped_by:
             progress(label, len(order), len(order))
         return questions
-
-    def forget_all_but(self, prompts: Iterable[Prompt]) -> None:
-        """Drops this daemon's stored questions, except what either model was asked by these prompts."""
-        models = [model.model for model in self.place.settings.llm.models]
-        needed = {question_id(model, p.instruction, p.subject) for p in prompts for model in models}
-        self.spool.remove([question for question in self.spool.own() if question.id not in needed])
 
     def _new_question(self, prompt: Prompt) -> Question:
         words = [prompt.instruction, *prompt.blocks(self.place.clock().date())]

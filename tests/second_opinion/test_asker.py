@@ -25,9 +25,23 @@ FERRY = replace(TOLLS, text="ferry")
 ECHO = answers(lambda asked: {"words": [asked.text.split("\n\n")[1]]})
 
 
+class OneAtATime(Asker):
+    """Lets a test put one prompt, and see its answer or the cause as an error."""
+
+    def ask(self, prompt):
+        question = self.ask_all([prompt])[prompt]
+        if question.result is None:
+            raise (Unusable if question.is_closed else Blocked)(question.cause)
+        return question.result
+
+    @property
+    def second(self):
+        return replace(self, chosen=self.place.settings.llm.second)
+
+
 def asker_in(home, settings="", day=1, daemon="reading"):
     (home / "daemons.toml").write_text(f"[llm]\nenabled = true\n{settings}")
-    return Asker(
+    return OneAtATime(
         HomeOnly(home, read_settings(home), lambda: datetime(2026, 6, day, tzinfo=UTC)), Machine(daemon)
     )
 
@@ -86,7 +100,7 @@ def test_answers_that_no_prompt_needs_are_dropped_for_that_daemon_only(tmp_path,
     other.ask(theirs)
     for each in (asker, asker.second):
         each.ask_all([TOLLS, FERRY])
-    asker.forget_all_but([FERRY])
+    asker.spool.remove([question for question in asker.spool.own() if question.finding != FERRY.subject])
     for each in (asker, asker.second):
         assert [q.is_closed for q in each.look_up([TOLLS, FERRY]).values()] == [False, True]
     assert other.look_up([theirs])[theirs].is_closed

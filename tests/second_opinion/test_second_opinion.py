@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from daemons.errors import Blocked, DatabaseDown
+from daemons.errors import DatabaseDown
 from daemons.llm import asker, provider, spool
 from daemons.llm.home import HomeOnly
 from daemons.llm.statement import statement
@@ -325,10 +325,10 @@ def test_work_on_files_and_runs_share_one_ceiling(world, claude):
     start(world, 3, "max_calls_per_day = 3")
     claude.script = [answers(lambda _: {}), says("yes")]
     on_files = asker.Asker(HomeOnly(world.home, world.space.settings, world.space.clock), Machine("reading"))
-    on_files.ask(plain("first"))
+    assert on_files.ask_all([plain("first")])[plain("first")].result
     assert "budget is used up (max_calls_per_day = 3); questions waiting: 1" in run(world).reason
-    with pytest.raises(Blocked, match="budget is used up"):
-        on_files.ask(plain("second"))
+    (refused,) = on_files.ask_all([plain("second")]).values()
+    assert not refused.is_closed and "budget is used up" in refused.cause
     calls = {row["name"]: row["calls"] for row in statement(world.space)["daemons"]}
     assert calls == {"reuse": 2, "(files)": 1} and len(claude.requests) == 3
 
@@ -341,7 +341,7 @@ def test_the_graph_keeps_answers_by_text_without_the_text_until_no_prompt_needs_
         assert [question.is_closed for question in reading.ask_all(prompts).values()] == [True, True, False]
     assert len(claude.requests) == 2 and "Private" not in stored(world)
     assert len(statement(world.space)["blocked"]) == statement(world.space)["waiting"]["calls"] == 1
-    reading.forget_all_but(prompts[:1])
+    reading.spool.remove([one for one in reading.spool.own() if one.finding != prompts[0].subject])
     assert [question.finding for question in world.read(spool.questions)] == [prompts[0].subject]
 
 
