@@ -14,7 +14,7 @@ from daemons.errors import BadInput, Forbidden, NotFound, Refused, TooMany
 from daemons.model.actor import Agent, Person
 from daemons.review.proposals import plain
 from daemons.runs.snapshot import decided
-from daemons.service.scheduling.timers import tend_flags
+from daemons.service.chores import tend_flags
 from tests.debates.test_debates import town
 from tests.manual import PAGES
 

@@ -11,9 +11,9 @@ from daemons.model.commitment import signed
 from daemons.review.judgments import outcomes, scores, views
 from daemons.review.judgments.record import STATES
 from daemons.service.admin import pausing
+from daemons.service.chores import tend_judgments
 from daemons.service.log.live import verify_live
 from daemons.service.notifications import interrupts
-from daemons.service.scheduling.timers import tend_judgments
 from tests.graphs import Sketch
 from tests.judgments.desk import REPORTER, REVIEWER, SUBJECT, TERMS, Desk
 from tests.runs.rules import expired_claims

@@ -9,7 +9,7 @@ from daemons.model.finding import Move, Observation
 from daemons.model.fragment import Ref
 from daemons.model.witness import Said
 from daemons.rules.spec import Daemon, Rule
-from daemons.service.scheduling.timers import tend_flags
+from daemons.service.chores import tend_flags
 from tests.graphs import Sketch
 
 ADA = Person("Ada")

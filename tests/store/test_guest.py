@@ -21,8 +21,8 @@ from daemons.model.actor import Agent, Person
 from daemons.model.change import RemoveEdge
 from daemons.model.fragment import edge
 from daemons.service.admin.doctor import _database
+from daemons.service.chores import tend_flags
 from daemons.service.erasure.erasing import forget_deleted
-from daemons.service.scheduling.timers import tend_flags
 from daemons.signals.contrast import reverses
 from daemons.signals.lexical import read
 from daemons.store import words

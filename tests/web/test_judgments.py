@@ -11,7 +11,7 @@ import pytest
 from daemons.model.actor import Person
 from daemons.review.judgments import drafts
 from daemons.service.admin import pausing
-from daemons.service.scheduling.timers import tend_judgments
+from daemons.service.chores import tend_judgments
 from daemons.web.drawing import reliability_plot
 from daemons.web.pages import judgments as pages
 from tests.browser import saved
