@@ -16,8 +16,8 @@ from daemons.model.vocabulary import ARGUMENT, CLAIM, DETAILS, ENDS, JUDGMENT, P
 from daemons.settings.mapping import QUESTION_LINKS, Mapping
 from daemons.store.failures import within_memory
 from daemons.store.mapped import direct
+from daemons.store.mapped.graph import rivals
 from daemons.store.mapped.names import NodeKind, our_id
-from daemons.store.mapped.questions import rivals
 from daemons.store.mapped.stored import Link, Stored
 from daemons.store.queries import Names, SessionSource
 from daemons.store.rows import native

@@ -1,9 +1,12 @@
 """Their graph in our shape: stored nodes and links, and an argument for each direct link."""
 
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import combinations
+
 from daemons.model.fragment import Props
-from daemons.model.vocabulary import ARGUMENT, ENDS
+from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS
 from daemons.store.mapped import direct
-from daemons.store.mapped.questions import contradictions
 from daemons.store.mapped.stored import Ids, Link, Node, Stored
 
 MAPPED_ENDS = ENDS | {"ABOUT": ("Finding", "Claim")}
@@ -34,9 +37,29 @@ class MappedGraph:
             found += [Link(key, step.premise, step.argument, step.props) for key, step in steps.items()]
         elif type_ == "CONTRADICTS":
             held = {(link.start, link.end) for link in found}
-            found += [link for link in contradictions(self.stored, starts, ends) if link[1:3] not in held]
+            found += [link for link in _rival_links(self.stored, starts, ends) if link[1:3] not in held]
         elif type_ in direct.TYPES:
             steps = direct.steps(self.stored, arguments=starts, conclusions=ends, types=(type_,))
             once = {step.argument: (key, step) for key, step in steps.items()}
             found += [Link(key, id_, step.conclusion, step.target_props) for id_, (key, step) in once.items()]
         return found
+
+
+def rivals(answers: Iterable[tuple[str, Hashable]]) -> set[tuple[str, str]]:
+    """From each answer with its question. A pair comes once, with the lesser id first."""
+    by_question = defaultdict(set)
+    for answer, question in answers:
+        by_question[question].add(answer)
+    return {pair for group in by_question.values() for pair in combinations(sorted(group), 2)}
+
+
+def _rival_links(stored: Stored, starts: Ids, ends: Ids) -> Iterator[Link]:
+    """Between answers to one question, where only one can be true. They are not stored, so have no key."""
+    if not stored.mapping.exclusive_answers:
+        return
+    links = stored.links("ANSWERS", (CLAIM, CLAIM), ends if starts is None else starts)
+    if starts is not None or ends is not None:
+        links = stored.links("ANSWERS", (CLAIM, CLAIM), ends={link.end for link in links})
+    for a, b in sorted(rivals((link.start, link.end) for link in links)):
+        if (starts is None or a in starts) and (ends is None or b in ends):
+            yield Link("", a, b, {})

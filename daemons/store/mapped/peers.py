@@ -1,13 +1,16 @@
-"""What nearly all of their nodes of one kind have. Their queries rely on it, so a new one needs it too."""
+"""What their nodes of one kind have, and in which types. Their queries rely on it, so a move keeps to it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
-from daemons.model.vocabulary import AUTHOR, CLAIM, ENDS, MACHINE_EDGES, SOURCE
+from daemons.errors import Refused
+from daemons.model.fragment import Props
+from daemons.model.vocabulary import AUTHOR, CLAIM, ENDS, LISTS, MACHINE_EDGES, PROPERTIES, SOURCE
 from daemons.settings.mapping import LINKS, Mapping
 from daemons.store.mapped.stored import Stored
+from daemons.store.mapped.values import in_type_of, type_in_words
 from daemons.store.queries import SessionSource
 from daemons.store.rows import native
 
@@ -75,3 +78,24 @@ def given_to_new(mapping: Mapping, label: str) -> set[str]:
 def read_peers(database: SessionSource, mapping: Mapping, label: str) -> Peers:
     with database.session() as session:
         return session.execute_read(lambda transaction: peers_of(Stored(transaction, mapping), label))
+
+
+def in_column_types(stored: Stored, label: str, props: Props) -> Props:
+    """Gives each value the commonest type in a sample of its property. `props` are under their names."""
+    kind, typed = stored.kind(label), dict(props)
+    for key in PROPERTIES.get(label, ()):
+        theirs = kind.stored_as(key) or ""
+        if key in LISTS or (value := props.get(theirs)) is None or theirs not in stored.catalogue.keys:
+            continue
+        rows = stored.run("values", kind.names | {"key": theirs}, where=kind.where, limit=_SAMPLE)
+        if not (held := list(native(dict(enumerate(rows[0][0]))).values())):
+            continue
+        ((usual, _),) = Counter(map(type, held)).most_common(1)
+        example = next(sample for sample in held if type(sample) is usual)
+        typed[theirs] = in_type_of(example, key, value)
+        if typed[theirs] is None:
+            raise Refused(
+                f"{theirs!r} holds {type_in_words(example)} here, such as {example!s:.40}, "
+                f"and {value!r:.40} cannot be written as one of them"
+            )
+    return typed

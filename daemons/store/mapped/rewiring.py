@@ -20,14 +20,14 @@ def rewired(before: dict[str, DirectLink], change: Sequence[Operation]) -> tuple
         start.edges[edge(step.argument, step.type, step.conclusion)] = step.target_props
     if undercut := next((link for link in touched(change)[1] if link.type == "UNDERCUTS"), None):
         raise Refused(f"{undercut}: an undercut needs argument nodes, and these are direct links")
-    after, held = (
-        {step[:4]: step for step in _steps(applied(start, change))},
-        {s[:4]: s for s in before.values()},
-    )
-    changed = {name for name in after.keys() | held.keys() if after.get(name) != held.get(name)}
-    return [key for key, s in before.items() if s[:4] in changed], [
-        s for n, s in after.items() if n in changed
-    ]
+    old = {_identity(step): step for step in before.values()}
+    new = {_identity(step): step for step in _steps(applied(start, change))}
+    gone = [key for key, step in before.items() if new.get(_identity(step)) != old[_identity(step)]]
+    return gone, [step for identity, step in new.items() if step != old.get(identity)]
+
+
+def _identity(step: DirectLink) -> tuple[str, ...]:
+    return step.premise, step.argument, step.type, step.conclusion
 
 
 def _steps(fragment: Fragment) -> Iterator[DirectLink]:

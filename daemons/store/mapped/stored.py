@@ -79,15 +79,13 @@ class Stored:
         self, type_: str, labels: tuple[str, str], starts: Ids = None, ends: Ids = None, tags: Ids = None
     ) -> list[Link]:
         theirs = self.mapping.link(type_)
-        if any(
-            ids is not None and not ids for ids in (starts, ends, tags)
-        ) or self.catalogue.types.isdisjoint(theirs.type):
+        asks_for_none = any(ids is not None and not ids for ids in (starts, ends, tags))
+        if asks_for_none or self.catalogue.types.isdisjoint(theirs.type):
             return []
         way = -1 if theirs.reversed else 1
         (start, end), (starts, ends) = map(self.kind, labels[::way]), (starts, ends)[::way]
-        a, b = (self.mapping.side(type_) or self.kind(labels[0]).selector, self.kind(labels[1]).selector)[
-            ::way
-        ]
+        selectors = self.mapping.side(type_) or self.kind(labels[0]).selector, self.kind(labels[1]).selector
+        a, b = selectors[::way]
         name = "links_from" if starts else "links_to" if ends else "links_tagged" if tags else "all_links"
         names: dict[str, Names] = {"types": theirs.type, "start_id": start.id, "end_id": end.id}
         names |= {"start_labels": a.labels, "end_labels": b.labels}

@@ -22,10 +22,9 @@ from daemons.model.steps import as_data
 from daemons.model.vocabulary import ARGUMENT, ARGUMENT_TARGETS, AUTHOR, CLAIM, PROPERTIES, RESERVED_LABEL
 from daemons.settings.mapping import ABSENT, Mapping, Selector
 from daemons.store.mapped import direct
-from daemons.store.mapped.column_types import in_column_types
 from daemons.store.mapped.graph import MappedGraph
 from daemons.store.mapped.names import spelt_provenance
-from daemons.store.mapped.peers import peers_of
+from daemons.store.mapped.peers import in_column_types, peers_of
 from daemons.store.mapped.rewiring import rewired
 from daemons.store.mapped.stored import OTHER_TYPE, Node, Stored
 from daemons.store.queries import Names
@@ -203,10 +202,8 @@ class Translator:
         held, copied, steps = self._held([removal.node for removal in removals]), [], []
         for removal in removals:
             node = held[removal.node]
-            words, ends = (
-                self._stored.kind(removal.node.label).respelt(node.stored),
-                (self._end(removal.node, node),),
-            )
+            words = self._stored.kind(removal.node.label).respelt(node.stored)
+            ends = (self._end(removal.node, node),)
             self._inverses[_subject(removal)] = AddNode(removal.node, removal.props | words)
             # A move removes a node only to put it back elsewhere, and its undo could not restore these.
             copied += [
@@ -272,10 +269,9 @@ class Translator:
         groups = defaultdict(set)
         for type_, start, end in edges:
             groups[type_, start.label, end.label].add((start.id, end.id))
-        for (type_, *labels), pairs in groups.items():
-            found = self._stored.links(
-                type_, (labels[0], labels[1]), {a for a, _ in pairs}, {b for _, b in pairs}
-            )
+        for (type_, start_label, end_label), pairs in groups.items():
+            labels = start_label, end_label
+            found = self._stored.links(type_, labels, {a for a, _ in pairs}, {b for _, b in pairs})
             found = [link for link in found if (link.start, link.end) in pairs]
             implied = type_ == "CONTRADICTS" and self._stored.mapping.exclusive_answers
             if implied and (left := pairs - {(link.start, link.end) for link in found}):
