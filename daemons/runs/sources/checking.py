@@ -19,6 +19,7 @@ from daemons.settings.importing import Sources
 
 _HOSTS_AT_ONCE, _CONTROLS, _MOST_FAILURES = 16, 3, 20
 _LOOK_SECONDS, _LOOKS_PER_SAVE = 0.1, 30
+Keep = Callable[[dict[Ref, Props]], object]
 
 
 def check_sources(
@@ -26,17 +27,17 @@ def check_sources(
     checks: Mapping[Ref, Props],
     settings: Sources,
     now: datetime,
-    keep: Callable[[dict[Ref, Props]], object],
+    keep: Keep,
     progress: Progress,
     must_stop: Callable[[], bool] = lambda: False,
 ) -> int:
     """Hands what it learns to `keep` every few seconds, where `None` clears a property. Gives the count."""
-    return asyncio.run(_Pass(checks, settings, now).run(due, keep, progress, must_stop))
+    return asyncio.run(_Pass(checks, settings, now, keep).run(due, progress, must_stop))
 
 
 class _Pass:
-    def __init__(self, checks: Mapping[Ref, Props], settings: Sources, now: datetime) -> None:
-        self._checks, self._settings = checks, settings
+    def __init__(self, checks: Mapping[Ref, Props], settings: Sources, now: datetime, keep: Keep) -> None:
+        self._checks, self._settings, self._keep = checks, settings, keep
         waits = sorted((one["wait_until"], one["wait_host"]) for one in checks.values() if "wait_host" in one)
         self._hosts = Hosts(settings.pause, now, {host: until for until, host in waits})
         self._fetcher, self._slots = Fetcher(settings, self._hosts), asyncio.Semaphore(_HOSTS_AT_ONCE)
@@ -45,32 +46,26 @@ class _Pass:
         self._alive = {one["answered_at"]: None for one in checks.values() if one.get("link") == "alive"}
         self._done = 0
 
-    async def run(
-        self,
-        due: Sequence[Due],
-        keep: Callable[[dict[Ref, Props]], object],
-        progress: Progress,
-        must_stop: Callable[[], bool],
-    ) -> int:
+    async def run(self, due: Sequence[Due], progress: Progress, must_stop: Callable[[], bool]) -> int:
         work, looks = asyncio.create_task(self._all(due)), 0
         try:
             while not work.done() and not must_stop():
                 await asyncio.wait([work], timeout=_LOOK_SECONDS)
                 progress("Checking sources", self._done, len(due))
                 if (looks := looks + 1) % _LOOKS_PER_SAVE == 0:
-                    await self._save(keep)
-            await self._save(keep)
+                    await self._save()
+            await self._save()
             if work.done():
                 work.result()
         finally:
             work.cancel()
         return self._done
 
-    async def _save(self, keep: Callable[[dict[Ref, Props]], object]) -> None:
+    async def _save(self) -> None:
         self._fail_hosts_gone()
         learned, self._unsaved = self._unsaved, {}
         if learned:
-            await asyncio.to_thread(keep, learned)
+            await asyncio.to_thread(self._keep, learned)
 
     async def _all(self, due: Sequence[Due]) -> None:
         by_host: dict[str, list[Due]] = defaultdict(list)
@@ -129,10 +124,8 @@ class _Pass:
                 self._hosts_gone.append((one, learned, gone))
 
     def _of_link(self, one: Due, seen: Seen) -> Props:
-        today, said = (
-            timestamp(self._hosts.now())[:10],
-            {"link": seen.link, "cause": seen.cause, "failure": seen.cause},
-        )
+        today = timestamp(self._hosts.now())[:10]
+        said = {"link": seen.link, "cause": seen.cause, "failure": seen.cause}
         if seen.link == "failed":
             before = self._checks.get(one.ref, {}).get("failed_on", [])
             return said | {"failed_on": [*before[: _MOST_FAILURES - 1], today]}

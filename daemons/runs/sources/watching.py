@@ -18,6 +18,7 @@ from daemons.model.fragment import Props, Ref
 from daemons.model.graph import ArgumentGraph
 from daemons.model.learned import SOURCE_CHECK, check_ref, with_learned
 from daemons.model.vocabulary import SOURCE
+from daemons.overwriting import overwrite
 from daemons.progress import Progress, unwatched
 from daemons.review import daemon_state
 from daemons.runs.sources.rotation import due_in, is_due
@@ -83,7 +84,9 @@ def _pass(space: Workspace, progress: Progress, must_stop: Callable[[], bool]) -
 
 def _write(learned: dict[Ref, Props], tx: Transaction) -> None:
     present = tx.reader.nodes(learned)
-    change: list[Operation] = [AddNode(ref, _set(learned[ref])) for ref in learned if ref not in present]
+    change: list[Operation] = [
+        AddNode(ref, _without_none(learned[ref])) for ref in learned if ref not in present
+    ]
     for ref, current in present.items():
         change += updates(ref, current, learned[ref] | {"run": tx.provenance["run"]})
     tx.apply(stamped(change, tx.provenance), Tier.OBSERVE)
@@ -103,16 +106,14 @@ def checked_online(
         checks |= {Ref(SOURCE_CHECK, id_): check for id_, check in kept.items()}
 
     def keep(learned: dict[Ref, Props]) -> None:
-        checks.update({ref: _set(checks.get(ref, {}) | new) for ref, new in learned.items()})
+        checks.update({ref: _without_none(checks.get(ref, {}) | new) for ref, new in learned.items()})
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = file.with_suffix(f".{secrets.token_hex(4)}")
-        draft.write_bytes(_KEPT.dump_json({ref.id: one for ref, one in checks.items()}))
-        draft.replace(file)
+        overwrite({file: _KEPT.dump_json({ref.id: check for ref, check in checks.items()})})
 
     if due := due_in(graph, checks, settings, now):
         check_sources(due, dict(checks), settings, now, keep, progress)
     with_learned(graph, checks)
 
 
-def _set(props: Props) -> Props:
+def _without_none(props: Props) -> Props:
     return {key: value for key, value in props.items() if value is not None}

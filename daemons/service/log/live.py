@@ -66,16 +66,14 @@ def exported(workspace: Workspace, progress: Progress = unwatched) -> Iterator[P
         raise DaemonsError("the log does not end at its head, so this export will not verify")
 
 
-def verify_live(
-    workspace: Workspace, progress: Progress = unwatched, checks: Iterable[Check] = ()
-) -> Verdict:
+def verify_live(workspace: Workspace, progress: Progress = unwatched) -> Verdict:
     """The chain, its head in the graph, and the head kept in the home. Others may write meanwhile."""
     replay, (start, _) = Replay(), workspace.database.read(_ends)
-    verdict = _verify_graph(workspace, progress, [*checks, replay])
+    verdict = _verify_graph(workspace, progress, [replay])
     if not verdict.ok and workspace.database.read(lambda reader: recent(reader, 1, kind=ERASED, after=start)):
         # Values went while they were being read, and the event that says so came too late.
-        return verify_live(workspace, progress, checks)
-    for fault in workspace.database.read(lambda reader: replay.faults_in_graph(reader)):
+        return verify_live(workspace, progress)
+    for fault in workspace.database.read(replay.faults_in_graph):
         verdict.add(fault)
     try:
         kept = workspace.anchor.read()
