@@ -18,6 +18,7 @@ from daemons.model.chain import Verdict
 from daemons.model.dates import iso
 from daemons.service.log import live
 from daemons.service.log.exported import verify_file
+from daemons.service.log.reading import following
 from daemons.service.notifications.destinations import Address, Undelivered, addresses
 from daemons.service.notifications.digest import Digest, digest_of
 from daemons.service.notifications.digest_text import as_markdown, sections, summary, title
@@ -48,7 +49,7 @@ class Log(Part):
         if after is not None:
             if before is not None:
                 raise BadInput("give either after or before", field="after")
-            found, place = self._space.database.read(lambda r: live.following(r, after, limit, find))
+            found, place = self._space.database.read(lambda r: following(r, after, limit, find))
             return {"events": found, "next_before": None, "next_after": place}
         found = self._space.database.read(lambda r: find(r, limit + 1, before, 0))
         page = found[:limit]

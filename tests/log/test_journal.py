@@ -1,7 +1,7 @@
 import json
 
 from daemons.model.events import GENESIS, link_hash
-from daemons.service.log import live
+from daemons.service.log import live, reading
 
 
 def note(world, count):
@@ -13,7 +13,7 @@ def faults(world):
 
 
 def test_the_log_is_listed_exported_and_verified_without_a_database(world, monkeypatch, tmp_path):
-    monkeypatch.setattr(live, "PAGE", 2)
+    monkeypatch.setattr(reading, "PAGE", 2)
     assert world.json("log", "verify")["events"] == 0
     note(world, 4)
     world.cypher("CREATE (:Event {seq: 9, kind: 'party'})")

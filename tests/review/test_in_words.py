@@ -6,7 +6,7 @@ from daemons import Edit
 from daemons.errors import BadInput, Stale
 from daemons.model.actor import Person
 from daemons.review.requests import Request
-from daemons.service.log import live
+from daemons.service.log import reading
 from tests.graphs import Sketch
 from tests.web.filling import Page
 
@@ -14,7 +14,7 @@ ADA, BO = Person("Ada Lind"), Person("Bo")
 
 
 def test_the_log_and_digest_speak_in_words_and_the_log_is_searched_in_them(world, site, monkeypatch):
-    monkeypatch.setattr(live, "PAGE", 2)
+    monkeypatch.setattr(reading, "PAGE", 2)
     world.load(
         Sketch().claim("c-17", "The café shuts early.", valid_until="2001").claim("c-18", "Tea is dear.")
     )

@@ -5,7 +5,7 @@ import re
 from daemons.api.views.event_text import Event, changes_of, describe_events, kinds_saying
 from daemons.model.fragment import Props
 from daemons.review.lookup import fold, terms
-from daemons.service.log import live
+from daemons.service.log import reading
 from daemons.store.reader import Reader
 
 
@@ -25,14 +25,14 @@ def find_events(
     hints = [{"word": word, "kinds": kinds_saying(word)} for word in sorted(words)]
     size = limit
     while True:
-        stored = live.recent(reader, size, before, after, hints=hints, **filters)
+        stored = reading.recent(reader, size, before, after, hints=hints, **filters)
         for event, shown in zip(stored, describe_events(reader, stored, payloads), strict=True):
             text = _searched_text(event, shown) if wanted else ""
             if all(term in text for term in wanted):
                 found.append(shown)
         if len(found) >= limit or len(stored) < size:
             return found[:limit]
-        before, size = stored[-1]["seq"], live.PAGE
+        before, size = stored[-1]["seq"], reading.PAGE
 
 
 def _searched_text(event: Props, shown: Event) -> str:

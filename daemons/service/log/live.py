@@ -1,8 +1,7 @@
-"""The live log: reading it, verifying it, and going on after a restore."""
+"""The live log: exporting it, verifying it, and going on after a restore."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
 
 from daemons.errors import DaemonsError, Refused
 from daemons.gate.anchor import is_in_log
@@ -13,56 +12,21 @@ from daemons.model.events import GENESIS, LOG
 from daemons.model.fragment import Props
 from daemons.progress import Progress, unwatched
 from daemons.review.judgments.integrity import Replay
+from daemons.service.log import reading
+from daemons.service.log.reading import number_of, recent
 from daemons.store.reader import Reader
 from daemons.workspace import Workspace
-
-PAGE = 2000
-_END = 2**63 - 1
-
-
-def recent(
-    reader: Reader,
-    limit: int,
-    before: int | None = None,
-    after: int = 0,
-    subject: str | None = None,
-    kind: str | None = None,
-    by: str | None = None,
-    hints: Sequence[Props] = (),
-) -> list[Props]:
-    """Newest first, ignoring letter case. The cost depends on the size of the log only with a filter."""
-    filters = {"subject": subject, "kind": kind, "by": by}
-    lowered = {key: " ".join((text or "").lower().split()) or None for key, text in filters.items()}
-    bounds = {"after": after, "before": _END if before is None else before, "limit": limit}
-    return reader.records("events_before", hints=hints, **bounds, **lowered)
-
-
-def following(
-    reader: Reader, after: int, limit: int, find: Callable[[Reader, int, int, int], list[Any]] = recent
-) -> tuple[list[Any], int]:
-    """Oldest first, with the place to go on from. Events commit in order, so none turns up behind it.
-
-    `find` gives at most so many events, before one number and after another, newest first.
-    """
-    head, step, found = _number(reader.node(LOG) or {}), limit, list[Any]()
-    if after > head:
-        raise Refused(f"the log ends at event {head}, before {after}: it was restored, or is another log")
-    while after < head and len(found) < limit:
-        end = min(after + step, head)
-        found += reversed(find(reader, step, end + 1, after))
-        after, step = end, max(step, min(2 * step, PAGE))
-    return found[:limit], found[limit - 1]["seq"] if len(found) > limit else after
 
 
 def exported(workspace: Workspace, progress: Progress = unwatched) -> Iterator[Props]:
     """The log as it is now, with its last event marked. Raises at the end if that is not the head."""
     newest, head = workspace.database.read(_ends)
     whole = False
-    for event in _events(workspace, max(newest, _number(head)), "Exporting the log", progress):
+    for event in _events(workspace, max(newest, number_of(head)), "Exporting the log", progress):
         event.pop("id", None)
         whole = (event["seq"], event.get("hash")) == (head.get("seq"), head.get("hash"))
         yield event | {"head": True} if whole else event
-    if not whole and (newest or _number(head)):
+    if not whole and (newest or number_of(head)):
         raise DaemonsError("the log does not end at its head, so this export will not verify")
 
 
@@ -120,7 +84,7 @@ def reanchor(workspace: Workspace, who: Person, reason: str, progress: Progress 
 
 def _verify_graph(workspace: Workspace, progress: Progress, checks: Iterable[Check] = ()) -> Verdict:
     newest, head = workspace.database.read(_ends)
-    chain, last = Chain(checks), _number(head)
+    chain, last = Chain(checks), number_of(head)
     for event in _events(workspace, max(newest, last), "Verifying the log", progress):
         chain.add(event)
     verdict = chain.close()
@@ -140,12 +104,8 @@ def _verify_graph(workspace: Workspace, progress: Progress, checks: Iterable[Che
 
 def _ends(reader: Reader) -> tuple[int, Props]:
     # In this order, a write between the two reads cannot leave an event beyond the head.
-    newest = max(map(_number, recent(reader, 1)), default=0)
+    newest = max(map(number_of, recent(reader, 1)), default=0)
     return newest, reader.node(LOG) or {}
-
-
-def _number(link: Props) -> int:
-    return link["seq"] if type(link.get("seq")) is int else 0
 
 
 def _events(workspace: Workspace, last: int, task: str, progress: Progress) -> Iterator[Props]:
@@ -157,4 +117,4 @@ def _events(workspace: Workspace, last: int, task: str, progress: Progress) -> I
 
 
 def _page(after: int, reader: Reader) -> list[Props]:
-    return reader.records("events", after=after, limit=PAGE)
+    return reader.records("events", after=after, limit=reading.PAGE)

@@ -12,8 +12,8 @@ from functools import partial
 from daemons.gate.transaction import Transaction
 from daemons.model.events import timestamp
 from daemons.model.fragment import Props, Ref
-from daemons.service.log.live import following
-from daemons.service.notifications import interrupts, periods
+from daemons.service.log.reading import following, last_event, last_event_before
+from daemons.service.notifications import interrupts
 from daemons.service.notifications.destinations import SEND_SECONDS, Destination, Home, Undelivered, Webhook
 from daemons.service.notifications.digest import digest_of
 from daemons.service.notifications.interrupts import Interrupt
@@ -103,7 +103,7 @@ class Courier:
         return True
 
     def _due(self, reader: Reader, box: Props, awake_since: datetime | None) -> tuple[int, Interrupt | None]:
-        head = periods.last_event(reader)
+        head = last_event(reader)
         conditions = interrupts.conditions(reader, self._workspace, awake_since)
         untold = [one for one in conditions if f"{one.topic} {one.at}" not in box.get("told", ())]
         return head, next(iter(untold or interrupts.logged(reader, box["after"], head)), None)
@@ -118,7 +118,7 @@ class Courier:
         settings = self._workspace.home / "daemons.toml"
         saved = datetime.fromtimestamp(settings.stat().st_mtime, UTC) if settings.exists() else tx.now
         start = min(max(saved, tx.now - _DAY), tx.now)
-        after = periods.last_event_before(tx.reader, start)
+        after = last_event_before(tx.reader, start)
         box = {"name": self._destination.name, "after": after, "digest_at": timestamp(start)}
         tx.keep(self._ref, box)
         return box

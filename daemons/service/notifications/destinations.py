@@ -107,8 +107,9 @@ class Webhook:
         body = json.dumps({"type": event["kind"], "timestamp": event["at"], "data": self._describe(event)})
         # A number is used again after a restore, and a hash is not.
         id_, now = f"msg_{event['hash']}", datetime.now(UTC)
-        headers = {"webhook-id": id_, "webhook-timestamp": str(int(now.timestamp()))}
-        headers |= {
+        headers = {
+            "webhook-id": id_,
+            "webhook-timestamp": str(int(now.timestamp())),
             "webhook-signature": self._signer.sign(id_, now, body),
             "content-type": "application/json",
         }

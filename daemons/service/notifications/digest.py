@@ -12,7 +12,8 @@ from daemons.model.events import timestamp
 from daemons.model.fragment import Props
 from daemons.review import lookup
 from daemons.review.daemon_state import state_of
-from daemons.service.notifications import interrupts, periods
+from daemons.service.log.reading import last_event, last_event_before, telling_events
+from daemons.service.notifications import interrupts
 from daemons.service.notifications.log_watch import HEAD_LOST
 from daemons.service.notifications.page_address import page_address
 from daemons.store.reader import Reader
@@ -114,8 +115,8 @@ def digest_of(workspace: Workspace, since: datetime | None = None, *, after: int
     start = since or now - timedelta(days=1)
 
     def read(reader: Reader) -> Digest:
-        head = periods.last_event(reader)
-        first = periods.last_event_before(reader, start) if after is None or after > head else after
+        head = last_event(reader)
+        first = last_event_before(reader, start) if after is None or after > head else after
         tally = _Tally(reader, first, head)
         waiting = {row["daemon"]: row["waiting"] for row in reader.rows("finding_counts", now=timestamp(now))}
         conditions = _conditions(reader, workspace)
@@ -159,7 +160,7 @@ class _Tally:
         self.failed: Counter[str] = Counter()
         self.decisions: deque[DecidedItem] = deque(maxlen=SHOWN)
         self.interrupts: dict[object, interrupts.Interrupt] = {}
-        for event in periods.events(reader, after, until, _READ):
+        for event in telling_events(reader, after, until, _READ):
             if found := interrupts.of_event(event):
                 # A daemon's latest pause, or a judgment's latest dispute, is the only one that can stand.
                 lasting = found.cause == "stopped" or found.subject.startswith("j-")

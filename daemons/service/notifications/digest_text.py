@@ -37,10 +37,8 @@ def sections(digest: Digest) -> list[tuple[str, list[DigestLine]]]:
     daemons, new, decided, urgent = digest["daemons"], digest["new"], digest["decided"], digest["interrupts"]
 
     def listed(count: int, items: list[tuple[str, str]]) -> list[DigestLine]:
-        lines, more = (
-            [DigestLine(text, _link(digest["page"], id_)) for text, id_ in items],
-            count - len(items),
-        )
+        lines = [DigestLine(text, _link(digest["page"], id_)) for text, id_ in items]
+        more = count - len(items)
         return lines + ([DigestLine(f"{more:,} {'more' if lines else 'since purged'}")] if more > 0 else [])
 
     outline = {

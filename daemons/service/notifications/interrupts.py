@@ -9,7 +9,7 @@ from daemons.model.events import timestamp
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import JUDGMENT
 from daemons.review.daemon_state import ACTIVE, paused_itself, state_of
-from daemons.service.notifications import periods
+from daemons.service.log.reading import telling_events
 from daemons.service.scheduling.triggers import next_due
 from daemons.store.reader import Reader
 from daemons.terminal import one_line
@@ -43,13 +43,14 @@ class Interrupt:
 
 
 def logged(reader: Reader, after: int, until: int) -> list[Interrupt]:
-    return list(filter(None, map(of_event, periods.events(reader, after, until, KINDS))))
+    return list(filter(None, map(of_event, telling_events(reader, after, until, KINDS))))
 
 
 def of_event(event: Props) -> Interrupt | None:
     payload, kind, subject = payload_of(event), event["kind"], one_line(event["subject"], _QUOTED)
     actor = one_line(event["actor"] or "Someone", _QUOTED)
     why = f" Reason: {one_line(event['reason'], _QUOTED)}" if event["reason"] else ""
+    rule = payload.get("rule") if kind == "rule.paused" else None
     if payload.get("contested") is True:
         whose = one_line(payload.get("decided_by") or "someone else", _QUOTED)
         what = str(kind).partition(".")[0]
@@ -57,21 +58,14 @@ def of_event(event: Props) -> Interrupt | None:
     elif kind == "daemon.paused" and payload.get("cause") in ("rejections", "failures"):
         cause, text = "stopped", f"{subject} has paused itself, and waits for daemons resume {subject}.{why}"
     elif kind == "rule.paused":
-        rule = one_line(payload.get("rule") or "", _QUOTED)
-        cause, text = "stopped", f"{subject} has paused its rule {rule} until daemons resume {subject}.{why}"
+        name = one_line(rule or "", _QUOTED)
+        cause, text = "stopped", f"{subject} has paused its rule {name} until daemons resume {subject}.{why}"
     elif kind == "graph.purged":
         whose = one_line(", ".join(map(str, payload.get("daemons") or ["the daemons"])), _QUOTED)
         cause, text = "purged", f"{actor} purged the output of {whose}, which cannot be undone.{why}"
     else:
         return None
-    return Interrupt(
-        cause,
-        subject,
-        str(event["at"]),
-        text,
-        event["seq"],
-        payload.get("rule") if kind == "rule.paused" else None,
-    )
+    return Interrupt(cause, subject, str(event["at"]), text, event["seq"], rule)
 
 
 def is_pending(reader: Reader, interrupt: Interrupt) -> bool:
