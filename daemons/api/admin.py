@@ -12,10 +12,10 @@ from daemons.model.actor import Person
 from daemons.service.admin import purge
 from daemons.service.admin.audit import Audit, Fault
 from daemons.service.admin.doctor import Verdict, examine
-from daemons.service.admin.mapping_inference import Initialised, initialise
 from daemons.service.admin.purge import Plan, Purged
 from daemons.service.erasure import erasing
 from daemons.service.erasure.erasing import Erasure
+from daemons.service.mapping.initialise import Initialised, initialise
 from daemons.store.address import Address, from_environment
 from daemons.store.local_neo4j import LocalServer, backup
 from daemons.store.local_neo4j.backup import Backup, Restored

@@ -7,8 +7,9 @@ import pytest
 
 from daemons.errors import BadInput
 from daemons.service.admin.doctor import examine
-from daemons.service.admin.mapping_inference import draft, initialise
-from daemons.service.admin.misreading import misreadings
+from daemons.service.mapping.draft import draft
+from daemons.service.mapping.initialise import initialise
+from daemons.service.mapping.misreading import misreadings
 from daemons.settings.mapping import Mapping
 from daemons.store.survey import Seen, Survey
 from tests.store.test_mapping import theirs

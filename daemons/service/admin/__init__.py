@@ -1,1 +1,1 @@
-"""What an operator does now and then: set up, examine, pause, purge and give access."""
+"""What an operator does now and then: examine, pause, purge and give access."""

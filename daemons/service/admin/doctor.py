@@ -13,7 +13,7 @@ from daemons.model.vocabulary import ARGUMENT, CLAIM, KINDS, PROPERTIES, QUESTIO
 from daemons.rules import registry
 from daemons.rules.shared.wording import quoted
 from daemons.runs.plan import READING_IS_OFF
-from daemons.service.admin.misreading import misreadings
+from daemons.service.mapping.misreading import misreadings
 from daemons.settings import Settings
 from daemons.settings.mapping import QUESTION_LINKS, Mapping
 from daemons.signals.classifier import Classifier

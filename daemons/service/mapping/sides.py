@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from daemons.model.fragment import Props
-from daemons.service.admin.hints import rank, words_in
+from daemons.service.mapping.hints import first_fit, sounds_like, words_in
 from daemons.settings.mapping import ABSENT
 
 FOR, AGAINST = "SUPPORTS", "ATTACKS"
@@ -50,9 +50,9 @@ def sided(sample: Iterable[Props], taken_as: str | None = None) -> Sided | None:
     held: dict[str, dict[str, Any]] = {}
     for props in sample:
         for key, value in props.items():
-            if isinstance(value, str | int | float) and value != ABSENT and rank(key, _OTHER_KEYS) is None:
+            if isinstance(value, str | int | float) and value != ABSENT and not sounds_like(key, _OTHER_KEYS):
                 held.setdefault(key, {})[repr(value)] = value
-    for key in sorted(held, key=lambda key: (rank(key, _SIDE_KEYS) is None, key)):
+    for key in sorted(held, key=lambda key: (not sounds_like(key, _SIDE_KEYS), key)):
         values: dict[str | None, list[Any]] = {}
         for _, value in sorted(held[key].items()):
             values.setdefault(_side(key, value), []).append(value)
@@ -62,7 +62,7 @@ def sided(sample: Iterable[Props], taken_as: str | None = None) -> Sided | None:
 
 
 def _tells(key: str, values: dict[str | None, list[Any]], taken_as: str | None) -> bool:
-    if rank(key, _SIDE_KEYS) is not None:
+    if sounds_like(key, _SIDE_KEYS):
         return True
     every = [one for some in values.values() for one in some]
     if not any(isinstance(one, str) for one in every):
@@ -72,7 +72,7 @@ def _tells(key: str, values: dict[str | None, list[Any]], taken_as: str | None) 
     if len(every) > _MOST_VALUES or any(len(words_in(str(one))) > _MOST_WORDS + 1 for one in every):
         return False
     differs = _OTHER[taken_as] in values if taken_as else values.keys() != {None}
-    return differs and (rank(key, _SORT_KEYS) is not None or None not in values or len(values) > len(_OTHER))
+    return differs and (sounds_like(key, _SORT_KEYS) or None not in values or len(values) > len(_OTHER))
 
 
 def _side(key: str, value: str | float) -> str | None:
@@ -82,9 +82,9 @@ def _side(key: str, value: str | float) -> str | None:
     if isinstance(value, str):
         sign = _SIGNS.get(value.strip().lower())
         if sign and value.strip().isalpha():
-            return _side(key, sign == FOR) or (sign if rank(key, _SIDE_KEYS) is not None else None)
+            return _side(key, sign == FOR) or (sign if sounds_like(key, _SIDE_KEYS) else None)
         return sign or _said(value)
-    return (FOR if value > 0 else AGAINST) if value and rank(key, _SIGNED_KEYS) is not None else None
+    return (FOR if value > 0 else AGAINST) if value and sounds_like(key, _SIGNED_KEYS) else None
 
 
 def _said(name: str) -> str | None:
@@ -92,4 +92,4 @@ def _said(name: str) -> str | None:
     words = [word for word in words_in(name) if word != "is"]
     if len(words) > _MOST_WORDS or {"not", "no", "non"} & {*words}:
         return None
-    return next((side for side, hints in _WORDS.items() if rank(name, hints) is not None), None)
+    return first_fit(name, _WORDS)

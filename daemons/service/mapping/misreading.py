@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from daemons.model.fragment import Props
 from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS
-from daemons.service.admin.sides import AGAINST, FOR, sided
+from daemons.service.mapping.sides import AGAINST, FOR, sided
 from daemons.settings.mapping import QUESTION_LINKS, Mapping, NodeNames
 from daemons.store.mapped.names import our_id
 from daemons.store.queries import statement
