@@ -13,17 +13,9 @@ from pydantic import ValidationError
 from daemons.errors import BadInput
 from daemons.model.vocabulary import ARGUMENT, AUTHOR, CLAIM, PROPERTIES, SOURCE
 from daemons.service.mapping.draft import draft
-from daemons.service.mapping.hints import (
-    ID_WORDS,
-    ROLES,
-    SIDES,
-    Table,
-    sounds_like,
-)
+from daemons.service.mapping.hints import ID_WORDS, ROLES, SIDES, Table, sounds_like
 from daemons.service.mapping.misreading import has_number_ids, misreadings
-from daemons.service.mapping.nodes import (
-    find_split,
-)
+from daemons.service.mapping.nodes import find_split
 from daemons.settings.mapping import Mapping
 from daemons.store.database import Database
 from daemons.store.mapped.peers import given_to_new, read_peers

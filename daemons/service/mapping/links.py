@@ -6,13 +6,8 @@ from typing import Any
 
 from daemons.model.fragment import Props
 from daemons.model.vocabulary import ARGUMENT, AUTHOR, CLAIM, SENSE
+from daemons.service.mapping import hints
 from daemons.service.mapping.hints import (
-    NOUNS,
-    PASSIVE,
-    QUESTION,
-    SIDES,
-    TO_QUESTIONS,
-    TYPES,
     Ends,
     Table,
     first_fit,
@@ -35,7 +30,9 @@ def why_no_attack(seen: Survey, claims: list[str], support: Table) -> Iterator[s
     links = [one.props for type_ in as_list(support["type"]) for one in seen.links[type_]]
     words = {key: {one[key] for one in links if isinstance(one.get(key), str)} for key in set().union(*links)}
     keys = [
-        key for key in sorted(words) if len(words[key]) == len(SIDES) and key not in support.get("where", ())
+        key
+        for key in sorted(words)
+        if len(words[key]) == len(hints.SIDES) and key not in support.get("where", ())
     ]
     side = sided([props for label in claims for props in seen.nodes[label]], FOR)
     if side and AGAINST in side.values:
@@ -60,18 +57,22 @@ def links_for(type_: str, seen: Survey, kind_of: dict[str, str]) -> Iterator[tup
         return next((kind_of[label] for label in labels if label in kind_of), None)
 
     questions = {
-        label for label, ours in kind_of.items() if ours == CLAIM and kind_of_claim(label) == QUESTION
+        label for label, ours in kind_of.items() if ours == CLAIM and kind_of_claim(label) == hints.QUESTION
     }
     groups = defaultdict(list)
     for one in sample:
         asks = [not questions.isdisjoint(end) for end in (one.start, one.end)]
-        if (ours := first_fit(type_, TO_QUESTIONS)) and sum(asks) == 1 and kind(one.start) == kind(one.end):
+        if (
+            (ours := first_fit(type_, hints.TO_QUESTIONS))
+            and sum(asks) == 1
+            and kind(one.start) == kind(one.end)
+        ):
             yield ours, {"type": type_} | ({"reversed": True} if asks[0] else {})
         else:
             groups[kind(one.start), kind(one.end)].append(one)
     arguments = [label for label, ours in kind_of.items() if ours == ARGUMENT]
     argument_props = [props for label in arguments for props in seen.nodes[label]]
-    attacking = {label for label in arguments if sounds_like(label, SIDES["ATTACKS"])}
+    attacking = {label for label in arguments if sounds_like(label, hints.SIDES["ATTACKS"])}
     labelled = attacking or any(sounds_like(label, "ra") for label in arguments)
     for ends, group in groups.items():
         named = link_named(type_, ends)
@@ -80,7 +81,7 @@ def links_for(type_: str, seen: Survey, kind_of: dict[str, str]) -> Iterator[tup
             continue
         # A type such as CONCLUSION sounds like a support, but not where it starts at a conflict.
         if named and not (named[0] == "SUPPORTS" and any(attacking.intersection(one.start) for one in group)):
-            downward = ends == (CLAIM, CLAIM) and words_in(type_) in NOUNS and _runs_down(seen)
+            downward = ends == (CLAIM, CLAIM) and words_in(type_) in hints.NOUNS and _runs_down(seen)
             more = _sense(group) if named[0] == "USES_CONCEPT" else {"reversed": True} if downward else {}
             held = group[0].props if named[0] == "VOTED" and "value" not in group[0].props else {}
             value = next(({"value": key} for key in sorted(held) if sounds_like(key, _VOTE)), {})
@@ -115,15 +116,15 @@ def _by_values(
         bare = named if any(side.key not in one for one in props) else None
         yield from _where("where", side, bare, way)
     elif ARGUMENT in ends and (named == FOR or sounds_like(type_, _TO_CONCLUSION)):
-        has_attacks = any(sounds_like(one, f"{TYPES[AGAINST]} undercut") for one in seen.links)
+        has_attacks = any(sounds_like(one, f"{hints.TYPES[AGAINST]} undercut") for one in seen.links)
         if not has_attacks and (side := sided(arguments, named)):
             yield from _where("argument_where", side, None, way)
 
 
 def _where(setting: str, side: Sided, bare: str | None, way: Table) -> Iterator[tuple[str | None, Table]]:
-    for ours in SIDES:
+    for ours in hints.SIDES:
         if values := side.values.get(ours, []) + [ABSENT] * (ours == bare):
-            passive = all(PASSIVE.intersection(words_in(str(one))) for one in values)
+            passive = all(hints.PASSIVE.intersection(words_in(str(one))) for one in values)
             more = way or ({"reversed": True} if passive and setting == "where" else {})
             yield ours if side.is_settled else None, {setting: {side.key: one_or_all(values)}} | more
     yield None, {}
@@ -136,14 +137,14 @@ def _sense(uses: list[Seen]) -> Table:
 
 def _runs_down(seen: Survey) -> bool:
     """In a tree of pros and cons, many links share the end that is the conclusion."""
-    links = [one for type_, sample in seen.links.items() if words_in(type_) in NOUNS for one in sample]
+    links = [one for type_, sample in seen.links.items() if words_in(type_) in hints.NOUNS for one in sample]
     return len({one.start_key for one in links}) < len({one.end_key for one in links})
 
 
 def _by_labels(ends: Ends, group: list[Seen], kind_of: dict[str, str]) -> Iterator[tuple[str, Table]]:
     """One type for everything, as in AIF: the argument's label says what a link means."""
     starts = sorted({label for one in group for label in one.start if kind_of.get(label) == ARGUMENT})
-    sides = {ours: [s for s in starts if sounds_like(s, hints)] for ours, hints in SIDES.items()}
+    sides = {ours: [s for s in starts if sounds_like(s, words)] for ours, words in hints.SIDES.items()}
     if ends == (CLAIM, ARGUMENT):
         yield "PREMISE_OF", {}
     elif ends == (ARGUMENT, CLAIM):

@@ -7,13 +7,8 @@ from statistics import fmean
 from daemons.errors import BadInput
 from daemons.model.fragment import Props
 from daemons.model.vocabulary import ARGUMENT, AUTHOR, CLAIM, PROPERTIES, SOURCE
+from daemons.service.mapping import hints
 from daemons.service.mapping.hints import (
-    ID_WORDS,
-    NOUNS,
-    QUESTION,
-    ROLES,
-    SIDES,
-    TO_QUESTIONS,
     Table,
     first_fit,
     kind_of_claim,
@@ -86,7 +81,7 @@ def joins_claims(label: str, seen: Survey, kinds: dict[str, list[str]]) -> bool:
     kind_of = dict.fromkeys(kinds[CLAIM], CLAIM) | {label: ARGUMENT}
     at = (type_ for type_, links in seen.links.items() if any(label in one.start + one.end for one in links))
     found = {ours for type_ in at for ours, _ in links_for(type_, seen, kind_of)}
-    return "PREMISE_OF" in found and not found.isdisjoint(SIDES)
+    return "PREMISE_OF" in found and not found.isdisjoint(hints.SIDES)
 
 
 def _wordiness(sample: list[Props], key: str) -> float:
@@ -117,24 +112,24 @@ def labels_by_role(seen: Survey) -> dict[str, list[str]]:
     argued = [label for label in seen.nodes if label not in kinds[CLAIM] and _is_argued(label, seen, kinds)]
     kinds = {ours: [one for one in theirs if one not in argued] for ours, theirs in kinds.items()}
     kinds[CLAIM] += argued
-    return {ours: kinds[ours] for ours in ROLES if kinds.get(ours)}
+    return {ours: kinds[ours] for ours in hints.ROLES if kinds.get(ours)}
 
 
 def _is_argued(label: str, seen: Survey, kinds: dict[str, list[str]]) -> bool:
     """Whether it holds questions that claims answer, or sentences that speak for and against claims."""
     ends = ((type_, one.start, one.end) for type_, sample in seen.links.items() for one in sample)
     claims = set(kinds[CLAIM])
-    if kind_of_claim(label) == QUESTION:
-        named = (a + b for type_, a, b in ends if first_fit(type_, TO_QUESTIONS))
+    if kind_of_claim(label) == hints.QUESTION:
+        named = (a + b for type_, a, b in ends if first_fit(type_, hints.TO_QUESTIONS))
         return any(label in labels and len(set(labels)) > 1 for labels in named)
-    if kind_of_claim(label) is None and words_in(label) not in NOUNS:
+    if kind_of_claim(label) is None and words_in(label) not in hints.NOUNS:
         return False
     links = (
         link_named(type_, (CLAIM, CLAIM)) for type_ in {t for t, a, b in ends if label in a and claims & {*b}}
     )
-    sides = {link[0] for link in links if link} & SIDES.keys()
+    sides = {link[0] for link in links if link} & hints.SIDES.keys()
     if side := sided(one.props for sample in seen.links.values() for one in sample if label in one.start):
-        sides |= SIDES.keys() & side.values.keys()
+        sides |= hints.SIDES.keys() & side.values.keys()
     # Evidence with an address of its own, that is only ever cited in favour, is a source.
     addressed = any(sounds_like(key, "url doi") for key in set().union(*seen.nodes[label]))
     is_source = addressed and kinds.get(SOURCE) == [label] and "ATTACKS" not in sides
@@ -151,13 +146,13 @@ def properties_for(ours: str, labels: list[str], sample: list[Props]) -> Table |
     unique = [
         key for key in keys if len({our_id(p.get(key)) for p in distinct} - {None}) >= 0.98 * len(distinct)
     ]
-    named = [key for key in unique if sounds_like(key, ID_WORDS)]
+    named = [key for key in unique if sounds_like(key, hints.ID_WORDS)]
     # A number that is not called an id, such as a year or a count of votes, is unique only by chance.
     texts = [key for key in unique if _wordiness(sample, key)]
     if not named and not texts:
         return None
     table: Table = {
-        "id": min(named or texts, key=lambda key: (rank(key, ID_WORDS) or 0, _wordiness(sample, key)))
+        "id": min(named or texts, key=lambda key: (rank(key, hints.ID_WORDS) or 0, _wordiness(sample, key)))
     }
     for wanted in PROPERTIES[ours]:
         ranks = {key: rank(key, _KEYS.get(wanted, wanted.replace("_", ""))) for key in keys}
