@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from daemons.api.daemons import Promise
 from daemons.errors import Refused
 from daemons.model.actor import Person
 from daemons.model.commitment import signed
 from daemons.review.judgments import outcomes, scores, views
 from daemons.review.judgments.record import STATES
-from daemons.service.admin import pausing
 from daemons.service.chores import tend_judgments
 from daemons.service.log.live import verify_live
 from daemons.service.notifications import interrupts
@@ -99,8 +99,8 @@ def test_a_forecast_counts_other_peoples_decisions_on_new_findings(desk, world):
     world.load(expired_claims(1))
     world.run("staleness")
     (seen_before,) = world.queue()
-    promise = pausing.Promise(at_most=1, of=3, confidence=0.9, by=desk.day(30))
-    id_ = pausing.resume(world.space, Person(SUBJECT), "staleness", "I fixed its dates.", [], [], promise)[
+    promise = Promise(at_most=1, of=3, confidence=0.9, by=desk.day(30))
+    id_ = world.client.daemons.resume(Person(SUBJECT), "staleness", "I fixed its dates.", [], [], promise)[
         "judgment"
     ]
     world.load(expired_claims(6), "more.json")

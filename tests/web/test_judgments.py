@@ -8,9 +8,9 @@ import re
 
 import pytest
 
+from daemons.api.daemons import Promise
 from daemons.model.actor import Person
 from daemons.review.judgments import drafts
-from daemons.service.admin import pausing
 from daemons.service.chores import tend_judgments
 from daemons.web.drawing import reliability_plot
 from daemons.web.pages import judgments as pages
@@ -139,8 +139,8 @@ def test_the_api_acts_as_the_tokens_holder_and_calibration_is_theirs_alone(world
     assert (settled["state"], settled["outcome"], settled["proposition"]) == ("settled", "false", None)
     desk.settle(mine, "false")
 
-    promise = pausing.Promise(at_most=0, of=1, confidence=0.9, by=desk.day(30))
-    forecast = pausing.resume(world.space, Person(SUBJECT), "staleness", "Why.", [], [], promise)["judgment"]
+    promise = Promise(at_most=0, of=1, confidence=0.9, by=desk.day(30))
+    forecast = world.client.daemons.resume(Person(SUBJECT), "staleness", "Why.", [], [], promise)["judgment"]
     world.load(Sketch().claim("old", valid_until="2020"))
     world.run("staleness")
     world.decide("accept", world.queue()[0].id, name="Cy")

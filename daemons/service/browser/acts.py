@@ -68,17 +68,17 @@ def _plan_pause_or_resume(workspace: Workspace, request: Request) -> Act:
         if key not in rules or request.action == "pause":
             raise BadInput(f"{key} does not go with {request.action}")
         rules[key].append(rule)
-    name = pausing.find_with_rules(workspace, request.id, **rules).name
+    name = pausing.find_daemon(workspace, request.id, **rules).name
 
     def pause(tx: Transaction) -> Outcome:
-        pausing.pause_now(tx, name, request.reason)
+        pausing.pause(tx, name, request.reason)
         return Outcome(name, daemon_state.PAUSED, f"{name} is paused.")
 
     def resume(tx: Transaction) -> Outcome:
         # Cypher cannot hash, so Browser's statement names the pause that was seen by its time.
         seen_pause = daemon_state.state_of(tx.reader, name).get("paused_at", daemon_state.ACTIVE)
         version = None if request.version == seen_pause else request.version
-        pausing.resume_now(tx, name, request.reason, rules["without"], rules["again"], version)
+        pausing.resume(tx, name, request.reason, rules["without"], rules["again"], version)
         return Outcome(name, daemon_state.ACTIVE, f"{name} is active.")
 
     return pause if request.action == "pause" else resume
