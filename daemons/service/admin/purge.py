@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from typing_extensions import TypedDict
 
@@ -101,13 +102,13 @@ def plan(workspace: Workspace, names: Iterable[str] = (), forget_rejections: boo
     planned, home = workspace.database.read(look), workspace.home
     if wanted:
         return planned
-    files = (path.relative_to(home).as_posix() for pattern in _FILES for path in home.glob(pattern))
-    # In this order, a catalog's journals go before it does.
-    return replace(
-        planned,
-        files=tuple(sorted(files, reverse=True)),
-        indexes=tuple(words.own_indexes(workspace.database)),
-    )
+    files = tuple(path.relative_to(home).as_posix() for path in files_to_remove(home, _FILES))
+    return replace(planned, files=files, indexes=tuple(words.own_indexes(workspace.database)))
+
+
+def files_to_remove(home: Path, patterns: Iterable[str]) -> list[Path]:
+    """In this order, a catalog's journals go before it does."""
+    return sorted((path for pattern in patterns for path in home.glob(pattern)), reverse=True)
 
 
 def purge(

@@ -24,7 +24,7 @@ from daemons.progress import Progress, unwatched
 from daemons.review import ledger, lookup
 from daemons.review.handing_over import applying_host
 from daemons.review.life import WORDS_ERASED, Transition, transition
-from daemons.service.admin.purge import BATCH
+from daemons.service.admin.purge import BATCH, files_to_remove
 from daemons.service.erasure.scope import Scope, change_of, claims_of
 from daemons.service.log import live
 from daemons.signals.vector_cache import text_hash
@@ -184,8 +184,5 @@ def _mend_home(home: Path, scope: Scope) -> None:
         old = path.read_text(encoding="utf-8", errors="replace")
         if (new := "\n".join(scope.redacted(old.split("\n")))) != old:
             overwrite({path: new.encode()})
-    # In this order, a catalog's journals go before it does.
-    for path in sorted(
-        (path for pattern in _INDEXES if scope.asked for path in home.glob(pattern)), reverse=True
-    ):
+    for path in files_to_remove(home, _INDEXES if scope.asked else ()):
         path.unlink(missing_ok=True)
