@@ -211,7 +211,7 @@ class Reading(Part):
             seeds = {Ref(CLAIM, tables.one_claim_of(shown.id)) for shown in (debate, *others)}
             graph = space.catalog.around(tables, seeds).graph
         snapshot = snapshot_of(space, Piece(graph, claims), space.clock(), head.get("seq", 0))
-        snapshot.scene.focus, snapshot.scene.questions = frozenset(claims), stored
+        snapshot.scene.focus, snapshot.scene.questions = claims, stored
         return snapshot
 
 

@@ -1,15 +1,16 @@
 """Which claims belong to one debate, which are at its top, and on which side."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from daemons.model.fragment import Ref
 from daemons.model.graph import ArgumentGraph, Indexes, Mask, components, is_text
-from daemons.model.vocabulary import QUESTIONS
+from daemons.model.vocabulary import ARGUMENT, CLAIM, CLAIM_LINKS, QUESTIONS, SOURCE
 
 LONGEST_TITLE = 300
 _DISCUSSION = re.compile(r"kialo-[0-9a-f]{8}(?=:)")
@@ -31,6 +32,25 @@ def debates(graph: ArgumentGraph) -> Indexes:
     asked = graph.claims.column(QUESTIONS).items()
     pairs += [(claim, graph.claims.index[question]) for claim, questions in asked for question in questions]
     return _joined(graph, np.array(pairs, np.int64).reshape(-1, 2).T)
+
+
+def debates_around(graph: ArgumentGraph, nodes: Collection[Ref]) -> set[str]:
+    """The claims in the debates of these nodes, and in each debate that a link between claims joins to those.
+
+    A claim that is named, but is not in the graph, is among them.
+    """
+    claims_at: dict[str, Callable[[int], list[int]]] = {
+        CLAIM: lambda claim: [claim],
+        ARGUMENT: graph["PREMISE_OF"].into,
+        SOURCE: graph["CITES"].into,
+    }
+    found = ((claims_at[node.label], graph.find(node)) for node in nodes if node.label in claims_at)
+    seeds = [claim for claims, place in found if place is not None for claim in claims(place)]
+    debate = debates(graph)
+    links = np.concatenate([(graph[type_].start, graph[type_].end) for type_ in CLAIM_LINKS], axis=1)
+    group = components(int(debate.max(initial=0)) + 1, *debate[links])[debate]
+    members = np.flatnonzero(np.isin(group, group[seeds])).tolist()
+    return {graph.claims.ids[claim] for claim in members} | {n.id for n in nodes if n.label == CLAIM}
 
 
 def discussion_of(claim: str) -> str | None:

@@ -160,6 +160,10 @@ class Retired(NamedTuple):
     """The type of each of its links, with the claim that it bore on: for an undercut, a premise."""
 
 
+Parts = tuple[dict[str, Nodes], list[str], dict[str, Edges], Details]
+"""What an `ArgumentGraph` is made of."""
+
+
 class ArgumentGraph:
     """Claims, arguments, authors, sources and concepts. `graph["CITES"]` gives the edges of a type.
 
@@ -187,19 +191,26 @@ class ArgumentGraph:
         for claim in np.flatnonzero(~keep[CLAIM]).tolist():
             places = sorted((type_, ids[parent]) for type_, parent in self._places(claim))
             self.retired[ids[claim]] = Retired(self.text[claim], reasons.get(claim), places)
-        self.nodes |= {label: self.nodes[label].only(mask) for label, mask in keep.items()}
-        keep |= {label: np.ones(len(self.nodes[label]), bool) for label in SHARED}
-        at = {label: np.cumsum(mask) - 1 for label, mask in keep.items()}
-        for type_, (start, end) in ENDS.items():
-            kept = self[type_].only(keep[start][self[type_].start] & keep[end][self[type_].end])
-            shape = len(self.nodes[start]), len(self.nodes[end])
-            self._edges[type_] = Edges(at[start][kept.start], at[end][kept.end], shape, kept.machine)
-        self.text = list(compress(self.text, keep[CLAIM].tolist()))
-        self._details = {
-            (t, int(at[CLAIM][c]), e): d for (t, c, e), d in self._details.items() if keep[CLAIM][c]
-        }
+        self.nodes, self.text, self._edges, self._details = self._parts_with(keep)
         for questions in self.nodes[CLAIM].column(QUESTIONS).values():
             questions[:] = [question for question in questions if question not in self.retired]
+
+    def only(self, claims: Mask) -> "ArgumentGraph":
+        """These claims, which must be whole debates, with their arguments and all that no debate owns."""
+        arguments = np.zeros(len(self.arguments), bool)
+        arguments[self["PREMISE_OF"].end[claims[self["PREMISE_OF"].start]]] = True
+        return ArgumentGraph(*self._parts_with({CLAIM: claims, ARGUMENT: arguments}))
+
+    def _parts_with(self, keep: dict[str, Mask]) -> Parts:
+        nodes = self.nodes | {label: self.nodes[label].only(mask) for label, mask in keep.items()}
+        keep = keep | {label: np.ones(len(nodes[label]), bool) for label in SHARED}
+        at, edges = {label: np.cumsum(mask) - 1 for label, mask in keep.items()}, {}
+        for type_, (start, end) in ENDS.items():
+            kept = self[type_].only(keep[start][self[type_].start] & keep[end][self[type_].end])
+            shape = len(nodes[start]), len(nodes[end])
+            edges[type_] = Edges(at[start][kept.start], at[end][kept.end], shape, kept.machine)
+        details = {(t, int(at[CLAIM][c]), e): d for (t, c, e), d in self._details.items() if keep[CLAIM][c]}
+        return nodes, list(compress(self.text, keep[CLAIM].tolist())), edges, details
 
     def _places(self, claim: int) -> Iterator[tuple[str, int]]:
         premises = self["PREMISE_OF"]
@@ -300,8 +311,8 @@ class Columns:
                 if type_ in DETAILS and (detail := as_detail(props.get(DETAILS[type_]))):
                     self._details.setdefault((type_, at[start], at[end]), detail)
 
-    def parts(self) -> tuple[dict[str, Nodes], list[str], dict[str, Edges], Details]:
-        """What an `ArgumentGraph` is made of. Nothing may be added afterwards."""
+    def parts(self) -> Parts:
+        """Nothing may be added afterwards."""
         edges = {}
         for type_, (start, end) in ENDS.items():
             starts, ends, machine = np.frombuffer(self._rows[type_], dtype=np.int64).reshape(-1, 3).T

@@ -19,6 +19,7 @@ from daemons.settings import Settings
 GROUP = "graph_daemons.daemons"
 # The log's other machine actors, and the names under which people's commands act.
 RESERVED = ("scheduler", "verdicts", "daemon", "daemons", "demo")
+_BUILT_IN_ONLY = ("asks", "conclude", "commits", "keeps", "reads", "focuses")
 _NAME = re.compile(r"[a-z][a-z0-9-]{0,39}")
 _KEY = re.compile(r"[a-z][a-z0-9_]*")
 _NAMING = "a name is 1 to 40 lower-case letters, digits and hyphens, and starts with a letter"
@@ -99,7 +100,7 @@ def _check_name(what: str, name: object, taken: Sequence[str]) -> None:
 
 
 def _wrong_work(rule: Rule) -> str | None:
-    if kept := [key for key in ("asks", "conclude", "commits", "keeps", "reads") if getattr(rule, key)]:
+    if kept := [key for key in _BUILT_IN_ONLY if getattr(rule, key)]:
         return f"`{kept[0]}` is only for the built-in daemons"
     if not callable(rule.find):
         return "`find` must be a function that takes a Scene"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 from daemons.errors import Blocked
 from daemons.model.finding import Finding
@@ -24,11 +25,12 @@ class Result:
     """Set where it is blocked by a mistake of its own, in a plug-in."""
 
 
-def scan(daemon: str, rules: Iterable[Rule], scene: Scene) -> Iterator[Commit | Result]:
+def scan(daemon: str, rules: Iterable[Rule], whole: Scene) -> Iterator[Commit | Result]:
     """Each commit as soon as it is made, and a result as each rule ends."""
-    scene.shared.clear()
+    whole.shared.clear()
+    narrowed = cache(whole.narrowed)
     for rule in rules:
-        result = Result(rule.name)
+        scene, result = narrowed() if rule.scope == "debate" else whole, Result(rule.name)
         try:
             for item in rule.find(scene):
                 if isinstance(item, Commit):

@@ -1,8 +1,8 @@
 """What a daemon is. It describes; the framework stamps, validates and writes."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from importlib import import_module
@@ -16,7 +16,7 @@ from daemons.model.change import Operation
 from daemons.model.debates import Debates
 from daemons.model.finding import Finding, Observation, Status
 from daemons.model.fragment import Edge, Props
-from daemons.model.graph import ArgumentGraph
+from daemons.model.graph import ArgumentGraph, Mask
 from daemons.model.load import load
 from daemons.model.prompt import Answer, Prompt, Question, Schema
 from daemons.model.record import Record
@@ -48,8 +48,8 @@ class Scene:
     """The stored proposals, and the rules' own findings, that have a status which the rules recall."""
     questions: Sequence[Question] = ()
     """What the daemon has put to language models, if its rules read."""
-    focus: frozenset[str] | None = None
-    """The claims that a person asked to have read, where the graph holds more."""
+    focus: Collection[str] | None = None
+    """The claims of the debates in question: those that were edited, or that a person asked to have read."""
     shared: dict[str, Any] = field(default_factory=dict)
     """What one rule has worked out for the others of a scan."""
 
@@ -61,6 +61,17 @@ class Scene:
     @cached_property
     def debates(self) -> Debates:
         return Debates(self.graph, lambda: self.load)
+
+    def in_focus(self) -> Mask:
+        """Every claim, where there is no focus."""
+        mask, index = np.full(len(self.graph.claims), self.focus is None), self.graph.claims.index
+        mask[[index[id_] for id_ in self.focus or () if id_ in index]] = True
+        return mask
+
+    def narrowed(self) -> "Scene":
+        """The same, with only the debates in focus."""
+        claims = self.in_focus()
+        return self if claims.all() else replace(self, graph=self.graph.only(claims), focus=None, shared={})
 
     def weight_of(self, claims: Sequence[int], times: float = 1) -> float:
         """A finding's rank in the queue."""
@@ -210,6 +221,8 @@ class Rule:
     """With `debate`, it promises that a finding depends only on the debate of its first claim, and on those
     that links between claims join to it. After an edit it is then given only such debates, with their
     authors and sources."""
+    focuses: bool = False
+    """It needs the whole graph, but may leave out findings that name no claim in `Scene.focus`."""
     title: str = ""
     """One sentence on what it finds. Its daemon's purpose stands in for none."""
     explanation: str = ""
@@ -233,6 +246,11 @@ class Rule:
     def needs_llm(self) -> bool:
         """It finds nothing without a language model."""
         return self.reads or self.conclude is not None
+
+    @property
+    def keeps_to_focus(self) -> bool:
+        """Its silence on the claims outside `Scene.focus` tells nothing."""
+        return self.scope == "debate" or self.focuses or self.reads
 
     def is_on(self, schedule: Schedule) -> bool:
         return (self.on_by_default or self.name in schedule.on) and self.name not in schedule.off

@@ -96,7 +96,7 @@ def scan_in_worker(
         Words(workspace.database, english=settings.languages == ("en",)).make_indexes()
     embeddings = stored_embeddings(workspace, rules) if commit else frozenset()
     links, recalled = stored_links(workspace, rules), decided(workspace, rules)
-    job = Job(plan.daemon, rules, settings, embeddings, links, recalled, questions)
+    job = Job(plan.daemon, rules, settings, embeddings, links, recalled, questions, snapshot.covered)
     with closing(worker.scan(job, snapshot.scene)) as items:
         return scan(plan, daemon, items, snapshot.covered, commit, progress)
 

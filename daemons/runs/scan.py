@@ -24,6 +24,8 @@ class ScanResult:
     by_rule: Sequence[Result] = ()
     covered: Collection[str] | None = None
     """The debates that were scanned, as the ids of their claims. `None` stands for the whole graph."""
+    on_whole_graph: Collection[str] = ()
+    """The rules that scanned all of it nevertheless."""
     findings: Mapping[str, Finding] = field(default_factory=dict)
     unchecked: Sequence[str] = ()
     blocked: Sequence[str] = ()
@@ -48,9 +50,11 @@ class ScanResult:
 
     def covers(self, record: Record) -> bool:
         """Whether the scan would have seen this finding. Only then may its absence close it."""
-        in_debates = self.covered is None or any(claim in self.covered for claim in record.props["about"][:1])
-        is_read = self.agenda.unread.isdisjoint(record.props["about"])
-        return in_debates and is_read and record.props["rule"] not in self.unfinished
+        rule, about = record.props["rule"], record.props["about"]
+        is_scanned = (
+            self.covered is None or rule in self.on_whole_graph or any(c in self.covered for c in about)
+        )
+        return is_scanned and self.agenda.unread.isdisjoint(about) and rule not in self.unfinished
 
 
 def scan(
@@ -86,6 +90,7 @@ def scan(
     return ScanResult(
         by_rule=results,
         covered=covered,
+        on_whole_graph={rule.name for rule in plan.rules_of(daemon) if not rule.keeps_to_focus},
         findings={id_: finding for result in results for id_, finding in result.findings.items()},
         unchecked=[f"{result.rule}: {line}" for result in results for line in result.unchecked],
         blocked=[f"{result.rule}: {result.blocked}" for result in results if result.blocked],

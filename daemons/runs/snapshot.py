@@ -1,7 +1,7 @@
 """Reads what the daemons are to see."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import islice
 
@@ -9,6 +9,7 @@ from daemons import places
 from daemons.errors import Blocked
 from daemons.llm.asker import CircuitBreaker
 from daemons.model.actor import Agent
+from daemons.model.debates import debates_around
 from daemons.model.events import LOG
 from daemons.model.finding import Status
 from daemons.model.fragment import Edge, Props, Ref
@@ -23,6 +24,8 @@ from daemons.signals.vector_cache import VectorCache, embedding_id
 from daemons.workspace import Workspace
 
 _VECTORS_PER_READ = 5000
+_LARGEST_FOCUS = 5000
+"""Each claim in focus is compared with every other claim. For more, a full pass with its index is faster."""
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,20 @@ class Snapshot:
     last_event: int
     """The log's, before the graph was read. Machines' clocks differ, so this tells earlier from later."""
     covered: Collection[str] | None = None
-    """The claims of the debates that were read, or `None` for the whole graph."""
+    """The claims of the debates to scan, or `None` for the whole graph."""
     breaker: CircuitBreaker = field(default_factory=CircuitBreaker)
 
     @property
     def is_empty(self) -> bool:
         return not len(self.scene.graph.claims) and not len(self.scene.graph.judgments)
+
+    def focused_on(self, edited: Collection[Ref]) -> "Snapshot":
+        """Has a snapshot of the whole graph cover only the debates of these nodes, if that will do."""
+        graph = self.scene.graph
+        claims = debates_around(graph, edited)
+        # A retired claim has lost its edges here, and they would tell what else has changed.
+        is_traceable = graph.retired.keys().isdisjoint(claims)
+        return replace(self, covered=claims) if is_traceable and len(claims) <= _LARGEST_FOCUS else self
 
 
 def take_snapshot(workspace: Workspace) -> Snapshot:

@@ -2,8 +2,7 @@
 
 import threading
 from contextlib import AbstractContextManager
-from datetime import date, datetime, timedelta
-from functools import partial
+from datetime import datetime, timedelta
 from time import monotonic
 from typing import NamedTuple
 
@@ -16,16 +15,15 @@ from daemons.runs.run import plan_run, run
 from daemons.runs.scan import ScanResult
 from daemons.runs.snapshot import Snapshot, snapshot_of
 from daemons.runs.worker import Worker
-from daemons.store.revision import Revision, graph_state
+from daemons.store.revision import GraphState, Revision, graph_state
 from daemons.workspace import Workspace
 
 
-class RunInputs(NamedTuple):
-    """Revision, last decision and date. If none has changed, skip the run."""
+class _Settled(NamedTuple):
+    """A daemon's last run of all its rules, which left nothing to do."""
 
-    revision: Revision
-    last_decision: object
-    day: date
+    state: GraphState
+    full_pass_at: datetime
 
 
 class Tracker:
@@ -35,8 +33,7 @@ class Tracker:
         self._workspace = workspace
         self._scanned: dict[str, Revision] = {}
         """By daemon: the revision up to which it has scanned the edits."""
-        self._finished: dict[str, tuple[RunInputs, datetime]] = {}
-        """By daemon: its last full pass that left nothing to do."""
+        self._settled: dict[str, _Settled] = {}
         # Two, so that an edited debate is not read behind another daemon's full pass.
         self._whole, self._piece = _SharedRead(workspace), _SharedRead(workspace)
 
@@ -49,23 +46,28 @@ class Tracker:
         after_edit: bool = False,
         run_id: str | None = None,
     ) -> Report:
-        """After a gated edit, scans its debates. Otherwise scans the whole graph, if anything has changed."""
+        """Scans the debates that gated edits have touched. After any other change, scans the whole graph."""
         state = graph_state(self._workspace.database)
         touched = state.touched_since(self._scanned.get(daemon.name))
         purpose: Purpose = "full" if not after_edit else "quick" if touched is None else "debates"
         plan = plan_run(self._workspace, daemon, purpose).with_run_id(run_id)
-        inputs = RunInputs(state.revision, state.last_decision, plan.started.date())
-        plan = self._skip_if_unchanged(plan, inputs, touched)
+        edited = self._edited_since_settled(plan, state)
+        if plan.purpose == "debates" and not touched:
+            plan = plan.skip_as_idle("nothing was edited since its last run")
+        elif edited == set():
+            plan = plan.skip_as_idle("nothing has changed since it last ran")
         if plan.skip:
             return record(self._workspace, plan, ScanResult(stopped=plan.skip))
-        shared, seeds = (self._piece, touched) if plan.purpose == "debates" else (self._whole, None)
+
+        def read() -> Snapshot:
+            if plan.purpose == "debates":
+                return self._piece.read(touched)
+            whole = self._whole.read(None)
+            return whole.focused_on(edited) if edited and plan.purpose == "full" and not plan.reads else whole
+
         with borrow_worker as worker:
-            report = run(self._workspace, plan, daemon, partial(shared.read, seeds), worker, progress)
-        if report.seen is not None and report.outcome != "partial":
-            self._scanned[daemon.name] = state.revision
-        # A run that put questions to a language model may have more to ask.
-        if report.is_full and (report.outcome == "idle" or (report.outcome == "done" and not plan.consults)):
-            self._finished[daemon.name] = inputs, plan.started
+            report = run(self._workspace, plan, daemon, read, worker, progress)
+        self._remember(plan, state, report)
         return report
 
     def free_unused_graphs(self) -> None:
@@ -75,14 +77,27 @@ class Tracker:
             if monotonic() - shared.used_at > keep_warm:
                 shared.last = None
 
-    def _skip_if_unchanged(self, plan: Plan, inputs: RunInputs, touched: Touched) -> Plan:
-        if plan.purpose == "debates" and not touched:
-            return plan.skip_as_idle("nothing was edited since its last run")
-        earlier_inputs, finished_at = self._finished.get(plan.daemon, (None, plan.started))
+    def _edited_since_settled(self, plan: Plan, state: GraphState) -> Touched:
+        """`None` where a full pass is due: after a decision or an outside write, on a new day, or by age."""
+        last = self._settled.get(plan.daemon)
+        if not last or last.state.last_decision != state.last_decision:
+            return None
         longest = timedelta(seconds=self._workspace.settings.schedule(plan.daemon).full_pass_every)
-        if inputs == earlier_inputs and timedelta(0) <= plan.started - finished_at < longest:
-            return plan.skip_as_idle("nothing has changed since its last full pass")
-        return plan
+        is_recent = timedelta(0) <= plan.started - last.full_pass_at < longest
+        is_today = plan.started.date() == last.full_pass_at.date()
+        return state.touched_since(last.state.revision) if is_recent and is_today else None
+
+    def _remember(self, plan: Plan, state: GraphState, report: Report) -> None:
+        if report.seen is not None and report.outcome != "partial":
+            self._scanned[plan.daemon] = state.revision
+        last = self._settled.pop(plan.daemon, None)
+        # A run that put questions to a language model may have more to ask.
+        is_finished = report.outcome == "idle" or (report.outcome == "done" and not plan.consults)
+        if is_finished and report.is_full:
+            self._settled[plan.daemon] = _Settled(state, plan.started)
+        # A finding that comes or goes can displace one in another debate, or make room for it.
+        elif is_finished and last and report.wrote.keys() <= {"committed"}:
+            self._settled[plan.daemon] = last._replace(state=state) if plan.purpose == "full" else last
 
 
 class _SharedRead:

@@ -5,7 +5,7 @@ import faulthandler
 import threading
 import time
 import traceback
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -38,6 +38,7 @@ class Job(NamedTuple):
     stored_links: Mapping[Edge, Props] = {}
     decided: Sequence[Record] = ()
     questions: Sequence[Question] = ()
+    focus: Collection[str] | None = None
 
 
 class Saved(NamedTuple):
@@ -172,7 +173,11 @@ def serve(pipe: Connection) -> None:
                 scene.signals.progress = lambda *saved: pipe.send(Saved(*saved))
                 scene.signals.computed = (lambda *new: pipe.send(_Computed(*new))) if shares else None
             assert scene
-            scene.settings, scene.stored_embeddings = job.settings, job.stored_embeddings
+            scene.settings, scene.stored_embeddings, scene.focus = (
+                job.settings,
+                job.stored_embeddings,
+                job.focus,
+            )
             scene.stored_links, scene.decided, scene.questions = job.stored_links, job.decided, job.questions
             for item in scan(job.daemon, job.rules, scene):
                 pipe.send(item)

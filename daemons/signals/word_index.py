@@ -5,12 +5,16 @@ from collections.abc import Hashable, Iterator, Sequence
 from heapq import nsmallest
 from itertools import chain, pairwise
 
+import numpy as np
+import scipy
+
 from daemons.signals.lexical import ParsedText, overlap, stem
 
 _FEW = 40
 """So many texts can all be compared with one. A key that more texts have picks out nothing."""
 _KEYS = 6
 _NEIGHBOURS = 12
+_ROWS = 5000
 
 
 class WordIndex:
@@ -40,6 +44,27 @@ class WordIndex:
                 self._having.get(parsed.words, []) + self._having.get(parsed.stems, [])[:_NEIGHBOURS] + best
             )
         )
+
+
+def sharing_words(
+    many: Sequence[ParsedText], few: Sequence[ParsedText], least: float
+) -> Iterator[tuple[int, int]]:
+    """The places of every two, one from each side, whose `overlap` reaches `least`. It misses none."""
+    column = {word: place for place, word in enumerate({word for parsed in few for word in parsed.stems})}
+
+    def matrix(readings: Sequence[ParsedText]) -> "scipy.sparse.csr_array":
+        rows = [[column[word] for word in parsed.stems if word in column] for parsed in readings]
+        columns, starts = list(chain.from_iterable(rows)), np.cumsum([0, *map(len, rows)])
+        return scipy.sparse.csr_array(
+            (np.ones(len(columns)), columns, starts), shape=(len(rows), len(column))
+        )
+
+    sizes, other_sizes = (np.array([len(parsed.stems) for parsed in side]) for side in (many, few))
+    others = matrix(few).T
+    for start in range(0, len(many) if column else 0, _ROWS):
+        shared = (matrix(many[start : start + _ROWS]) @ others).tocoo()
+        enough = 2 * shared.data / (sizes[start + shared.row] + other_sizes[shared.col]) >= least
+        yield from zip((start + shared.row[enough]).tolist(), shared.col[enough].tolist(), strict=True)
 
 
 def _keys(parsed: ParsedText) -> Iterator[Hashable]:

@@ -20,7 +20,7 @@ from daemons.model.fragment import Edge
 from daemons.model.witness import Present
 from daemons.progress import locked, unwatched
 from daemons.review.catalog.tables import Tables
-from daemons.rules import staleness
+from daemons.rules import coherence, staleness
 from daemons.rules.spec import Daemon, Rule
 from daemons.runs import run as driver
 from daemons.runs.scan import dry_run
@@ -228,6 +228,35 @@ def test_after_any_edits_each_rule_sees_what_a_full_pass_does(world, scans):
             assert waiting == {finding.id for finding in full} - settled, round_
     assert not outside
     assert sum(claims < len(ids) - 5 for _, claims, _ in scans) > 10
+
+
+def test_the_timer_compares_an_edited_debate_with_the_rest_and_closes_nothing_else(world, scans):
+    graph = Sketch().claim("a", "The contract was signed.").claim("b", "The contract was not signed.")
+    graph.claim("c", "The bridge was repaired.").claim("d", "Shoppers need footpaths.").support("e", "d")
+    world.load(graph)
+    world.configure("[nli]\nenabled = false")
+    world.cypher("MATCH (c:Claim {id: 'e'}) SET c.valid_until = '2019'")
+    use_each_property_name(world)
+    run = tracked(world, coherence.DAEMON)
+
+    def tick_after(claim, text):
+        world.client.claims.edit(ADA, Edit(claim, "reword", [("text", text)]))
+        return run().wrote, scans[-1][2].covered
+
+    world.client.claims.edit(ADA, Edit("d", "reword", [("text", "Shoppers need paths.")]))
+    assert run().wrote == {"raised": 1}
+    assert tick_after("d", "Shoppers need wider paths.") == ({}, {"d", "e"})
+    assert run().seen is None
+    assert tick_after("d", "The bridge was not repaired.") == ({"raised": 1}, {"d", "e"})
+    # What was raised may have taken another finding's place, so a full pass follows.
+    assert (run().wrote, scans[-1][2].covered) == ({}, None)
+    assert tick_after("e", "Nobody has seen the work.") == ({}, {"d", "e"})
+    assert sorted(record.props["about"] for record in world.queue("unnoticed-contradiction")) == [
+        ["a", "b"],
+        ["c", "d"],
+    ]
+    world.client.claims.edit(ADA, Edit("e", "retire", [], reason="It adds nothing."))
+    assert (run().wrote, scans[-1][2].covered) == ({}, None)
 
 
 def test_a_burst_of_edits_gives_one_run_and_endless_edits_do_not_starve_it():

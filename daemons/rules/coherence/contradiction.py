@@ -23,7 +23,7 @@ from daemons.rules.shared.wording import quoted, speakers
 from daemons.rules.spec import Rule, Scene, Setting, Threshold, Unchecked
 from daemons.signals import english
 from daemons.signals.denial import Denial, denial, may_deny, word_for_word
-from daemons.signals.word_index import WordIndex
+from daemons.signals.word_index import WordIndex, sharing_words
 
 _COSINE = Threshold("same_subject", "coherence.cosine", 0.76)
 _CONTRADICTION = Threshold("contradiction", "coherence.contradiction", 0.9, nli=True)
@@ -79,17 +79,25 @@ def _denials(scene: Scene) -> Iterator[tuple[list[int], list[int], Denial]]:
             copies[parsed(scene, claim).words].append(claim)
     wordings = list(copies.values())
     readings = [parsed(scene, claims[0]) for claims in wordings]
-    index = WordIndex(readings)
-    pairs = {
-        (min(a, b), max(a, b))
-        for a, words in enumerate(readings)
-        if may_deny(words)
-        for b in index.near(words, _SHARED_WORDS.value(scene.settings))
-        if a != b
-    }
-    for a, b in sorted(pairs):
-        if denied := denial(readings[a], readings[b]):
-            yield wordings[a], wordings[b], denied
+    index, least, in_focus = WordIndex(readings), _SHARED_WORDS.value(scene.settings), scene.in_focus()
+    wanted = {place for place, claims in enumerate(wordings) if in_focus[claims].any()}
+    reached, found = set[int](), dict[tuple[int, int], Denial]()
+    # A claim's denials compete for its one finding, so each that turns up has its own looked for.
+    while wanted:
+        reached |= wanted
+        if len(wanted) < len(readings):
+            wanted |= {a for a, _ in sharing_words(readings, [readings[b] for b in wanted], least)}
+        pairs = {
+            (min(a, b), max(a, b))
+            for a in wanted
+            if may_deny(readings[a])
+            for b in index.near(readings[a], least)
+            if a != b
+        }
+        found |= {(a, b): denied for a, b in pairs if (denied := denial(readings[a], readings[b]))}
+        wanted = {place for pair in found for place in pair} - reached
+    for a, b in sorted(found):
+        yield wordings[a], wordings[b], found[a, b]
 
 
 class _Context:
@@ -178,6 +186,7 @@ a question."""
 UNNOTICED_CONTRADICTION = Rule(
     "unnoticed-contradiction",
     unnoticed_contradiction,
+    focuses=True,
     needs=("embedding", "lexical", "nli"),
     asks=second_opinion(_QUESTION),
     title="Two unlinked claims cannot both hold.",

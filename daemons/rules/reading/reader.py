@@ -1,7 +1,7 @@
 """Works out, from the stored answers, what the models have found and what is still to be put to them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from random import Random
 from typing import Any, NamedTuple
@@ -187,7 +187,7 @@ class Reader:
         return nearest
 
 
-def debates(scene: Scene, focus: frozenset[str] | None = None) -> list[Tree]:
+def debates(scene: Scene, focus: Collection[str] | None = None) -> list[Tree]:
     """Those with a claim in `focus`, or all, the heaviest first. A lone claim is not worth a call."""
     members = defaultdict(list)
     for claim, debate in enumerate(scene.debates.of.tolist()):

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import islice
 
+import numpy as np
+
 from daemons.model.change import AddEdge
 from daemons.model.debates import debates
 from daemons.model.finding import Observation
-from daemons.model.graph import ArgumentGraph, is_text
+from daemons.model.graph import ArgumentGraph, Mask, is_text
 from daemons.model.witness import Degree, Unlinked, Valued
 from daemons.rules.reuse.placement import REFUSED, Placement
 from daemons.rules.reuse.repeats import Repeat, survey
@@ -36,6 +38,7 @@ from daemons.rules.shared.paraphrases import (
 from daemons.rules.shared.second_opinion import second_opinion
 from daemons.rules.shared.wording import capped, claim_named, quoted
 from daemons.rules.spec import PLAIN_FAULT, Rule, Scene, Unchecked
+from daemons.signals.word_index import sharing_words
 
 _JUDGED = 2
 """So many of a premise's nearest partners in other debates are put to the model, which bounds its work."""
@@ -43,17 +46,18 @@ _JUDGED = 2
 
 def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
     leaves_repeats = scene.is_on("reuse", "same-claim")
-    surveyed = survey(scene, shared=leaves_repeats)
+    in_question = _in_question(scene)
+    surveyed = survey(scene, in_question)
     placement = surveyed.placement
     descents, inheritance, untold = Descents(scene, placement), cache(partial(_inheritance, scene)), 0
     found: dict[int, list[tuple[Pair, Match]]] = defaultdict(list)
-    repeated: set[int] = set()
+    unrepeated = in_question.copy()
     if leaves_repeats:
         for repeat in surveyed.repeats:
-            repeated.update(repeat.claims)
+            unrepeated[repeat.claims] = False
             if pair := descents.within(repeat):
                 found[pair.claim].append((pair, repeat.matches[0]))
-    for pair, match in descents.by_words(repeated, other_debates_only=leaves_repeats):
+    for pair, match in descents.by_words(unrepeated, other_debates_only=leaves_repeats):
         found[pair.claim].append((pair, match))
     for options in found.values():
         for pair, match in options:
@@ -68,13 +72,41 @@ def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
     yield from unreadable(scene)
 
 
+def _in_question(scene: Scene) -> Mask:
+    """The debates in focus, and each that has a bare premise which is near a grounded claim of theirs."""
+    in_focus, text = scene.in_focus(), scene.graph.text
+    if in_focus.all():
+        return in_focus
+    premises, partners = _premises(scene, ~in_focus), _partners(scene, in_focus)
+    readings = ([parsed(scene, claim) for claim in side] for side in (premises, partners))
+    pairs = [
+        (premises[a], partners[b]) for a, b in sharing_words(*readings, SAME_WORDS.value(scene.settings))
+    ]
+    cosines = scene.signals.embedding.cosines([(text[a], text[b]) for a, b in pairs]) if pairs else []
+    least, debate = SAME_COSINE.least(scene.settings), debates(scene.graph)
+    near = [premise for (premise, _), cosine in zip(pairs, cosines, strict=True) if cosine >= least]
+    return in_focus | np.isin(debate, debate[near])
+
+
+def _bare(graph: ArgumentGraph) -> Mask:
+    unsupported = (graph["SUPPORTS"].in_degree == 0) & (graph["REUSES"].out_degree == 0)
+    return np.asarray(unsupported & ~graph.claims.where("terminus") & (graph["PREMISE_OF"].out_degree > 0))
+
+
+def _premises(scene: Scene, among: Mask) -> list[int]:
+    return [claim for claim in np.flatnonzero(_bare(scene.graph) & among).tolist() if judgeable(scene, claim)]
+
+
+def _partners(scene: Scene, among: Mask | bool = True) -> list[int]:
+    argued = (scene.graph["SUPPORTS"].in_degree > 0) | scene.graph.claims.where("terminus")
+    return [c for c in np.flatnonzero(argued & among).tolist() if judgeable(scene, c) and _grounded(scene, c)]
+
+
 class Descents:
     """Which bare premises could reuse which grounded claims."""
 
     def __init__(self, scene: Scene, placement: Placement) -> None:
-        self._scene, self._placement, graph = scene, placement, scene.graph
-        unsupported = (graph["SUPPORTS"].in_degree == 0) & (graph["REUSES"].out_degree == 0)
-        self._bare = unsupported & ~graph.claims.where("terminus") & (graph["PREMISE_OF"].out_degree > 0)
+        self._scene, self._placement, self._bare = scene, placement, _bare(scene.graph)
 
     def within(self, repeat: Repeat) -> Pair | None:
         """The bare premise and its grounded twin, if a repeat is just that. Siblings count twice instead."""
@@ -82,15 +114,13 @@ class Descents:
         if len(repeat.claims) > 2 or not roles[repeat.claims[0]].isdisjoint(roles[repeat.claims[1]]):
             return None
         pairs = (Pair(*repeat.claims), Pair(*reversed(repeat.claims)))
-        return next((pair for pair in pairs if self._bare[pair.claim] and self._grounded(pair.partner)), None)
+        return next((p for p in pairs if self._bare[p.claim] and _grounded(self._scene, p.partner)), None)
 
-    def by_words(self, left_out: set[int], *, other_debates_only: bool) -> Iterator[tuple[Pair, Match]]:
-        """Across the whole graph, each premise's best match first."""
+    def by_words(self, among: Mask, *, other_debates_only: bool) -> Iterator[tuple[Pair, Match]]:
+        """Pairs the premises among these claims with partners from the whole graph, each one's best first."""
         scene, placement, graph = self._scene, self._placement, self._scene.graph
         debate, text = debates(graph).tolist(), graph.text
-        premises = [c for c in self._bare.nonzero()[0].tolist() if c not in left_out and judgeable(scene, c)]
-        argued = {*graph.supports.target.tolist(), *graph.claims.column("terminus")}
-        partners = [claim for claim in argued if judgeable(scene, claim) and self._grounded(claim)]
+        premises, partners = _premises(scene, among), _partners(scene)
 
         def fits(claim: int, partner: int) -> bool:
             if other_debates_only and debate[claim] == debate[partner]:
@@ -118,8 +148,9 @@ class Descents:
         found = matches(scene, texts.values())
         return ((pair, found[texts[pair]]) for pair in shortlist if texts[pair] in found)
 
-    def _grounded(self, claim: int) -> bool:
-        return bool(_terminus(self._scene.graph, claim) or _reasons(self._scene, claim))
+
+def _grounded(scene: Scene, claim: int) -> bool:
+    return bool(_terminus(scene.graph, claim) or _reasons(scene, claim))
 
 
 def _terminus(graph: ArgumentGraph, claim: int) -> str | None:
@@ -183,6 +214,7 @@ fit c1's argument."""
 EXISTING_DESCENT = Rule(
     "existing-descent",
     existing_descent,
+    focuses=True,
     needs=("embedding", "lexical", "nli"),
     asks=second_opinion(_QUESTION),
     recalls=REFUSED,

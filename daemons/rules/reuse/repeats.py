@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from daemons.model.debates import debates
-from daemons.model.graph import Indexes
+from daemons.model.graph import Indexes, Mask
 from daemons.rules.reuse.placement import Placement
 from daemons.rules.shared.candidate_pairs import Pair, judgeable, parsed
 from daemons.rules.shared.paraphrases import (
@@ -29,7 +29,6 @@ LARGEST = 20_000
 """In a debate of more wordings, comparing every two embeddings takes too long, and words alone choose."""
 _TRIED = 12
 """How many of a text's copies, or of a group's claims, are tried against another's."""
-_LEFT = "_reuse_survey"
 
 
 class Repeat(NamedTuple):
@@ -38,11 +37,11 @@ class Repeat(NamedTuple):
     matches: list[Match]
 
 
-def repeats(scene: Scene, placement: Placement) -> list[Repeat]:
+def repeats(scene: Scene, placement: Placement, among: Mask) -> list[Repeat]:
     graph, groups = scene.graph, _Groups(scene, placement)
     copies: dict[int, dict[tuple[str, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
     debate = debates(graph).tolist()
-    for claim in sorted(range(len(graph.claims)), key=graph.claims.ids.__getitem__):
+    for claim in sorted(np.flatnonzero(among).tolist(), key=graph.claims.ids.__getitem__):
         if judgeable(scene, claim) and not _copies_its_conclusion(scene, claim):
             copies[debate[claim]][parsed(scene, claim).words].append(claim)
     wordings = [list(texts.values()) for texts in copies.values() if sum(map(len, texts.values())) > 1]
@@ -183,26 +182,17 @@ class _Search:
 
 
 class Survey:
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._settings, self._decided = scene, scene.settings, scene.decided
-        self.placement = Placement(scene)
+    def __init__(self, scene: Scene, among: Mask) -> None:
+        self._scene, self._among, self.placement = scene, among, Placement(scene)
 
     @cached_property
     def repeats(self) -> list[Repeat]:
-        return repeats(self._scene, self.placement)
-
-    def holds(self) -> bool:
-        """A worker keeps its scene from one run to the next, and gives it new settings and decisions."""
-        return self._scene.settings is self._settings and self._scene.decided is self._decided
+        return repeats(self._scene, self.placement, self._among)
 
 
-def survey(scene: Scene, *, shared: bool) -> Survey:
-    """The first rule to run works it out. If it is `shared`, that leaves it for the other."""
-    # It is kept on the scene, so that it cannot outlive the graph. The second rule takes it away.
-    left: Survey | None = vars(scene).pop(_LEFT, None)
-    if left and left.holds():
-        return left
-    made = Survey(scene)
-    if shared:
-        vars(scene)[_LEFT] = made
-    return made
+def survey(scene: Scene, among: Mask) -> Survey:
+    """Of the debates that these claims make up. The first rule of a scan to ask works it out for both."""
+    if __name__ not in scene.shared:
+        scene.shared[__name__] = Survey(scene, among)
+    surveyed: Survey = scene.shared[__name__]
+    return surveyed

@@ -23,7 +23,7 @@ _VERBS = {"SUPPORTS": "support", "ATTACKS": "attack", "UNDERCUTS": "undercut"}
 
 def same_claim(scene: Scene) -> Iterator[Observation | Unchecked]:
     leaves_descents = scene.is_on("reuse", "existing-descent")
-    surveyed = survey(scene, shared=leaves_descents)
+    surveyed = survey(scene, scene.in_focus())
     placement = surveyed.placement
     targets, descents = _targets(scene.graph, placement), Descents(scene, placement)
     for repeat in surveyed.repeats:
