@@ -37,9 +37,9 @@ class Member(TypedDict):
     refused: str | None
 
 
-def is_live(lease: Props | None, server_clock: int) -> bool:
+def is_live(lease: Props, server_clock: int) -> bool:
     # A lease that ends far ahead was written before the database's clock was set back.
-    return bool(0 < (lease or {}).get("expires", 0) - server_clock <= SECONDS * 1000)
+    return bool(0 < lease.get("expires", 0) - server_clock <= SECONDS * 1000)
 
 
 def worker_leases(reader: Reader) -> list[Props]:
@@ -60,6 +60,20 @@ def engine_of(lease: Props | None) -> str:
     return str((lease or {}).get("engine", LOCAL))
 
 
+def require_one_engine(tx: Transaction, engine: str) -> None:
+    """Refuses while a scheduler or a worker of the other engine is alive."""
+    held = tx.reader.node(LEASE)
+    others = [held] if held and engine_of(held) != engine else []
+    others += worker_leases(tx.reader) if engine == LOCAL else []
+    live = [lease["holder"] for lease in others if is_live(lease, tx.server_clock)]
+    if live:
+        other = TEMPORAL if engine == LOCAL else LOCAL
+        raise OtherEngine(
+            f"this graph's daemons are running under the {other} engine ({'; '.join(live)}). "
+            "Stop that first: one graph takes one engine at a time."
+        )
+
+
 class Lease:
     def __init__(self, engine: str = LOCAL, setup: str | None = None, seconds: float = SECONDS) -> None:
         """`setup` is what Temporal's workers must agree with. The lease lasts `seconds`, up to `SECONDS`."""
@@ -71,22 +85,11 @@ class Lease:
         current = tx.reader.node(LEASE)
         wanted: Props = {"holder": self.holder, "expires": tx.server_clock + self._milliseconds}
         if not current or current["holder"] != self.holder:
-            self._require_one_engine(tx, current)
+            require_one_engine(tx, self._engine)
             if current and is_live(current, tx.server_clock):
                 raise LeaseHeld(f"Another scheduler holds the lease: {current['holder']}.")
             wanted |= {"since": tx.at, "engine": self._engine, "setup": self._setup}
         tx.keep(LEASE, wanted)
-
-    def _require_one_engine(self, tx: Transaction, current: Props | None) -> None:
-        others = [current] if engine_of(current) != self._engine else []
-        others += worker_leases(tx.reader) if self._engine == LOCAL else []
-        live = [lease["holder"] for lease in others if lease and is_live(lease, tx.server_clock)]
-        if live:
-            other = TEMPORAL if self._engine == LOCAL else LOCAL
-            raise OtherEngine(
-                f"this graph's daemons are running under the {other} engine ({'; '.join(live)}). "
-                "Stop that first: one graph takes one engine at a time."
-            )
 
     def release(self, tx: Transaction) -> None:
         self.fence(tx)

@@ -6,12 +6,9 @@ from functools import partial
 import numpy as np
 
 from daemons import places
-from daemons.gate.tiers import Tier
-from daemons.gate.transaction import Transaction
 from daemons.model.actor import Machine
-from daemons.model.change import AddNode, updates
 from daemons.model.codec import digest
-from daemons.model.fragment import Props, Ref
+from daemons.model.fragment import Ref
 from daemons.review.catalog.tables import Debate
 from daemons.signals.neighbours import text_key
 from daemons.signals.vector_cache import VectorCache
@@ -27,13 +24,14 @@ def share(space: Workspace, actor: Machine, model_key: str, results: Mapping[str
     hashes = sorted(results)
     ref = Ref(_LABEL, f"results:{digest(model_key + ''.join(hashes))[:24]}")
     values = {"hashes": bytes.fromhex("".join(hashes)), "values": b"".join(map(results.__getitem__, hashes))}
-    space.gate.write(actor, lambda tx: _put(tx, ref, {"daemon": actor.daemon, "model": model_key, **values}))
+    space.gate.write(actor, lambda tx: tx.keep(ref, {"daemon": actor.daemon, "model": model_key, **values}))
     _taken().put({ref.id: b""})
 
 
 def take_shared(space: Workspace) -> None:
     """Into this machine's cache."""
-    lacking = _taken().missing(space.database.read(lambda reader: reader.value("shared_results")))
+    shared = space.database.read(lambda reader: reader.value("ids_by_prefix", prefix="results:"))
+    lacking = _taken().missing(shared)
     for start in range(0, len(lacking), _PER_READ):
         refs = [Ref(_LABEL, id_) for id_ in lacking[start : start + _PER_READ]]
         for ref, props in space.database.read(partial(Reader.nodes, refs=refs)).items():
@@ -55,7 +53,7 @@ def unprepared(space: Workspace, daemon: str, debates: Iterable[Debate]) -> list
 
 def mark_prepared(space: Workspace, actor: Machine, debates: Iterable[Debate]) -> None:
     props = {"daemon": actor.daemon, "debates": np.array(sorted(map(_key, debates)), "<i8").tobytes()}
-    space.gate.write(actor, lambda tx: _put(tx, _prepared(actor.daemon), props))
+    space.gate.write(actor, lambda tx: tx.keep(_prepared(actor.daemon), props))
 
 
 def _key(debate: Debate) -> int:
@@ -64,11 +62,6 @@ def _key(debate: Debate) -> int:
 
 def _prepared(daemon: str) -> Ref:
     return Ref(_LABEL, f"prepared:{daemon}")
-
-
-def _put(tx: Transaction, ref: Ref, props: Props) -> None:
-    current = tx.reader.node(ref)
-    tx.apply([AddNode(ref, props)] if current is None else updates(ref, current, props), Tier.HEARTBEAT)
 
 
 def _taken() -> VectorCache:

@@ -37,15 +37,6 @@ _MOST_PARTS = 500
 """Each is an activity, and a workflow's history is bounded."""
 
 
-def require_no_local_scheduler(tx: Transaction) -> None:
-    held = tx.reader.node(lease.LEASE)
-    if held and lease.engine_of(held) == lease.LOCAL and lease.is_live(held, tx.server_clock):
-        raise lease.OtherEngine(
-            f"this graph's daemons are running under the local engine ({held['holder']}). "
-            "Stop that first: one graph takes one engine at a time."
-        )
-
-
 class Steps:
     def __init__(self, workspace: Workspace, stop: threading.Event) -> None:
         self._space, self.fenced = workspace, replace(workspace)
@@ -121,7 +112,7 @@ class Steps:
         name = tx.provenance["daemon"]
         if daemon_state.state_of(tx.reader, name).get("token") != self._tokens.get(name, ""):
             raise lease.LeaseLost(f"a later attempt has taken over this run of {name}")
-        require_no_local_scheduler(tx)
+        lease.require_one_engine(tx, lease.TEMPORAL)
 
     @contextmanager
     def _worker(

@@ -18,12 +18,12 @@ from daemons.errors import DaemonsError, DatabaseDown, Refused
 from daemons.gate.tiers import Tier
 from daemons.gate.transaction import Transaction
 from daemons.model.actor import Machine
-from daemons.model.change import AddNode, Operation, RemoveNode, updates
-from daemons.model.fragment import Props, Ref
+from daemons.model.change import RemoveNode
+from daemons.model.fragment import Ref
 from daemons.service.scheduling import lease
 from daemons.service.temporal.connection import connected, mismatch, queue_of, setup_of
 from daemons.service.temporal.schedules import Schedules
-from daemons.service.temporal.steps import Steps, require_no_local_scheduler
+from daemons.service.temporal.steps import Steps
 from daemons.service.temporal.workflows import MODELS, DaemonRun, Done, Step
 from daemons.workspace import Workspace
 
@@ -130,21 +130,17 @@ def _report(space: Workspace, name: str, setup: str) -> None:
 
 
 def _renew(tx: Transaction, name: str, setup: str) -> str | None:
-    require_no_local_scheduler(tx)
+    lease.require_one_engine(tx, lease.TEMPORAL)
     held = tx.reader.node(lease.LEASE) or {}
     refusal = mismatch(name, setup, held["setup"]) if lease.engine_of(held) == lease.TEMPORAL else None
-    leases = {Ref("Lease", one.pop("id")): one for one in lease.worker_leases(tx.reader)}
-    own = leases.pop(ref := Ref("Lease", lease.WORKER + name), None)
-    wanted: Props = {
-        "expires": tx.server_clock + (0 if refusal else lease.SECONDS * 1000),
-        "refused": refusal,
-    }
-    change: list[Operation] = [] if own else [AddNode(ref, own := {"holder": name, "since": tx.at})]
-    gone = (one for one in leases if leases[one]["expires"] < tx.server_clock - _REMEMBERED_MILLISECONDS)
-    tx.apply(
-        [*change, *updates(ref, own or {}, wanted), *(RemoveNode(one, leases[one]) for one in gone)],
-        Tier.HEARTBEAT,
-    )
+    leases = {Ref("Lease", props.pop("id")): props for props in lease.worker_leases(tx.reader)}
+    own = Ref("Lease", lease.WORKER + name)
+    since = leases.pop(own, {}).get("since", tx.at)
+    expires = tx.server_clock + (0 if refusal else lease.SECONDS * 1000)
+    tx.keep(own, {"holder": name, "since": since, "expires": expires, "refused": refusal})
+    long_ago = tx.server_clock - _REMEMBERED_MILLISECONDS
+    gone = [RemoveNode(ref, props) for ref, props in leases.items() if props["expires"] < long_ago]
+    tx.apply(gone, Tier.HEARTBEAT)
     return refusal
 
 
