@@ -125,7 +125,10 @@ def catches_up(rig, claims=()):
     for claim in claims:
         _recovers(rig, claim)
     last = rig.cypher("MATCH (e:Event) RETURN max(e.seq) AS seq")[0]["seq"]
-    eventually(lambda: last in dict(rig.receiver.taken[:]), f"the webhook to get event {last}")
+    eventually(
+        lambda: any(post["data"]["seq"] == last for post in rig.receiver.messages),
+        f"the webhook to get event {last}",
+    )
 
 
 def killed_in_a_delivery(rig):

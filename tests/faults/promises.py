@@ -58,7 +58,7 @@ def _check_spending(rig):
 
 def _check_feed(rig):
     """One reader follows the log through all the faults. A webhook may get a repeat, under the same id."""
-    taken, after = rig.receiver.taken[:], len(rig.feed)
+    taken, after = [(post["data"]["seq"], id_) for id_, post in rig.receiver.taken[:]], len(rig.feed)
     while (page := rig.world.client.log.events(500, after=after))["events"]:
         rig.feed += [(event["seq"], event["kind"], event["subject"]) for event in page["events"]]
         after = page["next_after"]

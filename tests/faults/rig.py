@@ -21,8 +21,8 @@ from tests.claude import Claude
 from tests.faults import unruly
 from tests.faults.processes import Command, eventually
 from tests.faults.proxy import Proxy
-from tests.faults.receiver import Receiver
 from tests.graphs import Sketch
+from tests.receiver import Receiver
 from tests.servers import NO_REPLANNING
 from tests.world import World
 
@@ -67,7 +67,7 @@ class Rig:
         stack.callback(self.proxy.close)
         database = stack.enter_context(Database(replace(address, uri=self.proxy.uri)))
         self.world = World(database, self._direct(address), folder / "home")
-        self.model, self.receiver = stack.enter_context(Claude()), stack.enter_context(Receiver())
+        self.model, self.receiver = stack.enter_context(Claude()), stack.enter_context(Receiver(signed=True))
         self.configure()
         self.world.space.clock = local_time
         self.cypher, self.audit = self.world.cypher, Audit(database)

@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import threading
@@ -6,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
 from email import message_from_bytes, policy
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -23,45 +21,17 @@ from daemons.service.notifications.log_watch import verify_log
 from daemons.settings import read_settings
 from daemons.store.local_neo4j.system import free_ports
 from tests.graphs import Sketch
+from tests.receiver import Receiver
 from tests.runs.rules import expired_claims
 from tests.scheduling.test_serve import eventually, served
 
 HOSTILE = "@everyone <!channel> [x](http://a.example) <b>www.b.example</b>\n# *big* `c` \x1b[31m"
 
 
-class Receiver(HTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.up, self.tries, self.messages = True, 0, []
-        self.url = f"json://127.0.0.1:{self.server_port}/s3cret"
-
-    @property
-    def causes(self):
-        return [message["title"].split()[1] for message in self.messages]
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.tries += 1
-        if self.server.up:
-            self.server.messages.append(message)
-        self.send_response(200 if self.server.up else 503)
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def receivers():
-    both = Receiver(), Receiver()
-    for one in both:
-        threading.Thread(target=one.serve_forever, args=[0.02]).start()
-    yield both
-    for one in both:
-        one.shutdown()
-        one.server_close()
+    with Receiver() as first, Receiver() as second:
+        yield first, second
 
 
 def subscribe(world, *receivers):
@@ -167,7 +137,7 @@ def test_missed_days_give_one_digest_and_a_dead_address_is_tried_ever_more_rarel
     receiver.up, round_ = False, Round(world.space, address, threading.Event())
     for tries in (1, 2, 2, 3, 3, 3):
         round_()
-        assert receiver.tries == tries
+        assert len(receiver.posts) == tries
         world.wait(seconds=3)
     receiver.up = True
     round_()

@@ -3,12 +3,9 @@
 import json
 import logging
 import os
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx2
 import pytest
-from standardwebhooks import Webhook
 
 from daemons import connect
 from daemons.api.views.event_text import describer
@@ -17,8 +14,7 @@ from daemons.service.notifications.delivery import deliver_pending
 from daemons.service.notifications.destinations import webhooks
 from daemons.settings import read_settings
 from tests.graphs import Sketch
-
-SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
+from tests.receiver import SECRET, Receiver
 
 
 def expired(world):
@@ -71,35 +67,20 @@ def test_a_service_filters_decides_for_its_users_and_reads_each_event_once(world
     assert [api.get(f"/log?{query}").status_code for query in wrong] == [409, 400, 400]
 
 
-class Hook(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = Webhook(SECRET).verify(self.rfile.read(int(self.headers["Content-Length"])), self.headers)
-        self.server.posts.append((self.headers["webhook-id"], body))
-        self.send_response({3: 503, 4: 307}.get(len(self.server.posts), 204))
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
 def test_a_webhook_gets_the_same_events_signed_and_in_order_across_failures(world, caplog):
     caplog.set_level(logging.INFO)
-    with HTTPServer(("127.0.0.1", 0), Hook) as server:
-        server.posts = []
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/s3cret"
-        world.configure(f"[[notify.webhooks]]\nurl = '{url}'\nsecret = '{SECRET}'\n")
+    with Receiver(signed=True) as server:
+        server.fates = ["answered", "answered", "refused", "redirected"]
+        world.configure(server.settings)
         os.utime(world.home / "daemons.toml", (world.now.timestamp(),) * 2)
         world.decide("reject", expired(world)["a"], "Naïve ☃")
         # Each try is as a new process would make it.
         describe = describer(world.space)
         tries = [deliver_pending(world.space, webhooks(world.space.settings, describe)) for _ in range(4)]
-        server.shutdown()
     said = "webhook 1 in notify.webhooks did not take event 3 (status {})"
     assert tries == [[said.format(503)], [said.format(307)], [], []]
     assert server.posts[2] == server.posts[3] == server.posts[4]
-    taken = [body for _, body in server.posts[:2] + server.posts[4:]]
+    taken = server.messages
     assert [body["data"] for body in taken] == world.client.log.events(after=0)["events"]
     assert taken[-1]["type"] == "finding.rejected"
     kept = json.dumps(world.cypher("MATCH (n) RETURN properties(n) AS props")) + caplog.text
