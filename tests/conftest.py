@@ -3,6 +3,7 @@
 import gc
 import os
 import secrets
+import ssl
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,7 +26,7 @@ from daemons.store.words import Words
 from daemons.web.server import serving
 from tests.claude import Claude
 from tests.order import arrange
-from tests.servers import HEAP, JAVA_OPTIONS, NO_REPLANNING, PAGE_CACHE
+from tests.servers import HEAP, JAVA_OPTIONS, NO_REPLANNING, PAGE_CACHE, introduce_names
 from tests.world import World
 
 settings.register_profile(
@@ -160,6 +161,7 @@ def driver(neo4j):
         for label in ("Claim", "Source"):
             Words(database, english=True).find(label, "first", 1, unwatched)
     with GraphDatabase.driver(neo4j.uri, auth=(neo4j.username, neo4j.password)) as opened:
+        introduce_names(opened)
         yield opened
 
 
@@ -186,6 +188,11 @@ def site(world):
 
 @pytest.fixture
 def claude(monkeypatch):
+    # Each call makes a client, which would load every certificate authority though it speaks no TLS.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv(
+        "SSL_CERT_DIR", os.getenv("SSL_CERT_DIR") or ssl.get_default_verify_paths().openssl_capath
+    )
     with Claude() as server:
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)

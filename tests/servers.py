@@ -1,5 +1,10 @@
 """What makes the tests' Neo4j servers cheap to start and to ask."""
 
+import re
+
+from daemons import places
+from daemons.model.vocabulary import ENDS, PROPERTIES
+
 HEAP, PAGE_CACHE = "1g", "128m"
 JAVA_OPTIONS = " ".join(
     [
@@ -19,5 +24,21 @@ NO_REPLANNING = {
     "dbms.cypher.min_replan_interval": "1000m",
     "internal.cypher.use_parameter_size": "false",
     "server.memory.query_cache.per_db_cache_num_entries": "10000",
+    # And on its tenth use, for a compiler of expressions that Community does not have.
+    "internal.cypher.expression_recompilation_limit": "1000000000",
 }
 SIZES = "[local_neo4j]\nheap = '500MiB'\npage_cache = '32MiB'\n"
+
+
+def introduce_names(driver):
+    """Neo4j plans a query again when a label, type or property that it names is first used."""
+    queries = "".join(path.read_text() for path in places.shipped("cypher").rglob("*.cypher"))
+    # A graph where nothing was ever retired is read in another way, which some tests must meet.
+    keys = set(re.findall(r"(?:\w\.|[{,] ?(?=\w+:))([a-z_]+)", queries)) - {"retired_because"}
+    names = {
+        "Label": {*re.findall(r":([A-Z][a-z]\w+)", queries), *PROPERTIES},
+        "RelationshipType": {*re.findall(r":([A-Z_]{2,})", queries), *ENDS},
+        "Property": keys,
+    }
+    for kind, found in names.items():
+        driver.execute_query(f"UNWIND $names AS name CALL db.create{kind}(name)", names=sorted(found))

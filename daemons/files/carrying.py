@@ -39,7 +39,7 @@ def new_here(reader: Reader, decisions: Sequence[Carried]) -> list[Carried]:
     prefixes = [f"decision:{carried.finding_id}:" for carried in decisions]
     known = {
         stored["finding"]
-        for stored in reader.records("records_by_prefix", {"label": "Decision"}, prefixes=prefixes)
+        for stored in reader.records("records_by_prefix", label="Decision", prefixes=prefixes)
     }
     stored = reader.nodes(Ref("Finding", carried.finding_id) for carried in decisions)
     known |= {ref.id for ref, props in stored.items() if props["status"] not in (Status.OPEN, *LAPSED)}

@@ -75,7 +75,7 @@ def day_of(timestamp: str) -> str:
 
 def spent(reader: Reader, day: str) -> dict[str, Cost]:
     """By daemon."""
-    records = reader.records("records_by_prefix", {"label": "Spend"}, prefixes=[f"spend:{day}:"])
+    records = reader.records("records_by_prefix", label="Spend", prefixes=[f"spend:{day}:"])
     return {props["name"]: Cost(*(props[key] for key in Cost._fields)) for props in records}
 
 

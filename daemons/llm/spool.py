@@ -113,7 +113,7 @@ def questions(reader: Reader, daemon: str | None = None, stages: list[str] | Non
 def find_question(reader: Reader, id_: str) -> Question:
     """The last one sent about the finding whose id starts so, which may have been vetoed and never raised."""
     prefix = f"question:{id_.strip().lower()}"
-    records = reader.records("records_by_prefix", {"label": "Question"}, prefixes=[prefix])
+    records = reader.records("records_by_prefix", label="Question", prefixes=[prefix])
     findings = sorted({props["finding"] for props in records})
     if len(findings) > 1:
         raise BadInput(f"{id_!r} could be {' or '.join(findings[:5])}")

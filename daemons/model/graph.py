@@ -192,8 +192,8 @@ class ArgumentGraph:
             places = sorted((type_, ids[parent]) for type_, parent in self._places(claim))
             self.retired[ids[claim]] = Retired(self.text[claim], reasons.get(claim), places)
         self.nodes, self.text, self._edges, self._details = self._parts_with(keep)
-        for questions in self.nodes[CLAIM].column(QUESTIONS).values():
-            questions[:] = [question for question in questions if question not in self.retired]
+        asked = self.nodes[CLAIM].column(QUESTIONS)
+        asked |= {claim: [id_ for id_ in ids if id_ not in self.retired] for claim, ids in asked.items()}
 
     def only(self, claims: Mask) -> "ArgumentGraph":
         """These claims, which must be whole debates, with their arguments and all that no debate owns."""

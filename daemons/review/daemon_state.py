@@ -31,7 +31,7 @@ def is_stopped(state: Props, *, urgent: bool) -> bool:
 def agents(reader: Reader, *, revoked: bool = False) -> list[Props]:
     """The agents' records. Those of revoked agents are left out, unless `revoked` is set."""
     prefix = daemon_ref(raiser_key(Agent(""))).id
-    found = reader.records("records_by_prefix", {"label": "Daemon"}, prefixes=[prefix])
+    found = reader.records("records_by_prefix", label="Daemon", prefixes=[prefix])
     return [state for state in found if revoked or ("added_by" in state and "revoked_at" not in state)]
 
 

@@ -28,7 +28,7 @@ def decision_ref(finding: str, event: int) -> Ref:
 
 def standing(reader: Reader, finding: str) -> list[Props]:
     """The decisions on a finding that nobody has taken back, oldest first."""
-    found = reader.records("records_by_prefix", {"label": "Decision"}, prefixes=[f"decision:{finding}:"])
+    found = reader.records("records_by_prefix", label="Decision", prefixes=[f"decision:{finding}:"])
     return [decision for decision in found if decision["verdict"] != "undo" and "undone_at" not in decision]
 
 
@@ -37,7 +37,7 @@ def of_deleted(reader: Reader, id_: str) -> list[Props]:
     prefix = id_.strip().lower()
     if len(prefix) < SHORTEST_PREFIX or not prefix.isalnum():
         return []
-    found = reader.records("records_by_prefix", {"label": "Decision"}, prefixes=[f"decision:{prefix}"])
+    found = reader.records("records_by_prefix", label="Decision", prefixes=[f"decision:{prefix}"])
     if len({decision["finding"] for decision in found}) != 1:
         return []
     last = found[-1]

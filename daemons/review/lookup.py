@@ -36,7 +36,7 @@ def find(reader: Reader, id_: str) -> Record:
     prefix = id_.strip().lower()
     found = []
     if len(prefix) >= SHORTEST_PREFIX and prefix.isalnum():
-        found = reader.records("records_by_prefix", {"label": "Finding"}, prefixes=[prefix])
+        found = reader.records("records_by_prefix", label="Finding", prefixes=[prefix])
     if not found:
         raise NotFound(f"there is no finding {id_!r}. `daemons queue` lists the open ones.")
     if len(found) > 1:

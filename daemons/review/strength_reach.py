@@ -51,8 +51,7 @@ class Feed:
             frontier = ends
 
     def _inputs(self, refs: set[Ref], room: int) -> tuple[set[Edge], bool]:
-        if (known := self._reader.strength_inputs) is None:
-            return self._reader.strength_step(refs, "in", room)
+        known = self._reader.known.strength_inputs
         if new := refs - known.keys():
             links, complete = self._reader.strength_step(new, "in", room)
             if not complete:

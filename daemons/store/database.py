@@ -79,9 +79,9 @@ class Database:
         def attempt(tx: neo4j.ManagedTransaction) -> T:
             with within_memory():
                 mapping = self.mapping
-                reader = MappedReader(tx, Stored(tx, mapping), page) if mapping else NativeReader(tx, page)
-                reader.strength_inputs = {}
-                return work(reader)
+                return work(
+                    MappedReader(tx, Stored(tx, mapping), page) if mapping else NativeReader(tx, page)
+                )
 
         with self.session() as session:
             return session.execute_read(attempt)

@@ -11,7 +11,7 @@ from daemons.model.vocabulary import ARGUMENT, CLAIM, ENDS, PROPERTIES, RESERVED
 from daemons.store.queries import Names, Queries, SessionSource, labels
 from daemons.store.reader import ALL_ENDS, ARGUED, Reader, by_label
 from daemons.store.rows import AuditedEdge, AuditedNode, Author, ClaimLink, Sample, Way, native
-from daemons.store.snapshot import PAGES, read_columns
+from daemons.store.snapshot import PAGES, edge_counts, read_columns
 
 _OURS = [*PROPERTIES, RESERVED_LABEL]
 
@@ -32,6 +32,9 @@ class NativeReader(Reader):
 
     def count_edges(self, type_: str) -> int:
         return int(self._native.value("count_edges", {"type": type_}))
+
+    def types_in_use(self) -> list[str]:
+        return [type_ for type_, count in edge_counts(self._native).items() if count]
 
     def all_nodes(self, label: str) -> list[Props]:
         return self._native.records("all_nodes", {"label": label})

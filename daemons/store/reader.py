@@ -4,6 +4,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import neo4j
@@ -37,6 +38,21 @@ class Host(Protocol):
     def has_made(self, steps: Sequence[Props]) -> bool: ...
 
 
+@dataclass
+class Known:
+    """What a transaction has read. Its checks and previews ask for the same again and again."""
+
+    nodes: dict[Ref, Props | None] = field(default_factory=dict)
+    strength_inputs: dict[Ref, set[Edge]] = field(default_factory=dict)
+
+    def forget(self, changed: set[Ref]) -> None:
+        """All of people's graph goes, since under a mapping one node's change may show in another."""
+        self.strength_inputs = {}
+        self.nodes = {
+            r: props for r, props in self.nodes.items() if r.label not in PROPERTIES and r not in changed
+        }
+
+
 class Reader(Queries, ABC):
     """Each read of people's graph is a method, since a mapping changes how it is answered.
 
@@ -44,11 +60,10 @@ class Reader(Queries, ABC):
     """
 
     host: Host | None = None
-    strength_inputs: dict[Ref, set[Edge]] | None = None
-    """Those read so far, kept only in a transaction that cannot change them. Each preview wants the same."""
 
     def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
         super().__init__(transaction, "read")
+        self.known = Known()
 
     @abstractmethod
     def graph(self, judgments: dict[Ref, Props], beside: SessionSource | None = None) -> ArgumentGraph:
@@ -63,6 +78,10 @@ class Reader(Queries, ABC):
 
     @abstractmethod
     def count_edges(self, type_: str) -> int: ...
+
+    @abstractmethod
+    def types_in_use(self) -> list[str]:
+        """The types of edge in the argument graph, less some that it has none of."""
 
     @abstractmethod
     def all_nodes(self, label: str) -> list[Props]:
@@ -157,15 +176,16 @@ class Reader(Queries, ABC):
         return self.nodes([ref]).get(ref)
 
     def nodes(self, refs: Iterable[Ref]) -> dict[Ref, Props]:
-        return {
-            Ref(label, props.pop("id")): props
-            for label, ids in by_label(refs).items()
-            for props in (
+        refs, known = list(refs), self.known.nodes
+        for label, ids in by_label(ref for ref in refs if ref not in known).items():
+            found = (
                 map(native, self.value("verdict_nodes", ids=ids))
                 if label == VERDICT
                 else self.nodes_with(label, ids)
             )
-        }
+            known |= dict.fromkeys(Ref(label, id_) for id_ in ids)
+            known |= {Ref(label, props.pop("id")): props for props in found}
+        return {ref: dict(props) for ref in refs if (props := known[ref]) is not None}
 
     def edges(self, edges: Iterable[Edge]) -> dict[Edge, Props]:
         groups = defaultdict(list)
@@ -248,7 +268,7 @@ class Reader(Queries, ABC):
             for props in self.all_nodes(label):
                 if isinstance(id_ := props.pop("id", None), str):
                     whole.nodes[Ref(label, id_)] = props
-        for type_ in ENDS:
+        for type_ in self.types_in_use():
             whole.edges.update(self.all_edges(type_))
         return whole
 

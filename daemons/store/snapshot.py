@@ -52,12 +52,12 @@ def read_graph(reader: Reader, beside: SessionSource | None = None) -> ArgumentG
 
 
 def judgment_records(reader: Reader) -> dict[Ref, Props]:
-    records = reader.records("records_by_prefix", {"label": JUDGMENT}, prefixes=["j-"])
+    records = reader.records("records_by_prefix", label=JUDGMENT, prefixes=["j-"])
     return {Ref(JUDGMENT, props["id"]): props for props in records}
 
 
 def source_checks(reader: Reader) -> dict[Ref, Props]:
-    records = reader.records("records_by_prefix", {"label": SOURCE_CHECK}, prefixes=["check:"])
+    records = reader.records("records_by_prefix", label=SOURCE_CHECK, prefixes=["check:"])
     return {Ref(SOURCE_CHECK, props.pop("id")): props for props in records}
 
 
@@ -118,7 +118,7 @@ def _all_usable(ids: list[Any], texts: list[Any]) -> bool:
 
 
 def _read_details(queries: Queries, type_: str, places: dict[str, _Places], page: int) -> Details:
-    share = queries.value("count_edges", {"type": type_}) / page
+    share = edge_counts(queries)[type_] / page
     starts, ends, texts = _columns(
         _pages(queries, "details", {"type": type_, "key": DETAILS[type_]}, share), 3
     )
@@ -130,10 +130,15 @@ def _details(type_: str, claims: Indexes, ends: Indexes, values: list[Any]) -> D
     return {(type_, claim, end): text for claim, end, text in rows if text and -1 not in (claim, end)}
 
 
+def edge_counts(queries: Queries) -> dict[str, int]:
+    """By type, in one query. Most types have none, and need not be asked for."""
+    return dict(zip(ENDS, queries.value("edge_counts", {"kinds": tuple(ENDS)}), strict=False))
+
+
 def _edge_columns(queries: Queries, page: int) -> dict[str, _RawEdges]:
     found = {}
-    for type_ in ENDS:
-        share = queries.value("count_edges", {"type": type_}) / (page * _EDGES_PER_NODE)
+    for type_, count in edge_counts(queries).items():
+        share = count / (page * _EDGES_PER_NODE)
         starts, ends, machine = _columns(_pages(queries, "edge_columns", {"type": type_}, share), 3)
         found[type_] = np.array(starts, np.int64), np.array(ends, np.int64), np.array(machine, bool)
     return found

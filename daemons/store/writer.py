@@ -8,7 +8,17 @@ from typing import Any, TypeVar
 import neo4j
 
 from daemons.errors import Stale
-from daemons.model.change import AddEdge, AddNode, Operation, RemoveEdge, RemoveNode, SetProperty, inverse
+from daemons.model.change import (
+    AddEdge,
+    AddNode,
+    Operation,
+    RemoveEdge,
+    RemoveNode,
+    SetProperty,
+    inverse,
+    touched,
+)
+from daemons.model.events import LOG
 from daemons.model.fragment import Props, Ref
 from daemons.model.vocabulary import RESERVED_LABEL
 from daemons.settings.mapping import Mapping
@@ -20,6 +30,7 @@ from daemons.store.mapped.writer import MappedWriter
 from daemons.store.native_reader import NativeReader
 from daemons.store.queries import VERDICT, Names, labels, query
 from daemons.store.reader import Reader, by_label
+from daemons.store.rows import native
 
 T = TypeVar("T")
 _Statement = tuple[str, tuple[tuple[str, Names], ...]]
@@ -43,9 +54,12 @@ class Writer:
             query("write/lock_log"), genesis=genesis, schema_version=schema_version
         )
         head, clock = result.single(strict=True)
+        self.reader.known.nodes[LOG] = {key: value for key, value in native(head).items() if key != "id"}
         return head, clock
 
     def lock(self, refs: Iterable[Ref]) -> None:
+        refs = set(refs)
+        self.reader.known.forget(refs)
         for label, ids in by_label(sorted(refs)).items():
             if self._mapped:
                 self._mapped.lock(label, ids)
@@ -54,6 +68,7 @@ class Writer:
 
     def write(self, change: Sequence[Operation], *, typed: bool = False) -> None:
         """With `typed`, what is written to a mapped graph is made like what is there, or is refused."""
+        self.reader.known.forget(touched(change)[0])
         if self._mapped:
             self._mapped.translate(change, typed)
         else:

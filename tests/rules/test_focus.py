@@ -1,4 +1,4 @@
-"""A scan of the edited debates sees there what a full pass does, and sees nothing that a full pass does not."""
+"""A scan of the edited debates sees there what a full pass does, and nothing that a full pass does not."""
 
 import random
 from collections import Counter

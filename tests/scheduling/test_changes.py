@@ -233,9 +233,8 @@ def test_after_any_edits_each_rule_sees_what_a_full_pass_does(world, scans):
 def test_the_timer_compares_an_edited_debate_with_the_rest_and_closes_nothing_else(world, scans):
     graph = Sketch().claim("a", "The contract was signed.").claim("b", "The contract was not signed.")
     graph.claim("c", "The bridge was repaired.").claim("d", "Shoppers need footpaths.").support("e", "d")
-    world.load(graph)
+    world.load(graph.claim("old", valid_until="2019"))
     world.configure("[nli]\nenabled = false")
-    world.cypher("MATCH (c:Claim {id: 'e'}) SET c.valid_until = '2019'")
     use_each_property_name(world)
     run = tracked(world, coherence.DAEMON)
 

@@ -300,5 +300,5 @@ def test_a_mapping_that_cannot_be_meant_is_refused(tmp_path, toml, cause):
 def test_every_query_that_names_peoples_graph_is_answered_through_the_mapping():
     peoples = re.compile(r":(Claim|Argument|Author|Source)\b|(?<!DaemonMade):<<(label|types?)>>")
     paths = (places.shipped("cypher") / "read").glob("*.cypher")
-    # Only these can be run by name. The one that matches concerns the product's own nodes.
-    assert {path.stem for path in paths if peoples.search(path.read_text())} == {"records_by_prefix"}
+    # Only these can be run by name.
+    assert {bool(peoples.search(path.read_text())) for path in paths} == {False}

@@ -132,6 +132,7 @@ CASES = {
     "strength_step": lambda r: [
         (r.strength_step([ref], way, 9), r.strength_step([ref], way, 1)[1]) for ref in REFS for way in WAYS
     ],
+    "types_in_use": lambda r: [type_ for type_ in r.types_in_use() if r.count_edges(type_)],
     "support_step": lambda r: [r.support_step([id_], way) for id_ in CLAIMS for way in WAYS],
 }
 UNCONSTRAINED = "DROP CONSTRAINT daemons_Source_id IF EXISTS"
@@ -196,7 +197,7 @@ def test_edges_that_a_mapping_leaves_out_are_not_audited(both):
 @pytest.mark.parametrize("kind", [Reader, NativeReader, MappedReader])
 def test_every_method_has_a_case(kind):
     methods = {name for name in dir(kind) if not name.startswith("_")} - set(dir(Queries))
-    assert methods - {"host", "strength_inputs"} == {*CASES, *ON_DAMAGE}
+    assert methods - {"host"} == {*CASES, *ON_DAMAGE}
 
 
 def test_the_mapped_reader_inherits_no_native_query():

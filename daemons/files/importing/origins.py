@@ -153,7 +153,7 @@ class Record:
 def recorded(reader: Reader, files: Iterable[str]) -> dict[str, Record]:
     """The record of each of these files that has one, by its `prefix`."""
     prefixes = sorted({prefix(file) for file in files})
-    return _by_prefix(reader.records("records_by_prefix", {"label": "Origin"}, prefixes=prefixes))
+    return _by_prefix(reader.records("records_by_prefix", label="Origin", prefixes=prefixes))
 
 
 def every_record(reader: Reader) -> list[Record]:

@@ -60,7 +60,7 @@ def everything(reader: Reader, prefix: str = "j-") -> list[Judgment]:
     return [
         Judgment.of(label, props)
         for label in ("Draft", "Judgment")
-        for props in reader.records("records_by_prefix", {"label": label}, prefixes=[prefix])
+        for props in reader.records("records_by_prefix", label=label, prefixes=[prefix])
     ]
 
 
@@ -71,7 +71,7 @@ def events_of(reader: Reader, id_: str, kind: str | None = None) -> list[Props]:
 
 
 def entries(reader: Reader, id_: str = "") -> dict[str, Props]:
-    found = reader.records("records_by_prefix", {"label": "Entry"}, prefixes=[f"entry:{id_}"])
+    found = reader.records("records_by_prefix", label="Entry", prefixes=[f"entry:{id_}"])
     return {props.pop("id"): props for props in found}
 
 

@@ -32,7 +32,7 @@ def source_named(reader: Reader, name: str) -> Props | None:
 
 
 def all_sources(reader: Reader) -> list[Source]:
-    held = reader.records("records_by_prefix", {"label": "OutcomeSource"}, prefixes=["outcome-source:"])
+    held = reader.records("records_by_prefix", label="OutcomeSource", prefixes=["outcome-source:"])
     return [Source(name=one["name"], controller=one["controller"], query=one.get("query")) for one in held]
 
 

@@ -43,7 +43,7 @@ def is_live(lease: Props, server_clock: int) -> bool:
 
 
 def worker_leases(reader: Reader) -> list[Props]:
-    return reader.records("records_by_prefix", {"label": "Lease"}, prefixes=[WORKER])
+    return reader.records("records_by_prefix", label="Lease", prefixes=[WORKER])
 
 
 def workers(reader: Reader) -> list[Member]:

@@ -72,6 +72,9 @@ class MappedReader(Reader):
     def count_edges(self, type_: str) -> int:
         return len(self._graph.links(type_)) if type_ in MAPPED_ENDS else self._ours.count_edges(type_)
 
+    def types_in_use(self) -> list[str]:
+        return list(ENDS)
+
     def all_nodes(self, label: str) -> list[Props]:
         found = self._graph.nodes(label)
         uses = Counter(node.props.get("id") for node in found)
