@@ -190,6 +190,6 @@ def own_workspace(heap: str, page_cache: str) -> Iterator[Workspace]:
         try:
             with Database(server.start(print, unwatched)) as database:
                 schema.prepare(database)
-                yield Workspace(home, Settings(), registry.installed(), database, server, clock)
+                yield Workspace(home, Settings(), database, server, clock)
         finally:
             server.stop()

@@ -31,20 +31,24 @@ from daemons.store.local_neo4j.system import using
 class Workspace:
     home: Path
     settings: Settings
-    daemons: tuple[Daemon, ...]
     database: Database
     server: LocalServer | None = None
     """Set where the product manages the database itself."""
     clock: Callable[[], datetime] = local_time
+    load_daemons: Callable[[], tuple[Daemon, ...]] = registry.installed
+    """Called late, since a command that only reads findings need not wait for the rules to load."""
+
+    @cached_property
+    def daemons(self) -> tuple[Daemon, ...]:
+        return self.load_daemons()
 
     @cached_property
     def gate(self) -> Gate:
-        names = [daemon.name for daemon in self.daemons]
         own = [self.home / Path(file).expanduser() for file in self.settings.shapes]
         return Gate(
             self.database,
             self.anchor,
-            names,
+            lambda: [daemon.name for daemon in self.daemons],
             own_shapes=own,
             clock=lambda: self.clock(),
             agents=self.settings.agents,
@@ -75,10 +79,11 @@ class Workspace:
         return "local" if self.server else digest(f"{address.uri} {address.database or 'neo4j'}")[:12]
 
 
-def configured(home: Path | None = None) -> tuple[Settings, tuple[Daemon, ...]]:
-    settings, daemons = read_settings(home or places.home()), registry.installed()
-    registry.check_names(daemons, settings)
-    return settings, daemons
+def configured(home: Path | None = None) -> Settings:
+    settings = read_settings(home or places.home())
+    if settings.names_rules:
+        registry.check_names(registry.installed(), settings)
+    return settings
 
 
 @contextmanager
@@ -88,11 +93,11 @@ def opened(
     """The workspace that the environment names. Starts the local Neo4j if that is the one to use."""
     home, address, server = home or places.home(), from_environment(), None
     with nullcontext() if address else using(home):
-        settings, daemons = configured(home)
+        settings = configured(home)
         if address is None:
             server = LocalServer(home)
             address = server.start(say, progress)
         with Database(address, settings.mapping) as database:
             if server:
                 database.require_room = server.require_room
-            yield Workspace(home, settings, daemons, database, server)
+            yield Workspace(home, settings, database, server)

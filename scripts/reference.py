@@ -9,7 +9,7 @@ from typing import Any
 import typer.main
 from fastapi import FastAPI
 
-from daemons.cli.main import app
+from daemons.cli.main import application
 from daemons.rules import registry
 from daemons.settings.spelling import all_settings
 from daemons.web import routes
@@ -53,7 +53,7 @@ def reference() -> str:
         "## Commands",
         "Every command that reports takes `--json`. The exit code is 0 for done, 1 for refused or failed, "
         "and 2 for bad usage or input. `daemons COMMAND --help` explains each option.",
-        _table(("Command", "Does", "Options", "Page"), _commands(typer.main.get_command(app))),
+        _table(("Command", "Does", "Options", "Page"), _commands(typer.main.get_command(application()))),
         "## Daemons and rules",
         _table(("Daemon", "Does", "Rules", "Page"), _daemons()),
         "## Settings",

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import typer.main
 from markdown_it import MarkdownIt
 
-from daemons.cli.main import app
+from daemons.cli.main import application
 
 ROOT = Path(__file__).parents[1]
-DAEMONS = typer.main.get_command(app)
+DAEMONS = typer.main.get_command(application())
 
 
 class Page:

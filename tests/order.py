@@ -1,6 +1,6 @@
 """Which worker runs which tests, and in what order.
 
-Most of a server's work is planning queries. So the tests that need the session's Neo4j form two groups, each
+Much of a server's work is planning queries. So the tests that need the session's Neo4j form two groups, each
 with one server and mostly its own queries. The other files go to a third worker, and to whichever is free.
 """
 
@@ -27,19 +27,6 @@ FIRST_GROUP = (
     "web/",
     "test_manual.py",
 )
-# These make or drop an index, as a purge of everything does. Neo4j then forgets every plan, so they go last.
-CHANGE_INDEXES = (
-    "admin/test_audit.py",
-    "admin/test_purge.py",
-    "debates/test_debates.py",
-    "judgments/test_forbidden.py",
-    "review/test_edits.py",
-    "store/test_mapping.py",
-    "store/test_reader.py",
-    "store/test_reader_contract.py",
-    "store/test_their_values.py",
-    "test_manual.py",
-)
 # These start servers of their own, and are too slow to be left for the end.
 OWN_SERVERS = ("faults/", "local_neo4j/")
 
@@ -51,7 +38,9 @@ def arrange(items):
     def place(item):
         file = item.path.as_posix().removeprefix(f"{TESTS.as_posix()}/")
         if item.path in on_neo4j:
-            return 0, "first" if file.startswith(FIRST_GROUP) else "second", file in CHANGE_INDEXES
+            # Neo4j then forgets every plan, so these go last.
+            is_last = item.get_closest_marker("changes_indexes") is not None
+            return 0, "first" if file.startswith(FIRST_GROUP) else "second", is_last
         if file.startswith(OWN_SERVERS):
             return 1, item.path.parent.name, False
         return 2, file, False

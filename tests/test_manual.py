@@ -41,6 +41,7 @@ def each_page_with(find):
     return pytest.mark.parametrize("found", found.values(), ids=list(found))
 
 
+@pytest.mark.changes_indexes
 def test_the_quick_start_and_the_how_to_pages_can_be_followed(world, tmp_path, monkeypatch):
     world.configure("", all_rules=False)
     monkeypatch.chdir(tmp_path)

@@ -21,7 +21,6 @@ from daemons.model.actor import Person
 from daemons.model.events import timestamp
 from daemons.review import lookup
 from daemons.review.requests import Request
-from daemons.rules import registry
 from daemons.runs.run import plan_run, run
 from daemons.runs.snapshot import take_snapshot
 from daemons.runs.worker import Worker
@@ -47,7 +46,7 @@ class World:
         home.mkdir(exist_ok=True)
         if not (home / "daemons.toml").exists():
             (home / "daemons.toml").write_text(with_all_rules(""))
-        self.space = Workspace(home, read_settings(home), registry.installed(), database, clock=self._tick)
+        self.space = Workspace(home, read_settings(home), database, clock=self._tick)
 
     @property
     def client(self):
@@ -71,6 +70,9 @@ class World:
         (self.home / "daemons.toml").write_text(with_all_rules(toml) if all_rules else toml)
         self.space = replace(self.space, settings=read_settings(self.home))
         self.space.database.mapping = self.space.settings.mapping
+
+    def with_daemons(self, *daemons):
+        return replace(self.space, load_daemons=lambda: daemons)
 
     def wait(self, **span):
         self.now += timedelta(**span)

@@ -36,6 +36,8 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
 def _as_a_command(bench: Bench, queries: float, which: str, target: float) -> Figure:
     use = run_command(bench.workspace.home, "run", *only_structural(bench.workspace.home))
+    # The later parts are timed with the default settings.
+    (bench.workspace.home / "daemons.toml").unlink()
     return Figure(
         f"`daemons run` {which}, against the queries",
         use.seconds,

@@ -47,7 +47,7 @@ def measure_all(bench: Bench) -> Iterator[Figure]:
 def _costs(
     bench: Bench, daemons: Sequence[Daemon], only: str = "", rounds: int = _ROUNDS
 ) -> dict[str, float]:
-    space, stop = replace(bench.workspace, daemons=tuple(daemons)), threading.Event()
+    space, stop = replace(bench.workspace, load_daemons=lambda: tuple(daemons)), threading.Event()
     woken = [daemon for daemon in daemons if follows_edits(daemon, space.settings.schedule(daemon.name))]
     claim = [ref.id for ref in bench.loaded.graph.nodes if ref.label == "Claim"][500]
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from daemons.api.debates import Debates, FoundClaim, debates_of
+from daemons.api.debates import Debates, FoundClaim
 from daemons.api.session import Part, Session
+from daemons.api.views.debate_names import debates_of
 from daemons.model.fragment import Ref
 from daemons.model.vocabulary import ARGUMENT_TARGETS, CLAIM
 from daemons.review import lookup

@@ -6,9 +6,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from daemons.api.debates import Debates, FoundClaim, debates_of, with_debates
+from daemons.api.debates import Debates, FoundClaim
 from daemons.api.session import Part, Session
 from daemons.api.views.claims import ClaimView, claim_view
+from daemons.api.views.debate_names import debates_of, with_debates
 from daemons.api.views.excerpt import Excerpt, Surroundings, surroundings
 from daemons.api.views.offers import HistoryEntry, Offer, Trial, history, list_offers, preview
 from daemons.api.views.picture_subject import Subject, of_claim

@@ -1,7 +1,6 @@
 """The debates, each as a whole, and search through them."""
 
 from collections import Counter
-from contextlib import suppress
 from functools import cached_property
 from typing import Annotated
 
@@ -10,18 +9,17 @@ from typing_extensions import TypedDict
 
 from daemons import places
 from daemons.api.session import Part
+from daemons.api.views.debate_names import debates_of
 from daemons.api.views.marks import read_marks
 from daemons.api.views.outline import Outline, Row
 from daemons.api.views.residues import ResidueMap, residue_map
 from daemons.api.views.retired import RetiredRow, retired_rows
 from daemons.api.views.search import LONGEST_SEARCH, MOST_FOUND, SAYS_IT, Found, FoundClaim, Search
-from daemons.errors import Blocked, NotFound
+from daemons.errors import NotFound
 from daemons.model.events import timestamp
 from daemons.review.catalog.catalog import named
 from daemons.review.catalog.tables import Debate
-from daemons.review.views import RecordView
 from daemons.signals.bundle import Signals
-from daemons.workspace import Workspace
 
 __all__ = ["MOST_FOUND", "FoundClaim", "RetiredRow", "Row"]
 
@@ -132,20 +130,3 @@ def _view(debate: Debate, open_findings: int) -> DebateView:
         "open_findings": open_findings,
         "open_objections": debate.open_objections,
     }
-
-
-def debates_of(space: Workspace, claims: list[str]) -> dict[str, Debate]:
-    """Empty where the catalog cannot be written, since a full disk must not stop a decision."""
-    with suppress(Blocked):
-        if claims:
-            with space.catalog.current() as tables:
-                return tables.of_claims(claims)
-    return {}
-
-
-def with_debates(space: Workspace, views: list[RecordView]) -> list[RecordView]:
-    debates = debates_of(space, [claim for view in views for claim in view["about"][:1]])
-    for view in views:
-        if debate := debates.get(next(iter(view["about"]), "")):
-            view["debate"], view["debate_title"] = debate.id, debate.title
-    return views

@@ -8,9 +8,9 @@ from typing import NamedTuple, get_args
 
 from typing_extensions import TypedDict
 
-from daemons.api.debates import with_debates
 from daemons.api.session import Part
 from daemons.api.team import find_assignee
+from daemons.api.views.debate_names import with_debates
 from daemons.api.views.differences import marked
 from daemons.api.views.evidence import record_views
 from daemons.api.views.excerpt import Surroundings, surroundings
@@ -34,7 +34,6 @@ from daemons.review.strengths import Strength
 from daemons.review.versions import short_versions
 from daemons.review.views import PROPOSED, FindingView, RecordView
 from daemons.rules.registry import chosen
-from daemons.runs.reports.finding_table import QUEUED, as_csv
 from daemons.service.browser.pack import Pack, finding_link, write_pack
 
 __all__ = [
@@ -131,7 +130,7 @@ class Findings(Part):
 
     def _raiser(self, daemon: str | None, rule: str | None) -> str | None:
         """The daemon's name as it is stored."""
-        if daemon and not isinstance(parse_raiser(daemon), Machine):
+        if (daemon, rule) == (None, None) or (daemon and not isinstance(parse_raiser(daemon), Machine)):
             return daemon
         daemons = chosen(self._space.daemons, [daemon] if daemon else None)
         name, rules = daemons[0].name if daemon else None, [r.name for one in daemons for r in one.rules]
@@ -171,6 +170,8 @@ class Findings(Part):
         return with_debates(self._space, views)
 
     def as_csv(self, findings: list[RecordView]) -> bytes:
+        from daemons.runs.reports.finding_table import QUEUED, as_csv
+
         return as_csv(findings, QUEUED)
 
     def raisers(self) -> list[Raiser]:

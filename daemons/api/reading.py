@@ -9,9 +9,9 @@ from pathlib import Path
 
 from typing_extensions import TypedDict
 
-from daemons.api.debates import with_debates
 from daemons.api.runs import Check, Report, Runs
 from daemons.api.session import Part, Session
+from daemons.api.views.debate_names import with_debates
 from daemons.errors import Blocked, DaemonsError, Refused, Stale
 from daemons.llm.asker import Asker
 from daemons.llm.home import HomeOnly
@@ -124,7 +124,7 @@ class Reading(Part):
 
     def read_files(self, files: Sequence[Path], *, exam: bool = False, columns: Sequence[str] = ()) -> Check:
         """As `check` does, with no database. Answers are kept in the home, so that none is paid for twice."""
-        place = HomeOnly(self._session.home, configured(self._session.home)[0])
+        place = HomeOnly(self._session.home, configured(self._session.home))
         plan = _require_able(Plan.of(DAEMON, place.settings, place.clock()))
         place.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         asker = Asker(place, Machine(READING, "files"))

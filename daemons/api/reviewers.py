@@ -8,6 +8,7 @@ from daemons.errors import BadInput
 from daemons.gate.gate import local_time
 from daemons.model.actor import Person, folded, require_person
 from daemons.model.events import timestamp
+from daemons.rules.registry import installed
 from daemons.service.admin import reviewers
 from daemons.service.notifications.page_address import keep_port, page_address
 from daemons.settings.serving import Web
@@ -31,7 +32,7 @@ class Reviewers(Part):
         return reviewers.Reviewers(self._session.home)
 
     def add(self, person: Person) -> Invitation:
-        settings, daemons = configured(self._session.home)
+        settings, daemons = configured(self._session.home), installed()
         require_person(person.name, (daemon.name for daemon in daemons))
         agents = reviewers.Reviewers(self._session.home, of_agents=True).listed()
         if folded(person.name) in (folded(one["name"]) for one in agents):

@@ -9,7 +9,7 @@ from daemons.api.session import Part
 from daemons.api.views.calibration import RuleReport, Tally, ThresholdReport, calibration
 from daemons.errors import BadInput, NotFound
 from daemons.review.moves import MOVES
-from daemons.rules.registry import active_rules, chosen
+from daemons.rules.registry import active_rules, chosen, installed
 from daemons.rules.spec import Daemon, Level, Rule
 from daemons.runs.plan import rules_for
 from daemons.settings import Settings
@@ -52,7 +52,7 @@ class Calibration(TypedDict):
 class Rules(Part):
     def list(self) -> Sequence[Explanation]:
         """Every installed rule, in the order in which a pass runs them. It needs no database."""
-        settings, daemons = configured(self._session.home)
+        settings, daemons = configured(self._session.home), installed()
         return [explained(daemon, rule, settings) for daemon in daemons for rule in daemon.rules]
 
     def explain(self, name: str) -> Explanation:

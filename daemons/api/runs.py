@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from daemons import places
-from daemons.api.debates import with_debates
 from daemons.api.session import Part
+from daemons.api.views.debate_names import with_debates
 from daemons.errors import BadInput, DatabaseDown, Input, Refused
 from daemons.files.formats.decisions import read_decisions
 from daemons.files.formats.files import read_file
@@ -28,6 +28,7 @@ from daemons.model.finding import Status
 from daemons.model.graph import ArgumentGraph
 from daemons.review import lookup
 from daemons.review.views import RecordView, record_view
+from daemons.rules import registry
 from daemons.rules.registry import chosen, plugin_faults
 from daemons.rules.spec import Daemon, Scene
 from daemons.runs.check import Checked, Files, as_recalled, check, graph_of_files, verdicts
@@ -218,7 +219,7 @@ class Runs(Part):
             )
         if columns and not files:
             raise BadInput("--column names the columns of a table, so it needs --file")
-        settings, installed = configured(self._session.home)
+        settings, installed = configured(self._session.home), registry.installed()
         settings = with_columns(settings, columns)
         daemons, today, failing = chosen(installed, names), _day(as_of), FailOn.of(fail_on, installed)
         carried = read_decisions(decisions) if decisions else []

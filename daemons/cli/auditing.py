@@ -96,6 +96,7 @@ def erase(
 
 def _show(plan: "Plan") -> None:
     rows = table("To remove", *(key.capitalize().replace("_", " ") for key in plan.totals))
+    rows.columns[0].no_wrap = True
     for daemon, counts in plan.counts.items():
         rows.add_row(one_line(daemon), *(f"{count:,}" for count in counts.values()))
     if plan.counts:

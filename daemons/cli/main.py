@@ -7,6 +7,7 @@ from typing import Any
 
 import typer
 from typer.core import TyperArgument, TyperGroup, TyperOption
+from typer.main import get_command_name
 
 from daemons.cli import (
     agents,
@@ -50,7 +51,7 @@ class _ByTask(TyperGroup):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         for task, names in TASKS.items():
-            for name in names.split():
+            for name in filter(self.commands.__contains__, names.split()):
                 # Help lists the commands in the order in which they were added.
                 command: Any = self.commands.pop(name)
                 command.rich_help_panel = task
@@ -68,38 +69,42 @@ def _placeholder(parameter: Any, _context: object) -> str:
 # Typer shows Python's types, such as <bool> and <list[str]>, and has no setting to stop it.
 TyperOption.display_type = TyperArgument.display_type = _placeholder  # type: ignore[assignment, method-assign]
 
-app = typer.Typer(
-    name="daemons",
-    cls=_ByTask,
-    help="Daemons that tend an argument graph in Neo4j. The timer observes, a person decides.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
+_FILES = (
+    *(running, serving, setup, files, checking, reading, findings, debates),
+    *(editing, deciding, rule, pausing, spend, digest, auditing),
 )
-for part in (
-    running,
-    serving,
-    setup,
-    files,
-    checking,
-    reading,
-    findings,
-    debates,
-    editing,
-    deciding,
-    rule,
-    pausing,
-    spend,
-    digest,
-    auditing,
-):
-    app.add_typer(part.app)
-app.add_typer(agents.serving)
-app.add_typer(agents.app, name="agent")
-app.add_typer(log.app, name="log")
-app.add_typer(judgment.app, name="judgment")
-app.add_typer(reviewer.app, name="reviewer")
-app.add_typer(db.app, name="db")
+_PARTS: dict[typer.Typer, str | None] = {
+    **dict.fromkeys([*(file.app for file in _FILES), agents.serving]),
+    agents.app: "agent",
+    log.app: "log",
+    judgment.app: "judgment",
+    reviewer.app: "reviewer",
+    db.app: "db",
+}
+"""Each with the command that its own stand under, if any."""
+
+
+def application(command: str = "") -> typer.Typer:
+    """With only the part that has this command, if one does. To build them all takes longer than most run."""
+    app = typer.Typer(
+        name="daemons",
+        cls=_ByTask,
+        callback=_options,
+        help="Daemons that tend an argument graph in Neo4j. The timer observes, a person decides.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for part in [part for part in _PARTS if command in _commands_of(part)] or _PARTS:
+        app.add_typer(part, name=_PARTS[part])
+    return app
+
+
+def _commands_of(part: typer.Typer) -> list[str]:
+    if group := _PARTS[part]:
+        return [group]
+    own = part.registered_commands
+    return [info.name or get_command_name(info.callback.__name__) for info in own if info.callback]
 
 
 def _show_version(asked: bool) -> None:
@@ -110,7 +115,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: bool = typer.Option(
         False, "--version", callback=_show_version, is_eager=True, help="Print the version."
@@ -125,7 +129,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _refuse_undecodable(sys.argv[1:])
-        app(prog_name="daemons")
+        application("".join(sys.argv[1:2]))(prog_name="daemons")
     except DaemonsError as error:
         say(f"Error: {error.worded(flag)}")
         sys.exit(error.exit_code)

@@ -8,7 +8,7 @@ pySHACL's verdict on the whole.
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,7 +17,7 @@ from rdflib.term import Node
 
 from daemons.gate.rdf import GD, Item, node_classes
 from daemons.gate.shapes import Shapes, Violation
-from daemons.model.fragment import Edge, Fragment, Props, Ref
+from daemons.model.fragment import Edge, Fragment, Props, Ref, ends_of
 from daemons.model.vocabulary import ARGUMENT, JUDGMENT
 
 
@@ -45,12 +45,8 @@ class BulkShapes:
     def violations(self, fragment: Fragment, items: Iterable[Item]) -> set[Violation]:
         """What breaks the shapes at one example of each kind among these items."""
         edges_of = _edges_by_argument(fragment)
-        examples: dict[Hashable, Item] = {}
-        for item in items:
-            if (kind := self._kind(fragment, item, edges_of)) not in self._sound:
-                examples.setdefault(kind, item)
         found: set[Violation] = set()
-        for kind, item in examples.items():
+        for kind, item in self._new_kinds(fragment, items, edges_of).items():
             if faults := self._faults(fragment, item, edges_of):
                 found |= faults
             else:
@@ -58,15 +54,17 @@ class BulkShapes:
         return found
 
     def all_violations(self, fragment: Fragment) -> set[Violation]:
-        """pySHACL's verdict on the whole, which is spared if it has found each kind of item in it sound."""
-        edges_of = _edges_by_argument(fragment)
-        items: list[Item] = [*fragment.nodes, *fragment.edges]
-        kinds = {self._kind(fragment, item, edges_of) for item in items}
+        """pySHACL's verdict on the whole, which is spared if it finds each kind of item in it sound."""
         # A judgment's shapes compare one value with another, which its kind does not show.
-        if kinds <= self._sound and all(ref.label != JUDGMENT for ref in fragment.nodes):
-            return set()
-        if not (found := self._shapes.violations(fragment)):
-            self._sound |= kinds
+        if any(ref.label == JUDGMENT for ref in fragment.nodes):
+            return self._shapes.violations(fragment)
+        edges_of = _edges_by_argument(fragment)
+        examples = self._new_kinds(fragment, [*fragment.nodes, *fragment.edges], edges_of)
+        is_doubtful = examples and self._shapes.violations(_around(fragment, examples.values(), edges_of))
+        # The examples lack their surroundings, so only the whole can tell what is wrong.
+        found = self._shapes.violations(fragment) if is_doubtful else set()
+        if not found:
+            self._sound |= examples.keys()
         return found
 
     def faults_of(self, fragment: Fragment, item: Item) -> list[tuple[str, str | None]]:
@@ -80,6 +78,16 @@ class BulkShapes:
             found = self._faults(fragment, item, edges_of)
             self._judged[kind] = list({v.message: _named(v, props) for v in found}.items())
         return self._judged[kind]
+
+    def _new_kinds(
+        self, fragment: Fragment, items: Iterable[Item], edges_of: dict[Ref, list[Edge]]
+    ) -> dict[Hashable, Item]:
+        """An example of each kind that is not yet known to be sound."""
+        examples: dict[Hashable, Item] = {}
+        for item in items:
+            if (kind := self._kind(fragment, item, edges_of)) not in self._sound:
+                examples.setdefault(kind, item)
+        return examples
 
     def _kind(self, fragment: Fragment, item: Item, edges_of: dict[Ref, list[Edge]]) -> Hashable:
         if isinstance(item, Edge):
@@ -105,14 +113,23 @@ class BulkShapes:
         ].patterns else None
 
     def _faults(self, fragment: Fragment, item: Item, edges_of: dict[Ref, list[Edge]]) -> set[Violation]:
-        edges = [item] if isinstance(item, Edge) else edges_of.get(item, [])
-        ends = {end for edge in edges for end in (edge.start, edge.end)}
-        nodes = {ref: fragment.nodes[ref] for ref in ends | {item} if isinstance(ref, Ref)}
-        found = self._shapes.violations(Fragment(nodes, {edge: fragment.edges[edge] for edge in edges}))
+        around = _around(fragment, [item], edges_of)
+        found = self._shapes.violations(around)
         if isinstance(item, Edge):
             # A wrong end is reported at the node, so take what the edge adds to its bare ends.
-            return {v._replace(item=item) for v in found - self._shapes.violations(Fragment(nodes))}
+            return {v._replace(item=item) for v in found - self._shapes.violations(Fragment(around.nodes))}
         return {violation for violation in found if violation.item == item}
+
+
+def _around(fragment: Fragment, items: Collection[Item], edges_of: dict[Ref, list[Edge]]) -> Fragment:
+    """These items, with the edges of the arguments among them and the ends of every edge."""
+    edges = [
+        edge for item in items for edge in ([item] if isinstance(item, Edge) else edges_of.get(item, []))
+    ]
+    nodes = ends_of(edges) | {item for item in items if isinstance(item, Ref)}
+    return Fragment(
+        {ref: fragment.nodes[ref] for ref in nodes}, {edge: fragment.edges[edge] for edge in edges}
+    )
 
 
 def _edges_by_argument(fragment: Fragment) -> dict[Ref, list[Edge]]:

@@ -50,7 +50,7 @@ class Gate:
         self,
         database: Database,
         anchor: Anchor,
-        daemon_names: Iterable[str],
+        daemon_names: Callable[[], Iterable[str]],
         *,
         clock: Callable[[], datetime] = local_time,
         ontology: Path | None = None,
@@ -60,7 +60,7 @@ class Gate:
         self.database, self.anchor, self.clock = database, anchor, clock
         self.fence: Callable[[Transaction], None] | None = None
         """Called first in each transaction, to refuse it if this process may not write."""
-        self._daemon_names = tuple(daemon_names)
+        self._daemon_names = daemon_names
         self._ontology = ontology or places.shipped("ontology")
         self._prepared, self._agents = False, agents or Agents()
         self.own_shapes = cache(partial(_own_shapes, tuple(own_shapes)))
@@ -108,7 +108,7 @@ class Gate:
         versions.migrate(self.database, self.write)
 
     def check_name(self, name: str) -> None:
-        require_person(name, self._daemon_names)
+        require_person(name, self._daemon_names())
 
     def _commit(self, actor: Actor, work: Callable[[Transaction], T], fenced: bool = True) -> T:
         shapes, bulk = _shapes(self._ontology)

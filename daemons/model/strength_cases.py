@@ -4,6 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ class Cases:
         same = graph["SAME_AS"].pairs()
         self.point = groups_of(len(graph.claims), same)
         """For each claim, the point that it makes."""
-        self.wording = groups_of(len(graph.claims), [*same, *_same_words(graph.text)])
+        self.wording = _wordings(graph.text, same)
         """For each claim, a number shared by all that repeat it."""
         self.members: dict[int, list[int]] = defaultdict(list)
         for claim, point in enumerate(self.point):
@@ -73,13 +74,28 @@ class Cases:
 
 
 def groups_of(size: int, pairs: Sequence[tuple[int, int]], *, strong: bool = False) -> list[int]:
+    # Few maps have a cycle, and loading SciPy would take longer than all the rest of a preview.
+    if strong and not _has_cycle(pairs):
+        return list(range(size))
     return list(components(size, *np.array(pairs, np.int64).reshape(-1, 2).T, strong=strong).tolist())
 
 
-def _same_words(texts: list[str]) -> list[tuple[int, int]]:
-    first: dict[str, int] = {}
-    pairs = ((claim, first.setdefault(_words(text), claim)) for claim, text in enumerate(texts))
-    return [(claim, other) for claim, other in pairs if claim != other]
+def _has_cycle(pairs: Sequence[tuple[int, int]]) -> bool:
+    sorter: TopologicalSorter[int] = TopologicalSorter()
+    for pair in pairs:
+        sorter.add(*pair)
+    try:
+        sorter.prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def _wordings(texts: list[str], same: list[tuple[int, int]]) -> list[int]:
+    numbers: dict[str, int] = {}
+    wording = [numbers.setdefault(_words(text), len(numbers)) for text in texts]
+    group = groups_of(len(numbers), [(wording[a], wording[b]) for a, b in same])
+    return [group[number] for number in wording]
 
 
 def _words(text: str) -> str:

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cached_property
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,9 @@ from daemons.model.record import Record
 from daemons.settings import Settings
 from daemons.settings.llm import LanguageModel
 from daemons.settings.running import Schedule
-from daemons.signals.bundle import Signals
+
+if TYPE_CHECKING:
+    from daemons.signals.bundle import Signals
 
 Level = Literal["warning", "note"]
 
@@ -39,7 +41,7 @@ class Scene:
     graph: ArgumentGraph
     today: date
     settings: Settings
-    signals: Signals
+    signals: "Signals"
     stored_embeddings: frozenset[str] = frozenset()
     """The ids of the `Embedding` nodes in the graph."""
     stored_links: Mapping[Edge, Props] = field(default_factory=dict)
@@ -64,9 +66,10 @@ class Scene:
 
     def in_focus(self) -> Mask:
         """Every claim, where there is no focus."""
-        mask, index = np.full(len(self.graph.claims), self.focus is None), self.graph.claims.index
-        mask[[index[id_] for id_ in self.focus or () if id_ in index]] = True
-        return mask
+        ids = self.graph.claims.ids
+        if self.focus is None:
+            return np.ones(len(ids), bool)
+        return np.fromiter(map(self.focus.__contains__, ids), bool, len(ids))
 
     def narrowed(self) -> "Scene":
         """The same, with only the debates in focus."""

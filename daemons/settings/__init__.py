@@ -58,6 +58,11 @@ class Settings(Section):
         """`nli_check` reads only the pairs that `nli` has passed."""
         return self.nli.enabled and self.nli_check.enabled
 
+    @property
+    def names_rules(self) -> bool:
+        """Whether it has a key that only the installed daemons can tell to be right."""
+        return any(table for table in vars(self).values() if isinstance(table, dict))
+
     def schedule(self, daemon: str) -> Schedule:
         return self.daemons.get(daemon, Schedule())
 

@@ -1,3 +1,5 @@
+import pytest
+
 from daemons.review import decisions, lookup
 from daemons.service.admin import audit
 from tests.runs.rules import expired_claims
@@ -44,6 +46,7 @@ def test_an_audit_lists_each_fault_of_other_tools_and_none_of_the_products(world
     assert (report["unchecked"], world.events()) == (["edges of your own type LIKES: 1"], events)
 
 
+@pytest.mark.changes_indexes
 def test_a_repeated_id_is_listed(world):
     world.cypher("DROP CONSTRAINT daemons_Source_id IF EXISTS")
     world.cypher("CREATE (:Source {id: 's'}), (:Source {id: 's'})")

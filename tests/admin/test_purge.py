@@ -27,6 +27,7 @@ def interrupt(*_):
     raise KeyboardInterrupt
 
 
+@pytest.mark.changes_indexes
 def test_a_purge_leaves_peoples_graph_their_rejections_and_their_brakes(world, monkeypatch):
     monkeypatch.setattr(purge, "BATCH", 2)
     brakes = world.space.settings.brakes
@@ -105,6 +106,7 @@ def test_a_purge_finishes_while_someone_deletes_claims(world, monkeypatch):
     assert len(world.events("graph.purged")) == 1
 
 
+@pytest.mark.changes_indexes
 def test_a_purge_of_every_daemon_takes_the_words_in_the_home_and_the_indexes(world):
     home = world.space.home
     world.load(expired_claims(0).claim("x", "Herons nest by the weir."))

@@ -1,7 +1,6 @@
 import csv
 import re
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -178,7 +177,7 @@ def test_a_maintainer_does_the_whole_job_with_the_statements_that_are_handed_ove
     assert "resumes it" in give(read(proposal), "'reject'", old='""', new='"It\'s not so"')
     paused = saved.text(world, "The queue")
     assert "PAUSED" in paused and "rejected by Ada: It's not so" in read(proposal)
-    world.space = replace(world.space, daemons=(*world.space.daemons, rogues.daemon()))
+    world.space = world.with_daemons(*world.space.daemons, rogues.daemon())
     assert give(paused, "'resume'") == "done: rogue is active."
     assert give(saved.text(world, "health"), "'pause'") == "done: rogue is paused."
     assert "has changed since you saw it" in give(paused, "'resume'")

@@ -4,11 +4,11 @@ import pytest
 import typer.main
 from typer.testing import CliRunner
 
-from daemons.cli.main import TASKS, app
+from daemons.cli.main import TASKS, application
 
 
 def help_of(*path):
-    result = CliRunner().invoke(app, [*path, "--help"])
+    result = CliRunner().invoke(application(*path[:1]), [*path, "--help"])
     assert result.exit_code == 0, result.output
     return re.sub(r"\x1b\[[\d;]*m", "", result.output)
 
@@ -27,7 +27,7 @@ def test_help_lists_every_command_under_its_task_and_the_newcomers_first():
 
 
 def test_no_help_shows_a_python_type():
-    for path in paths(typer.main.get_command(app)):
+    for path in paths(typer.main.get_command(application())):
         assert not re.search(r"<[a-z]", help_of(*path)), path
 
 

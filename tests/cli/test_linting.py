@@ -13,6 +13,7 @@ from daemons import workspace
 from daemons.cli.main import main
 from daemons.errors import Blocked
 from daemons.files.formats.json_spans import lines_of
+from daemons.rules import registry
 from daemons.rules.spec import Daemon, Rule
 from daemons.runs.reports.finding_table import as_csv
 
@@ -94,7 +95,7 @@ def test_what_was_not_checked_never_passes(check, monkeypatch):
     Path("home").mkdir()
     Path("home/daemons.toml").write_text('[daemons.staleness]\noff = ["expired"]')
     assert "switched off" in check(*PROVED, "--fail-on", "expired", code=1).err
-    settings, installed = workspace.configured()
+    settings, installed = workspace.configured(), registry.installed()
     judge = Daemon("judge", "1", "Judges.", (Rule("judging", find, needs=("nli",)),))
     monkeypatch.setattr("daemons.api.runs.configured", lambda _: (settings, (*installed, judge)))
     for word in ("any", "flag", "judge", "judging"):

@@ -15,6 +15,7 @@ from daemons import startup
             "scipy.sparse scipy.special",
         ),
         ("daemons.api.findings, daemons.api.runs", "rdflib lxml apscheduler cryptography tomlkit chardet"),
+        ("daemons.api.findings", "daemons.signals.lexical daemons.rules.completeness filelock"),
         ("daemons.runs.worker", "neo4j rdflib daemons.rules.reuse daemons.rules.upkeep"),
     ],
 )

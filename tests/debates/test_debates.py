@@ -182,6 +182,7 @@ def test_search_finds_by_words_and_then_by_meaning_and_takes_no_syntax(world, mo
 
 
 @pytest.mark.parametrize("sided", [False, True], ids=["direct links", "sides by label"])
+@pytest.mark.changes_indexes
 def test_a_mapped_graph_is_listed_searched_and_edited(world, sided):
     claims = "CREATE (a:Idea {key: 1, body: 'Build the bridge.'}), (b:Idea {key: 2, body: 'Ferries sink.'}), "
     world.cypher(claims + ("(b)-[:IN]->(:RA {id: 'r'})-[:TO]->(a)" if sided else "(b)-[:FOR]->(a)"))

@@ -4,7 +4,6 @@ import gc
 import sys
 import threading
 from contextlib import closing
-from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -30,7 +29,7 @@ def live_through(world, days, ticks_a_day, progress=lambda day: None):
         sketch.claim(f"day{day}", valid_until=(world.now + timedelta(days=day - 1)).date().isoformat())
     world.load(sketch)
     world.configure("[brakes]\nmax_open = 1000")
-    service = scheduler.Service(replace(world.space, daemons=(staleness.DAEMON,)), threading.Event())
+    service = scheduler.Service(world.with_daemons(staleness.DAEMON), threading.Event())
     with closing(service):
         for day in range(1, days + 1):
             for _ in range(ticks_a_day):

@@ -325,3 +325,4 @@ def test_checking_in_bulk_gives_the_verdict_on_the_whole(graph):
     whole, sampled = shapes().violations(graph), bulk().violations(graph, [*graph.nodes, *graph.edges])
     assert bool(sampled) == bool(whole)
     assert {found.message for found in sampled} <= {found.message for found in whole}
+    assert bulk().all_violations(graph) == whole

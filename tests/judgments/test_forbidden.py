@@ -67,6 +67,7 @@ def test_neither_the_subject_in_any_guise_nor_a_controller_settles(desk, world):
         desk.settle(id_, "false", "Eve")
 
 
+@pytest.mark.changes_indexes
 def test_a_commitment_is_the_subjects_and_is_never_edited_or_deleted(desk, world):
     id_ = desk.draft()
     with refused(desk, "only its subject"):

@@ -106,7 +106,7 @@ def test_the_figures_are_right_and_no_text_of_the_graph_is_shown(world, patient)
 
 
 def test_a_daemon_that_fell_silent_or_never_ran_is_ill_health_and_a_paused_one_is_not(world, patient):
-    world.space = replace(world.space, daemons=world.space.daemons[:3])
+    world.space = world.with_daemons(*world.space.daemons[:3])
     world.load(Sketch().claim("a"))
     world.run("staleness")
     world.act(lambda tx: daemon_state.pause(tx, "coherence", "person", "why not"))

@@ -258,7 +258,7 @@ def test_while_it_is_off_nothing_is_sent_and_one_line_says_how_to_turn_it_on(wor
 
 
 def test_both_engines_run_it(world, claude):
-    world.space = replace(world.space, daemons=(DAEMON,))
+    world.space = world.with_daemons(DAEMON)
     steps, step = (
         Steps(world.space, threading.Event()),
         Step(Order("reading", "", 600, 60, quick=False), "run:1"),

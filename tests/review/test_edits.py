@@ -134,6 +134,7 @@ def test_an_edit_is_refused_as_a_move_is(world):
     assert world.export() == before
 
 
+@pytest.mark.changes_indexes
 def test_a_persons_flag_waits_under_their_name_and_brakes_nobody(world):
     world.load(middle())
     ids = [world.json("flag", "mid", "--as", "Bo", "--reason", f"Fault {n}")["id"] for n in range(8)]

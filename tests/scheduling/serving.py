@@ -21,7 +21,7 @@ def eventually(condition):
 
 @contextmanager
 def serving_staleness(world):
-    stop, space = threading.Event(), replace(world.space, daemons=world.space.daemons[:1], clock=local_time)
+    stop, space = threading.Event(), replace(world.with_daemons(world.space.daemons[0]), clock=local_time)
     service = Service(space, stop, Intervals(renew=0.2, poll=0.1))
     thread = threading.Thread(target=service.serve)
     thread.start()

@@ -287,7 +287,7 @@ def race(environment, address, home, prompts, barrier):
     # The fork server keeps the environment of the test that started it.
     os.environ.update(environment)
     with Database(address) as database:
-        space = Workspace(home, read_settings(home), (), database)
+        space = Workspace(home, read_settings(home), database)
         barrier.wait(120)
         asker.Asker(space, Machine("reuse", "race"), deadline=time.monotonic() + 120).ask_all(prompts)
 
@@ -427,6 +427,7 @@ def test_a_model_that_obeys_a_planted_instruction_changes_nothing(world, claude)
     assert not any("DETACH" in request["system"] for request in claude.requests)
 
 
+@pytest.mark.changes_indexes
 def test_a_purge_takes_the_briefs_and_replies_and_renews_no_budget(world, claude):
     start(world, 3, "max_calls_per_day = 2\n")
     run(world)

@@ -53,6 +53,7 @@ def joined_and_undone(world, state):
 
 
 @pytest.mark.parametrize("sense", ["sense", "meaning"])
+@pytest.mark.changes_indexes
 def test_init_finds_an_applications_concepts(world, sense):
     world.cypher(PLATFORM.replace("SENSE", sense), top=TOP, tax=TAX, cheap=CHEAP)
     assert init(world)["mapping"]["concept"] == {"label": "Concept", "id": "name"}

@@ -129,6 +129,7 @@ def try_everything(world, moves):
     return tried
 
 
+@pytest.mark.changes_indexes
 def test_a_renamed_graph_gives_the_same_findings_and_a_purge_leaves_it_as_it_was(world):
     example = rename_example(world)
     before = theirs(world)
@@ -170,6 +171,7 @@ def test_a_renamed_graph_gives_the_same_findings_and_a_purge_leaves_it_as_it_was
     assert world.cypher("MATCH (n:DaemonMade)--() RETURN n") == []
 
 
+@pytest.mark.changes_indexes
 def test_init_drafts_direct_links_and_moves_write_links_that_their_tools_can_see(world):
     drafted = draft_direct(world)
     assert drafted["left_out"] == ["label Tag", "relationship TAGGED"]

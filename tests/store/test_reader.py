@@ -62,6 +62,7 @@ def unconstrained(world):
     world.emptied()
 
 
+@pytest.mark.changes_indexes
 def test_the_snapshot_leaves_out_what_is_broken_and_keeps_the_rest(unconstrained):
     unconstrained.cypher(
         """MATCH (p:Claim {id: 'p'}), (q:Claim {id: 'q'}), (s:Source), (ada:Author {id: 'ada'})

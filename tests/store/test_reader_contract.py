@@ -19,6 +19,7 @@ from daemons.store.writer import Writer
 from tests.store.test_reader import debate, picture, write
 from tests.world import World
 
+pytestmark = pytest.mark.changes_indexes
 LINKS = {t: {"type": f"has_{t}", "reversed": True} for t in ENDS if t not in ("SIMILAR_TO", "ALIAS_OF")}
 DIRECT = {
     "claim": {"label": "Statement", "id": "key", "text": "body"},

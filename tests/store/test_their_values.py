@@ -52,6 +52,7 @@ def mapped(world):
     return world
 
 
+@pytest.mark.changes_indexes
 def test_columns_and_search_see_only_the_nodes_that_fit_and_in_our_words(mapped):
     nodes, links, texts = seen = picture(mapped.read(lambda reader: reader.graph({})))
     assert seen == picture(ArgumentGraph.of(mapped.read(lambda reader: reader.everything())))

@@ -251,7 +251,7 @@ def test_a_setup_differs_by_what_findings_depend_on_and_cron_keeps_its_meaning(w
     assert mismatch("w", setup_of(world.space), plain) is None
     (world.home / "own.ttl").write_text("")
     world.configure('shapes = ["own.ttl"]\n[daemons.reuse]\ncron = "0 6 1 * mon"')
-    fewer = replace(world.space, daemons=world.space.daemons[1:])
+    fewer = world.with_daemons(*world.space.daemons[1:])
     assert "other daemons or plug-ins, settings under [daemons], shapes than" in mismatch(
         "w", setup_of(fewer), plain
     )

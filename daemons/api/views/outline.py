@@ -15,9 +15,9 @@ from daemons.model.debates import Debates, concluding
 from daemons.model.graph import ArgumentGraph
 from daemons.model.load import load
 from daemons.model.strength import Strengths
-from daemons.rules.completeness.objections import standing_attacks
 from daemons.rules.shared.ages import freshness
 from daemons.rules.shared.backing import grounded, terminated
+from daemons.rules.shared.objections import standing_attacks
 from daemons.settings.rules import Horizons
 
 MOST_ROWS, DEEPEST, MOST_WEIGHED = 5_000, 30, 20_000

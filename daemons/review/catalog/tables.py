@@ -15,7 +15,7 @@ from daemons.errors import Blocked
 from daemons.model.debates import Debates, discussion_of
 from daemons.model.load import load
 from daemons.review.catalog.pieces import Piece
-from daemons.rules.completeness.objections import standing_attacks
+from daemons.rules.shared.objections import standing_attacks
 from daemons.signals.neighbours import text_key
 from daemons.sqlite_cache import discard, is_damage
 from daemons.store.revision import Revision

@@ -8,8 +8,6 @@ from daemons.model.actor import folded
 from daemons.model.change import Operation, SetProperty
 from daemons.model.vocabulary import STANCES
 from daemons.review.lookup import namesakes
-from daemons.signals.contrast import reverses
-from daemons.signals.lexical import read
 from daemons.store.reader import Reader
 from daemons.terminal import one_line
 
@@ -55,6 +53,9 @@ def _is_named(reader: Reader, person: str, name: str) -> bool:
 def _rewordings(reader: Reader, change: Sequence[Operation]) -> Iterator[_Rewording]:
     for step in change:
         if isinstance(step, SetProperty) and step.key == "text":
+            from daemons.signals.contrast import reverses
+            from daemons.signals.lexical import read
+
             links = reader.edges_at([step.node], ("ASSERTS", *STANCES))
             authors = reader.nodes(link.start for link in links if link.type == "ASSERTS")
             yield _Rewording(

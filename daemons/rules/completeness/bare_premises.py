@@ -10,7 +10,9 @@ from daemons.model.graph import ArgumentGraph, Mask
 from daemons.model.vocabulary import KINDS
 from daemons.model.witness import Degree, Fact, Valued
 from daemons.rules.completeness.kinds import CONTENT_WORDS, VALUE_SCORE, value_claims
-from daemons.rules.completeness.objections import (
+from daemons.rules.shared import requirements
+from daemons.rules.shared.backing import backing_facts, grounded, lenders
+from daemons.rules.shared.objections import (
     ANSWERED,
     ANSWERS,
     attack_line,
@@ -19,8 +21,6 @@ from daemons.rules.completeness.objections import (
     targets,
     unanswered_facts,
 )
-from daemons.rules.shared import requirements
-from daemons.rules.shared.backing import backing_facts, grounded, lenders
 from daemons.rules.shared.wording import capped, counted, speakers, what_rests_on
 from daemons.rules.spec import Rule, Scene, Unchecked
 

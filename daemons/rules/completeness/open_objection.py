@@ -8,7 +8,8 @@ from daemons.model.debates import concluding, debates, direct_reasons
 from daemons.model.finding import Observation
 from daemons.model.graph import ArgumentGraph, Mask
 from daemons.rules.completeness.bare_premises import left_to_undefended
-from daemons.rules.completeness.objections import (
+from daemons.rules.shared import requirements
+from daemons.rules.shared.objections import (
     ANSWERED,
     ANSWERS,
     attack_line,
@@ -17,7 +18,6 @@ from daemons.rules.completeness.objections import (
     targets,
     unanswered_facts,
 )
-from daemons.rules.shared import requirements
 from daemons.rules.shared.wording import capped, counted, what_rests_on
 from daemons.rules.spec import Rule, Scene
 from daemons.signals.english import AUXILIARIES

@@ -187,7 +187,7 @@ class Probe:
 
 
 def health_from_outside(home: Path, patience: float) -> Health:
-    settings, daemons = configured(home)
+    settings = configured(home)
     external, server = from_environment(), LocalServer(home)
     if (address := external or server.address()) is None:
         return Health("down", detail=f"The local Neo4j of {home} is not running.")
@@ -195,7 +195,7 @@ def health_from_outside(home: Path, patience: float) -> Health:
         if not external:
             database.require_room = server.require_room
         try:
-            return Probe(Workspace(home, settings, daemons, database)).look().result(patience)
+            return Probe(Workspace(home, settings, database)).look().result(patience)
         except TimeoutError:
             return Health("down", detail=f"Neo4j at {address.uri} gave no answer in {patience:g} seconds.")
 

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
 from tenacity import retry, stop_after_attempt, wait_exponential
 
 from daemons.errors import DaemonsError
-from daemons.progress import Progress
+from daemons.progress import Progress, locked
 
 LIST = Path(__file__).with_name("jars.txt")
 MIRROR = "DAEMONS_MAVEN_MIRROR"
@@ -55,7 +54,7 @@ def maven(folder: Path) -> Any:
 def provide(jars: Sequence[Jar], folder: Path, say: Callable[[str], None], progress: Progress) -> list[Path]:
     """The paths of `jars` in `folder`, after fetching those that are missing or damaged."""
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "fetch.lock"):
+    with locked(folder / "fetch.lock", progress, "fetching Neo4j"):
         wanted = [jar for jar in jars if not jar.is_sound(folder)]
         if wanted:
             say(f"Fetching Neo4j Community ({len(wanted)} of its {len(jars)} files) into {folder}")

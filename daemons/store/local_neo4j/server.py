@@ -9,12 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 import neo4j
-from filelock import FileLock
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from daemons import places
 from daemons.errors import DaemonsError, DiskFull
-from daemons.progress import Progress
+from daemons.progress import Progress, locked, unwatched
 from daemons.settings import read_settings
 from daemons.settings.serving import LocalNeo4j
 from daemons.store.address import Address
@@ -125,7 +124,7 @@ class LocalServer:
         """One process at a time starts or stops the server."""
         try:
             self._folder.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(self._folder.lock):
+            with locked(self._folder.lock, unwatched, "starting or stopping Neo4j"):
                 yield
         except OSError as error:
             raise DaemonsError(f"Could not manage the local Neo4j in {self._folder.root}: {error}") from error
