@@ -39,14 +39,12 @@ def measure(bench: Bench) -> Iterator[Figure]:
 def measure_all(bench: Bench) -> Iterator[Figure]:
     """With every daemon. Its first pass embeds each claim."""
     bench.load()
-    cost = _costs(bench, bench.workspace.daemons, rounds=1)
+    cost = _costs(bench, bench.workspace.daemons)
     yield Figure(f"CPU after {_GATED}, against all daemons' pass", cost[_GATED], cost[_FULL], 0.02)
     yield Figure("  and of every daemon's next tick after it", cost["tick"], cost[_FULL], 0.2)
 
 
-def _costs(
-    bench: Bench, daemons: Sequence[Daemon], only: str = "", rounds: int = _ROUNDS
-) -> dict[str, float]:
+def _costs(bench: Bench, daemons: Sequence[Daemon], only: str = "") -> dict[str, float]:
     space, stop = replace(bench.workspace, load_daemons=lambda: tuple(daemons)), threading.Event()
     woken = [daemon for daemon in daemons if follows_edits(daemon, space.settings.schedule(daemon.name))]
     claim = [ref.id for ref in bench.loaded.graph.nodes if ref.label == "Claim"][500]
@@ -72,10 +70,10 @@ def _costs(
         tick, follow = partial(until_quiet, daemons), partial(until_quiet, woken, by_edit=True)
         works: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {
             _GATED: (gated, follow),
-            "tick": (lambda: None, tick),
+            "tick": (lambda: (gated(), follow()), tick),
             "rest": (lambda: None, tick),
             _OUTSIDE: (outside, follow),
-            _FULL: (gated, tick),
+            _FULL: (outside, tick),
             "read": (lambda: None, partial(take_snapshot, space)),
         }
         tick()
@@ -84,7 +82,7 @@ def _costs(
             follow()
         # Each kind has its rounds together, or an edit would be charged for the garbage of a full pass.
         taken = {
-            name: median(_cpu(*works[name]) for _ in range(rounds)) for name in ([only] if only else works)
+            name: median(_cpu(*works[name]) for _ in range(_ROUNDS)) for name in ([only] if only else works)
         }
     # The graph has more than the sample now.
     bench.loaded = replace(bench.loaded) if bench.loaded is bench.sample else bench.loaded

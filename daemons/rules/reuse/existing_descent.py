@@ -78,9 +78,9 @@ def _in_question(scene: Scene) -> Mask:
     if in_focus.all():
         return in_focus
     premises, partners = _premises(scene, ~in_focus), _partners(scene, in_focus)
-    readings = ([parsed(scene, claim) for claim in side] for side in (premises, partners))
+    many, few = ([parsed(scene, claim) for claim in side] for side in (premises, partners))
     pairs = [
-        (premises[a], partners[b]) for a, b in sharing_words(*readings, SAME_WORDS.value(scene.settings))
+        (premises[a], partners[b]) for a, b in sharing_words(many, few, SAME_WORDS.value(scene.settings))
     ]
     cosines = scene.signals.embedding.cosines([(text[a], text[b]) for a, b in pairs]) if pairs else []
     least, debate = SAME_COSINE.least(scene.settings), debates(scene.graph)
