@@ -85,6 +85,8 @@ def _as_child(pipe: Connection) -> None:
     # What a rule prints must not get into the command's JSON.
     os.dup2(sys.stderr.fileno(), 1)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # Rules make many small objects that last, and the collector would go through them again and again.
+    gc.set_threshold(100_000)
     load("scipy.sparse.csgraph")
     load(worker := "daemons.runs.worker")
     sys.modules[worker].serve(pipe)

@@ -80,6 +80,8 @@ def _costs(bench: Bench, daemons: Sequence[Daemon], only: str = "") -> dict[str,
         for _ in range(_WARM_UP):
             gated()
             follow()
+            if not only:
+                tick()
         # Each kind has its rounds together, or an edit would be charged for the garbage of a full pass.
         taken = {
             name: median(_cpu(*works[name]) for _ in range(_ROUNDS)) for name in ([only] if only else works)

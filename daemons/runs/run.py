@@ -94,7 +94,9 @@ def scan_in_worker(
     commit = None if plan.purpose == "prepare" else partial(_commit, workspace, plan)
     if commit and settings.mapping and any(rule.commits for rule in rules):
         Words(workspace.database, english=settings.languages == ("en",)).make_indexes()
-    embeddings = stored_embeddings(workspace, rules) if commit else frozenset()
+    # A scan of some debates follows a full pass, which has brought the local cache up to date.
+    wants_embeddings = commit and (snapshot.covered is None or any(rule.commits for rule in rules))
+    embeddings = stored_embeddings(workspace, rules) if wants_embeddings else frozenset()
     links, recalled = stored_links(workspace, rules), decided(workspace, rules)
     job = Job(plan.daemon, rules, settings, embeddings, links, recalled, questions, snapshot.covered)
     with closing(worker.scan(job, snapshot.scene)) as items:

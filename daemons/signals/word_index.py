@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
 from heapq import nsmallest
 from itertools import chain, pairwise
 
@@ -22,11 +23,15 @@ class WordIndex:
 
     def __init__(self, readings: Sequence[ParsedText]) -> None:
         self._readings = readings
-        self._having: dict[Hashable, list[int]] = defaultdict(list)
-        if len(readings) > _FEW:
-            for place, parsed in enumerate(readings):
-                for key in _keys(parsed):
-                    self._having[key].append(place)
+
+    @cached_property
+    def _having(self) -> dict[Hashable, list[int]]:
+        """Made at the first question, since a scan of a few debates often has none."""
+        having = defaultdict(list)
+        for place, parsed in enumerate(self._readings if len(self._readings) > _FEW else ()):
+            for key in _keys(parsed):
+                having[key].append(place)
+        return having
 
     def near(self, parsed: ParsedText, least: float) -> list[int]:
         """The places of the texts that share at least this share of content words with it."""

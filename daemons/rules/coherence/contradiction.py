@@ -23,6 +23,7 @@ from daemons.rules.shared.wording import quoted, speakers
 from daemons.rules.spec import Rule, Scene, Setting, Threshold, Unchecked
 from daemons.signals import english
 from daemons.signals.denial import Denial, denial, may_deny, word_for_word
+from daemons.signals.lexical import ParsedText
 from daemons.signals.word_index import WordIndex, sharing_words
 
 _COSINE = Threshold("same_subject", "coherence.cosine", 0.76)
@@ -86,7 +87,7 @@ def _denials(scene: Scene) -> Iterator[tuple[list[int], list[int], Denial]]:
     while wanted:
         reached |= wanted
         if len(wanted) < len(readings):
-            wanted |= {a for a, _ in sharing_words(readings, [readings[b] for b in wanted], least)}
+            wanted = _in_denials(readings, list(wanted), least)
         pairs = {
             (min(a, b), max(a, b))
             for a in wanted
@@ -98,6 +99,14 @@ def _denials(scene: Scene) -> Iterator[tuple[list[int], list[int], Denial]]:
         wanted = {place for pair in found for place in pair} - reached
     for a, b in sorted(found):
         yield wordings[a], wordings[b], found[a, b]
+
+
+def _in_denials(readings: list[ParsedText], chosen: list[int], least: float) -> set[int]:
+    """Both sides of each denial that one of the chosen is in, whether or not the index would find it."""
+    pairs = ((a, chosen[b]) for a, b in sharing_words(readings, [readings[b] for b in chosen], least))
+    return {
+        p for a, b in pairs if a != b and denial(readings[min(a, b)], readings[max(a, b)]) for p in (a, b)
+    }
 
 
 class _Context:

@@ -46,18 +46,17 @@ _JUDGED = 2
 
 def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
     leaves_repeats = scene.is_on("reuse", "same-claim")
-    in_question = _in_question(scene)
+    in_question, seeking = _in_question(scene)
     surveyed = survey(scene, in_question)
     placement = surveyed.placement
     descents, inheritance, untold = Descents(scene, placement), cache(partial(_inheritance, scene)), 0
     found: dict[int, list[tuple[Pair, Match]]] = defaultdict(list)
-    unrepeated = in_question.copy()
     if leaves_repeats:
         for repeat in surveyed.repeats:
-            unrepeated[repeat.claims] = False
+            seeking[repeat.claims] = False
             if pair := descents.within(repeat):
                 found[pair.claim].append((pair, repeat.matches[0]))
-    for pair, match in descents.by_words(unrepeated, other_debates_only=leaves_repeats):
+    for pair, match in descents.by_words(seeking, other_debates_only=leaves_repeats):
         found[pair.claim].append((pair, match))
     for options in found.values():
         for pair, match in options:
@@ -72,20 +71,27 @@ def existing_descent(scene: Scene) -> Iterator[Observation | Unchecked]:
     yield from unreadable(scene)
 
 
-def _in_question(scene: Scene) -> Mask:
-    """The debates in focus, and each that has a bare premise which is near a grounded claim of theirs."""
+def _in_question(scene: Scene) -> tuple[Mask, Mask]:
+    """The debates to survey, and the claims in them that may have a partner.
+
+    Besides those in focus, a debate is in question if one of its premises is near a claim of theirs.
+    """
     in_focus, text = scene.in_focus(), scene.graph.text
     if in_focus.all():
-        return in_focus
-    premises, partners = _premises(scene, ~in_focus), _partners(scene, in_focus)
-    many, few = ([parsed(scene, claim) for claim in side] for side in (premises, partners))
-    pairs = [
-        (premises[a], partners[b]) for a, b in sharing_words(many, few, SAME_WORDS.value(scene.settings))
-    ]
+        return in_focus, in_focus.copy()
+    premises, partners = _premises(scene), _partners(scene)
+    our_premises, our_partners = ([c for c in side if in_focus[c]] for side in (premises, partners))
+    pairs = [*_sharing_words(scene, premises, our_partners)]
+    pairs += [(premise, partner) for partner, premise in _sharing_words(scene, partners, our_premises)]
     cosines = scene.signals.embedding.cosines([(text[a], text[b]) for a, b in pairs]) if pairs else []
-    least, debate = SAME_COSINE.least(scene.settings), debates(scene.graph)
-    near = [premise for (premise, _), cosine in zip(pairs, cosines, strict=True) if cosine >= least]
-    return in_focus | np.isin(debate, debate[near])
+    least, debate, near = SAME_COSINE.least(scene.settings), debates(scene.graph), np.zeros_like(in_focus)
+    near[[premise for (premise, _), cosine in zip(pairs, cosines, strict=True) if cosine >= least]] = True
+    return in_focus | np.isin(debate, debate[near]), near
+
+
+def _sharing_words(scene: Scene, many: list[int], few: list[int]) -> Iterator[tuple[int, int]]:
+    these, those = ([parsed(scene, claim) for claim in side] for side in (many, few))
+    return ((many[a], few[b]) for a, b in sharing_words(these, those, SAME_WORDS.value(scene.settings)))
 
 
 def _bare(graph: ArgumentGraph) -> Mask:
@@ -93,13 +99,13 @@ def _bare(graph: ArgumentGraph) -> Mask:
     return np.asarray(unsupported & ~graph.claims.where("terminus") & (graph["PREMISE_OF"].out_degree > 0))
 
 
-def _premises(scene: Scene, among: Mask) -> list[int]:
+def _premises(scene: Scene, among: Mask | bool = True) -> list[int]:
     return [claim for claim in np.flatnonzero(_bare(scene.graph) & among).tolist() if judgeable(scene, claim)]
 
 
-def _partners(scene: Scene, among: Mask | bool = True) -> list[int]:
+def _partners(scene: Scene) -> list[int]:
     argued = (scene.graph["SUPPORTS"].in_degree > 0) | scene.graph.claims.where("terminus")
-    return [c for c in np.flatnonzero(argued & among).tolist() if judgeable(scene, c) and _grounded(scene, c)]
+    return [c for c in np.flatnonzero(argued).tolist() if judgeable(scene, c) and _grounded(scene, c)]
 
 
 class Descents:
@@ -120,7 +126,8 @@ class Descents:
         """Pairs the premises among these claims with partners from the whole graph, each one's best first."""
         scene, placement, graph = self._scene, self._placement, self._scene.graph
         debate, text = debates(graph).tolist(), graph.text
-        premises, partners = _premises(scene, among), _partners(scene)
+        premises = _premises(scene, among)
+        partners = _partners(scene) if premises else []
 
         def fits(claim: int, partner: int) -> bool:
             if other_debates_only and debate[claim] == debate[partner]:
