@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from contextlib import nullcontext
+from datetime import UTC, datetime
 
 import pytest
 
@@ -247,7 +248,10 @@ def test_an_answer_that_cannot_be_used_is_paid_for_once_and_its_claims_count_as_
     assert len(desk.briefs) == PAPERS + 1 and gaps(checked.unchecked) == "reading: claims not read yet: 43"
 
 
-def test_a_small_window_gives_smaller_parts_and_an_exam_that_fits(desk):
+@pytest.mark.parametrize("day", range(1, 13))
+def test_a_small_window_gives_smaller_parts_and_an_exam_that_fits(desk, monkeypatch, day):
+    # The day chooses the exam's questions, and a good model must pass on each.
+    monkeypatch.setattr("daemons.api.runs.local_time", lambda: datetime(2027, 1, day, tzinfo=UTC))
     desk.configure(desk.server.as_local() + "context_window = 4096")
     wordy = ferry()
     for id_, (text, _, parent) in stand_ins.PIERS.items():

@@ -54,6 +54,8 @@ def plant(tree: Tree, claims: Sequence[str], chance: Random) -> tuple[Tree, dict
         entries[id_], planted[id_] = replace(entries[id_], links=(flipped,)), "wrong-side"
     # Moving only claims with nothing beneath them makes no cycle, and disturbs no other claim.
     leaves = [id_ for id_ in simple[count:] if not tree.replies[id_]][:count]
+    # The model cannot pass unless it leaves some claims alone.
+    leaves = leaves if len(claims) > 2 * count else []
     for id_ in leaves:
         (link,) = entries[id_].links
         excluded = {*leaves, *tree.tops, *_relatives(tree, link)}

@@ -154,13 +154,16 @@ class Reader:
         return sorted(fit, key=lambda tree: -sizes[tree])[: exam.PAPERS]
 
     def _paper(self, number: int) -> Prompt:
-        tree = self._exam_trees[number % len(self._exam_trees)]
+        turn, place = divmod(number, len(self._exam_trees))
+        tree = self._exam_trees[place]
+        parts = self._briefs(tree).parts(list(tree.entries))
+        plantable = [part for part in parts if any(exam.is_plantable(tree.entries[id_]) for id_ in part)]
+        fit = [part for part in plantable if len(part) > 1] or plantable
         # By the day, so that an exam that is sat again has other questions.
-        chance = Random(f"{self._scene.today} {number}")
-        parts = list(self._briefs(tree).parts(list(tree.entries)))
-        chance.shuffle(parts)
-        claims = max(parts, key=lambda part: any(exam.is_plantable(tree.entries[id_]) for id_ in part))
-        copy, planted = exam.plant(tree, claims, chance)
+        Random(str(self._scene.today)).shuffle(fit)
+        # No part comes twice if there are others, or its own faults would count twice against the model.
+        claims = fit[turn % len(fit)]
+        copy, planted = exam.plant(tree, claims, Random(f"{self._scene.today} {number}"))
         claims = [id_ for id_ in copy.by_family if id_ in claims]
         briefs, nearest = self._briefs(copy), self._nearest(copy, claims)
         while True:
@@ -169,7 +172,9 @@ class Reader:
             if paper.size <= self.model.max_prompt_size or len(claims) == 1:
                 return paper
             # A moved claim brings its new parent into the part, which a small window may have no room for.
-            claims.remove(min(reversed(claims), key=lambda id_: id_ in planted))
+            untouched = [id_ for id_ in claims if id_ not in planted]
+            moved = [id_ for id_ in claims if planted.get(id_) == "wrong-parent"]
+            claims.remove((untouched[1:] or moved or untouched or claims)[-1])
 
     def _briefs(self, tree: Tree) -> Briefs:
         fixed = len(INSTRUCTION.encode()) + len(canonical(SCHEMA)) + _SPARE
