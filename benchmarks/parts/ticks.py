@@ -68,9 +68,14 @@ def _costs(bench: Bench, daemons: Sequence[Daemon], only: str = "") -> dict[str,
 
     with closing(service := Service(space, stop)):
         tick, follow = partial(until_quiet, daemons), partial(until_quiet, woken, by_edit=True)
+
+        def followed() -> None:
+            gated()
+            follow()
+
         works: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {
             _GATED: (gated, follow),
-            "tick": (lambda: (gated(), follow()), tick),
+            "tick": (followed, tick),
             "rest": (lambda: None, tick),
             _OUTSIDE: (outside, follow),
             _FULL: (outside, tick),
@@ -78,8 +83,7 @@ def _costs(bench: Bench, daemons: Sequence[Daemon], only: str = "") -> dict[str,
         }
         tick()
         for _ in range(_WARM_UP):
-            gated()
-            follow()
+            followed()
             if not only:
                 tick()
         # Each kind has its rounds together, or an edit would be charged for the garbage of a full pass.

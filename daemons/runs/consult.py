@@ -15,6 +15,7 @@ from daemons.progress import Progress
 from daemons.review.backlog import Backlog
 from daemons.rules.spec import Daemon
 from daemons.runs.plan import Ending, Plan
+from daemons.runs.reconcile import queued_elsewhere
 from daemons.runs.scan import ScanResult
 from daemons.runs.snapshot import Snapshot
 from daemons.workspace import Workspace
@@ -42,7 +43,8 @@ def _consult(
     unanswered = opinions.unanswered()
     hopeful = opinions.weigh(graph).findings | unanswered
     rivals = [f for f in hopeful.values() if backlog.is_due(f) and f.rule not in plan.urgent]
-    placed = backlog.open | {f.id for f in backlog.shared(rivals, result.findings, space.settings.brakes)[0]}
+    seen = queued_elsewhere(space, plan, result) | dict(result.findings)
+    placed = backlog.open | {f.id for f in backlog.shared(rivals, seen, space.settings.brakes)[0]}
     due = heaviest_first([finding for id_, finding in unanswered.items() if id_ in placed])
 
     if prompts := [opinions.asks[f.id].prompt(f, graph) for f in due]:

@@ -17,7 +17,7 @@ from daemons.settings import Settings
 
 Outcome = Literal["done", "idle", "paused", "partial", "blocked", "failed", "refused"]
 Purpose = Literal["full", "debates", "quick", "check", "prepare"]
-"""A full pass; a run on some debates; a run on the whole graph without its slow rules; a check that writes
+"""A run of every rule; of the one-debate rules; of those that need no model too; a check that writes
 nothing; or the models' share of a full pass, done ahead of it."""
 
 READING_IS_OFF = (

@@ -31,8 +31,7 @@ _MADE_ROOM = "its debate had more than its share of the queue; it comes back whe
 
 def reconcile(workspace: Workspace, plan: Plan, snapshot: Snapshot, result: ScanResult) -> ScanResult:
     brakes, held_already = workspace.settings.brakes, result.held_back
-    is_whole = plan.purpose == "full" and result.covered is None
-    queued = _queued_with_debates(workspace, plan) if result.findings and not is_whole else {}
+    queued = queued_elsewhere(workspace, plan, result)
 
     def write(tx: Transaction) -> tuple[Counter[str], list[str]]:
         require_active(tx, plan)
@@ -64,8 +63,10 @@ def require_active(tx: Transaction, plan: Plan) -> None:
         raise Paused
 
 
-def _queued_with_debates(workspace: Workspace, plan: Plan) -> dict[str, Finding]:
-    """The backlog is shared among debates, and a scan of a part cannot place the findings elsewhere."""
+def queued_elsewhere(workspace: Workspace, plan: Plan, result: ScanResult) -> dict[str, Finding]:
+    """The open findings with their debates, which share the backlog. A full pass has seen them itself."""
+    if not result.findings or (plan.purpose == "full" and result.covered is None):
+        return {}
     records = workspace.database.read(lambda r: lookup.with_status(r, Status.OPEN, daemon=plan.daemon))
     queued = {}
     with suppress(Blocked), workspace.catalog.current() as tables:

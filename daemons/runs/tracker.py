@@ -34,7 +34,7 @@ class Tracker:
         self._scanned: dict[str, Revision] = {}
         """By daemon: the revision up to which it has scanned the edits."""
         self._settled: dict[str, _Settled] = {}
-        # Two, so that an edited debate is not read behind another daemon's full pass.
+        # Two, so that an since_settled debate is not read behind another daemon's full pass.
         self._whole, self._piece = _SharedRead(workspace), _SharedRead(workspace)
 
     def run(
@@ -48,22 +48,24 @@ class Tracker:
     ) -> Report:
         """Scans the debates that gated edits have touched. After any other change, scans the whole graph."""
         state = graph_state(self._workspace.database)
-        touched = state.touched_since(self._scanned.get(daemon.name))
-        purpose: Purpose = "full" if not after_edit else "quick" if touched is None else "debates"
+        # The rules that follow edits have seen more of them than those that wait for the timer.
+        since_any_run = state.touched_since(self._scanned.get(daemon.name))
+        purpose: Purpose = "full" if not after_edit else "quick" if since_any_run is None else "debates"
         plan = plan_run(self._workspace, daemon, purpose).with_run_id(run_id)
-        edited = self._edited_since_settled(plan, state)
-        if plan.purpose == "debates" and not touched:
+        since_settled = self._edited_since_settled(plan, state)
+        if plan.purpose == "debates" and not since_any_run:
             plan = plan.skip_as_idle("nothing was edited since its last run")
-        elif edited == set():
+        elif since_settled == set():
             plan = plan.skip_as_idle("nothing has changed since it last ran")
         if plan.skip:
             return record(self._workspace, plan, ScanResult(stopped=plan.skip))
 
         def read() -> Snapshot:
             if plan.purpose == "debates":
-                return self._piece.read(touched)
-            whole = self._whole.read(None)
-            return whole.focused_on(edited) if edited and plan.purpose == "full" and not plan.reads else whole
+                return self._piece.read(since_any_run)
+            if since_settled and plan.purpose == "full" and not plan.reads:
+                return self._whole.read(None).focused_on(since_settled)
+            return self._whole.read(None)
 
         with borrow_worker as worker:
             report = run(self._workspace, plan, daemon, read, worker, progress)

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import daemons
-from daemons import workspace
 from daemons.cli.main import main
 from daemons.errors import Blocked
 from daemons.files.formats.json_spans import lines_of
@@ -95,9 +94,9 @@ def test_what_was_not_checked_never_passes(check, monkeypatch):
     Path("home").mkdir()
     Path("home/daemons.toml").write_text('[daemons.staleness]\noff = ["expired"]')
     assert "switched off" in check(*PROVED, "--fail-on", "expired", code=1).err
-    settings, installed = workspace.configured(), registry.installed()
+    installed = registry.installed()
     judge = Daemon("judge", "1", "Judges.", (Rule("judging", find, needs=("nli",)),))
-    monkeypatch.setattr("daemons.api.runs.configured", lambda _: (settings, (*installed, judge)))
+    monkeypatch.setattr(registry, "installed", lambda: (*installed, judge))
     for word in ("any", "flag", "judge", "judging"):
         assert "not checked: judging: no model" in check("judge", *PROVED, "--fail-on", word, code=1).err
     (run,) = json.loads(check("judge", *PROVED, "--fail-on", "proved", "--format", "sarif").out)["runs"]

@@ -3,10 +3,12 @@ import multiprocessing
 import os
 import socket
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
 
+from daemons.api.claims import Edit
 from daemons.errors import DatabaseDown
 from daemons.llm import asker, provider, spool
 from daemons.llm.home import HomeOnly
@@ -15,6 +17,7 @@ from daemons.model.actor import Machine, Person
 from daemons.model.prompt import Prompt, object_schema
 from daemons.rules import reuse
 from daemons.runs.snapshot import take_snapshot
+from daemons.runs.tracker import Tracker
 from daemons.service.admin import purge
 from daemons.service.scheduling.lease import LeaseLost
 from daemons.settings import read_settings
@@ -23,6 +26,7 @@ from daemons.store.database import Database
 from daemons.workspace import Workspace
 from tests.claude import KEY, USAGE, Asked, answers, error, message, says
 from tests.graphs import Sketch
+from tests.world import WORKER
 
 ON = "[nli]\nenabled = false\n[llm]\nenabled = true\n"
 PRICED = "usd_per_million_input = 2\nusd_per_million_output = 10\n"
@@ -87,6 +91,23 @@ def test_claude_confirms_or_vetoes_heaviest_first_as_there_is_room_and_is_paid_o
     assert (len(claude.requests), len(world.queue())) == (3, 2)
     world.cli("log", "verify")
     world.cli("audit")
+
+
+def test_a_repeat_in_an_edited_debate_is_asked_about_though_another_debate_fills_the_queue(world, claude):
+    world.load(
+        twins(2).support("top1", "top0").claim("c", "The ferry needs a new pier.").support("c", "other")
+    )
+    world.configure(ON + "[brakes]\nmax_open = 2")
+    claude.script, tracker = [says("yes")] * 3, Tracker(world.space)
+
+    def tick_after(text):
+        world.client.claims.edit(Person("Ada"), Edit("other", "support", [("text", text)]))
+        return tracker.run(SAME, nullcontext(WORKER))
+
+    assert tick_after("Tourists come by boat.").wrote["raised"] == 2
+    assert tracker.run(SAME, nullcontext(WORKER)).outcome == "idle"
+    report = tick_after("The ferry needs a new pier!")
+    assert (report.is_full, report.wrote["raised"], report.wrote["withdrawn"]) == (False, 1, 1)
 
 
 def test_a_run_that_was_overtaken_in_mid_call_still_keeps_the_reply(world, claude):

@@ -191,7 +191,7 @@ class Survey:
 
 
 def survey(scene: Scene, among: Mask) -> Survey:
-    """Of the debates that these claims make up. The first rule of a scan to ask works it out for both."""
+    """Of the debates that these claims make up. Rules that share a scene ask for the same one."""
     if __name__ not in scene.shared:
         scene.shared[__name__] = Survey(scene, among)
     surveyed: Survey = scene.shared[__name__]

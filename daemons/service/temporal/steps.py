@@ -138,7 +138,7 @@ class Steps:
         return self._space.database.read(partial(daemon_state.state_of, daemon=daemon))
 
     def _is_after_edit(self, daemon: Daemon) -> bool:
-        """A Schedule does not say what set it off. A run soon after a full pass follows an edit."""
+        """A Schedule does not say what set it off. A run soon after one of every rule follows an edit."""
         schedule, state = self._space.settings.schedule(daemon.name), self.state(daemon.name)
         if schedule.on_change or not follows_edits(daemon, schedule) or "last_whole_at" not in state:
             return False
