@@ -81,7 +81,7 @@ _PARTS: dict[typer.Typer, str | None] = {
     reviewer.app: "reviewer",
     db.app: "db",
 }
-"""Each with the command that its own stand under, if any."""
+"""The sets of commands, each with its group's name if it has one, as `db` in `daemons db start`."""
 
 
 def application(command: str = "") -> typer.Typer:

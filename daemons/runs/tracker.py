@@ -34,7 +34,7 @@ class Tracker:
         self._scanned: dict[str, Revision] = {}
         """By daemon: the revision up to which it has scanned the edits."""
         self._settled: dict[str, _Settled] = {}
-        # Two, so that an since_settled debate is not read behind another daemon's full pass.
+        # Two, so that an edited debate is not read behind another daemon's full pass.
         self._whole, self._piece = _SharedRead(workspace), _SharedRead(workspace)
 
     def run(

@@ -2,6 +2,7 @@
 
 import atexit
 import faulthandler
+import gc
 import threading
 import time
 import traceback
@@ -167,17 +168,17 @@ def serve(pipe: Connection) -> None:
             time_limit = job.settings.schedule(job.daemon).time_limit
             faulthandler.dump_traceback_later(time_limit + _ORPHAN_SECONDS, exit=True)
             if new_scene is not None:
-                if scene:
-                    new_scene.signals.take_over(scene.signals)
-                scene = new_scene
+                earlier, scene = scene, new_scene
+                if earlier:
+                    scene.signals.take_over(earlier.signals)
+                    # A scene refers to itself, and the collector seldom runs here unasked.
+                    del earlier
+                    gc.collect()
                 scene.signals.progress = lambda *saved: pipe.send(Saved(*saved))
                 scene.signals.computed = (lambda *new: pipe.send(_Computed(*new))) if shares else None
             assert scene
-            scene.settings, scene.stored_embeddings, scene.focus = (
-                job.settings,
-                job.stored_embeddings,
-                job.focus,
-            )
+            scene.settings, scene.focus = job.settings, job.focus
+            scene.stored_embeddings = job.stored_embeddings
             scene.stored_links, scene.decided, scene.questions = job.stored_links, job.decided, job.questions
             for item in scan(job.daemon, job.rules, scene):
                 pipe.send(item)

@@ -15,7 +15,8 @@ _FEW = 40
 """So many texts can all be compared with one. A key that more texts have picks out nothing."""
 _KEYS = 6
 _NEIGHBOURS = 12
-_ROWS = 5000
+_ROWS = 1000
+_FEW_PAIRS = 2000
 
 
 class WordIndex:
@@ -53,8 +54,11 @@ class WordIndex:
 
 def sharing_words(
     many: Sequence[ParsedText], few: Sequence[ParsedText], least: float
-) -> Iterator[tuple[int, int]]:
-    """The places of every two, one from each side, whose `overlap` reaches `least`. It misses none."""
+) -> list[tuple[int, int]] | None:
+    """The places of every two, one from each side, whose `overlap` reaches `least`.
+
+    Gives `None` where they are so many, as among texts of one pattern, that an index of all is quicker.
+    """
     column = {word: place for place, word in enumerate({word for parsed in few for word in parsed.stems})}
 
     def matrix(readings: Sequence[ParsedText]) -> "scipy.sparse.csr_array":
@@ -65,11 +69,14 @@ def sharing_words(
         )
 
     sizes, other_sizes = (np.array([len(parsed.stems) for parsed in side]) for side in (many, few))
-    others = matrix(few).T
+    others, pairs = matrix(few).T, list[tuple[int, int]]()
     for start in range(0, len(many) if column else 0, _ROWS):
         shared = (matrix(many[start : start + _ROWS]) @ others).tocoo()
         enough = 2 * shared.data / (sizes[start + shared.row] + other_sizes[shared.col]) >= least
-        yield from zip((start + shared.row[enough]).tolist(), shared.col[enough].tolist(), strict=True)
+        if len(pairs) + enough.sum() > max(len(many), _FEW_PAIRS):
+            return None
+        pairs += zip((start + shared.row[enough]).tolist(), shared.col[enough].tolist(), strict=True)
+    return pairs
 
 
 def _keys(parsed: ParsedText) -> Iterator[Hashable]:

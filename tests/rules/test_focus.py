@@ -7,6 +7,7 @@ from dataclasses import replace
 from daemons.model.debates import debates_around
 from daemons.model.fragment import Ref
 from daemons.rules import registry
+from daemons.rules.coherence import contradiction
 from daemons.runs.scan import dry_run
 from tests.graphs import Sketch, scene
 
@@ -57,6 +58,20 @@ def test_each_rule_agrees_with_a_full_pass_on_the_debates_in_focus():
                 left_out.update(finding.rule for id_, finding in full.items() if id_ not in seen)
     assert min(across["existing-descent"], across["unnoticed-contradiction"]) > 10
     assert {"existing-descent", "unnoticed-contradiction", "same-claim", "expired"} <= left_out.keys()
+
+
+def test_claims_of_one_pattern_are_not_all_compared_with_those_in_focus(monkeypatch):
+    graph, compared = Sketch(), []
+    for n in range(600):
+        graph.claim(f"c{n}", f"The town market needs {n} more parking places.").support(
+            f"c{n}", f"top{n // 100}"
+        )
+    monkeypatch.setattr(contradiction, "denial", lambda *pair: compared.append(pair))
+    whole = scene(graph, nli={"enabled": False})
+    list(contradiction.unnoticed_contradiction(whole))
+    in_full_pass = len(compared)
+    list(contradiction.unnoticed_contradiction(replace(whole, focus={f"c{n}" for n in range(100)})))
+    assert len(compared) == 2 * in_full_pass > 0
 
 
 def test_an_edit_puts_its_debate_in_focus_with_those_that_are_linked_to_it():

@@ -96,17 +96,20 @@ def _denials(scene: Scene) -> Iterator[tuple[list[int], list[int], Denial]]:
             if a != b
         }
         found |= {(a, b): denied for a, b in pairs if (denied := denial(readings[a], readings[b]))}
+        if len(wanted) == len(readings):
+            break
         wanted = {place for pair in found for place in pair} - reached
     for a, b in sorted(found):
         yield wordings[a], wordings[b], found[a, b]
 
 
 def _in_denials(readings: list[ParsedText], chosen: list[int], least: float) -> set[int]:
-    """Both sides of each denial that one of the chosen is in, whether or not the index would find it."""
-    pairs = ((a, chosen[b]) for a, b in sharing_words(readings, [readings[b] for b in chosen], least))
-    return {
-        p for a, b in pairs if a != b and denial(readings[min(a, b)], readings[max(a, b)]) for p in (a, b)
-    }
+    """At least both sides of each denial that one of the chosen is in, whether or not the index finds it."""
+    sharing = sharing_words(readings, [readings[place] for place in chosen], least)
+    if sharing is None:
+        return set(range(len(readings)))
+    pairs = (sorted((a, chosen[b])) for a, b in sharing if a != chosen[b])
+    return {place for a, b in pairs if denial(readings[a], readings[b]) for place in (a, b)}
 
 
 class _Context:

@@ -77,21 +77,26 @@ def _in_question(scene: Scene) -> tuple[Mask, Mask]:
     Besides those in focus, a debate is in question if one of its premises is near a claim of theirs.
     """
     in_focus, text = scene.in_focus(), scene.graph.text
-    if in_focus.all():
-        return in_focus, in_focus.copy()
-    premises, partners = _premises(scene), _partners(scene)
-    our_premises, our_partners = ([c for c in side if in_focus[c]] for side in (premises, partners))
-    pairs = [*_sharing_words(scene, premises, our_partners)]
-    pairs += [(premise, partner) for partner, premise in _sharing_words(scene, partners, our_premises)]
+    pairs = None if in_focus.all() else _pairs_at(scene, in_focus)
+    if pairs is None:
+        return np.ones_like(in_focus), np.ones_like(in_focus)
     cosines = scene.signals.embedding.cosines([(text[a], text[b]) for a, b in pairs]) if pairs else []
     least, debate, near = SAME_COSINE.least(scene.settings), debates(scene.graph), np.zeros_like(in_focus)
-    near[[premise for (premise, _), cosine in zip(pairs, cosines, strict=True) if cosine >= least]] = True
+    near[[pair.claim for pair, cosine in zip(pairs, cosines, strict=True) if cosine >= least]] = True
     return in_focus | np.isin(debate, debate[near]), near
 
 
-def _sharing_words(scene: Scene, many: list[int], few: list[int]) -> Iterator[tuple[int, int]]:
-    these, those = ([parsed(scene, claim) for claim in side] for side in (many, few))
-    return ((many[a], few[b]) for a, b in sharing_words(these, those, SAME_WORDS.value(scene.settings)))
+def _pairs_at(scene: Scene, claims: Mask) -> list[Pair] | None:
+    """Each premise and partner that share enough words, one of them among these. `None` if too many do."""
+    premises, partners = _premises(scene), _partners(scene)
+    own_premises, own_partners = ([c for c in side if claims[c]] for side in (premises, partners))
+    read, least = partial(parsed, scene), SAME_WORDS.value(scene.settings)
+    inward = sharing_words([*map(read, premises)], [*map(read, own_partners)], least)
+    outward = sharing_words([*map(read, partners)], [*map(read, own_premises)], least)
+    if inward is None or outward is None:
+        return None
+    pairs = [Pair(premises[a], own_partners[b]) for a, b in inward]
+    return pairs + [Pair(own_premises[b], partners[a]) for a, b in outward]
 
 
 def _bare(graph: ArgumentGraph) -> Mask:
