@@ -210,6 +210,16 @@ class UndoImport(Undo):
         return saved
 
 
+def _load_ferry(rig):
+    name, sketch, debate = rig.name("ferry"), Sketch(), ferry.ferry()
+    for ref, props in debate.nodes.items():
+        sketch.node(ref.label, f"{name}-{ref.id}", **props)
+    for (type_, start, end), props in debate.edges.items():
+        sketch.link(f"{name}-{start.id}", type_, f"{name}-{end.id}", **props)
+    rig.world.load(sketch, f"{name}.json")
+    return name
+
+
 class Reading:
     """A new model sits the exam and reads a new debate, under a ceiling that has no call to spare."""
 
@@ -218,16 +228,15 @@ class Reading:
     logged_writes = calls + 3
 
     def __init__(self, rig):
-        self._rig, self._name, sketch = rig, (name := rig.name("ferry")), Sketch()
-        debate = ferry.ferry()
-        for ref, props in debate.nodes.items():
-            sketch.node(ref.label, f"{name}-{ref.id}", **props)
-        for (type_, start, end), props in debate.edges.items():
-            sketch.link(f"{name}-{start.id}", type_, f"{name}-{end.id}", **props)
-        rig.world.load(sketch, f"{name}.json")
+        # The exam is set on the largest debates, and the stand-in can read only the ferry's.
+        (ferries,) = rig.cypher("MATCH (c:Claim {text: $thesis}) RETURN count(c) AS n", thesis=ferry.THESIS)
+        for _ in range(max(PAPERS - ferries["n"], 1)):
+            name = _load_ferry(rig)
+        self._rig, self._name = rig, name
         rig.model.script = ferry.good()
         rig.resume("reading")
         self._allow(self.calls)
+        self._report = None
         self.arguments = ["read", f"{name}-keep", "--as", "Ada"]
 
     def twin(self):
@@ -252,7 +261,7 @@ class Reading:
 
     def _read_again(self):
         with patch("daemons.api.reading.Worker", lambda _: nullcontext(WORKER)):
-            self._rig.world.client.reading.read(ADA, self.arguments[1])
+            self._report = self._rig.world.client.reading.read(ADA, self.arguments[1])["report"]
 
     def settle(self, acknowledged):
         """A call that the fault wasted stays charged, and no stored answer is asked for again."""
@@ -268,7 +277,7 @@ class Reading:
                 self._allow(self._missing())
                 self._read_again()
             assert len(rig.model.requests) - sent == missing
-        assert self._is_raised() and not self._missing()
+        assert self._is_raised() and not self._missing(), self._report
         rig.pause("reading")
         rig.configure()
         return saved
