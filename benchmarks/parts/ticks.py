@@ -21,6 +21,8 @@ from daemons.service.scheduling.scheduler import Service
 from daemons.service.scheduling.triggers import follows_edits
 
 _WARM_UP, _ROUNDS = 10, 5
+_LARGE = 20_000
+"""From so many claims on, a pass of every daemon takes too long to be repeated."""
 _FULL, _GATED, _OUTSIDE = "a full warm pass", "one edit through the gate", "one edit by outside Cypher"
 _numbers = count()
 
@@ -39,12 +41,14 @@ def measure(bench: Bench) -> Iterator[Figure]:
 def measure_all(bench: Bench) -> Iterator[Figure]:
     """With every daemon. Its first pass embeds each claim."""
     bench.load()
-    cost = _costs(bench, bench.workspace.daemons)
+    cost = _costs(bench, bench.workspace.daemons, rounds=_ROUNDS if bench.claims < _LARGE else 1)
     yield Figure(f"CPU after {_GATED}, against all daemons' pass", cost[_GATED], cost[_FULL], 0.02)
     yield Figure("  and of every daemon's next tick after it", cost["tick"], cost[_FULL], 0.2)
 
 
-def _costs(bench: Bench, daemons: Sequence[Daemon], only: str = "") -> dict[str, float]:
+def _costs(
+    bench: Bench, daemons: Sequence[Daemon], only: str = "", rounds: int = _ROUNDS
+) -> dict[str, float]:
     space, stop = replace(bench.workspace, load_daemons=lambda: tuple(daemons)), threading.Event()
     woken = [daemon for daemon in daemons if follows_edits(daemon, space.settings.schedule(daemon.name))]
     claim = [ref.id for ref in bench.loaded.graph.nodes if ref.label == "Claim"][500]
@@ -84,11 +88,11 @@ def _costs(bench: Bench, daemons: Sequence[Daemon], only: str = "") -> dict[str,
         tick()
         for _ in range(_WARM_UP):
             followed()
-            if not only:
+            if not only and rounds > 1:
                 tick()
         # Each kind has its rounds together, or an edit would be charged for the garbage of a full pass.
         taken = {
-            name: median(_cpu(*works[name]) for _ in range(_ROUNDS)) for name in ([only] if only else works)
+            name: median(_cpu(*works[name]) for _ in range(rounds)) for name in ([only] if only else works)
         }
     # The graph has more than the sample now.
     bench.loaded = replace(bench.loaded) if bench.loaded is bench.sample else bench.loaded
