@@ -117,18 +117,23 @@ def _run_rules(folder: Path) -> _Pass:
     # Loading the model and the libraries takes the same time at any size, and would flatter the ratio.
     scene.signals.neighbours.pairs(graph.text[:2], 1)
     seconds, made = {}, {}
-    for rule in (rule for daemon in installed() for rule in daemon.rules if rule.needs and not rule.reads):
-        items = scan("benchmark", [rule], scene)
-        seconds[rule.name], made[rule.name] = timed(partial(sum, map(_count, items)))
+    for daemon in installed():
+        # In one scan, since a daemon's rules share some of their work.
+        rules = [rule for rule in daemon.rules if rule.needs and not rule.reads]
+        items = scan("benchmark", rules, scene)
+        for rule in rules:
+            seconds[rule.name], made[rule.name] = timed(partial(_count_until_result, items))
     return _Pass(seconds, made, _peak_megabytes())
 
 
-def _count(item: Commit | Result) -> int:
-    if isinstance(item, Commit):
-        return len(item.change)
+def _count_until_result(items: Iterator[Commit | Result]) -> int:
+    """The operations and findings up to the next result."""
+    count = 0
+    while isinstance(item := next(items), Commit):
+        count += len(item.change)
     if item.blocked:
         raise AssertionError(item.blocked)
-    return len(item.findings)
+    return count + len(item.findings)
 
 
 def _peak_megabytes() -> int:
